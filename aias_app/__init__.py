@@ -1,0 +1,1 @@
+"""Statistical shape models from traced outlines."""

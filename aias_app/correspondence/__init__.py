@@ -1,0 +1,1 @@
+"""Finding which points correspond across curves."""

@@ -1,0 +1,1 @@
+"""The curve type and its geometry."""

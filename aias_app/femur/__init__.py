@@ -1,0 +1,1 @@
+"""Measurements on the outline of a proximal femur."""

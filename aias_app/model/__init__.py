@@ -1,0 +1,1 @@
+"""The shape model, and how good it is."""

@@ -1,0 +1,1 @@
+"""A study's state, its edits, and the jobs that both front ends run."""
