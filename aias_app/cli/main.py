@@ -1,0 +1,67 @@
+"""The `aias` command: a subcommand from the table, or else the window."""
+
+import argparse
+import importlib
+import multiprocessing
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from aias_app.about import __version__
+from aias_app.errors import InputError
+
+# Each is a module of this package with `add_arguments(parser)` and `run(args)`, imported on use.
+COMMANDS = {
+    "build": "find the correspondence of curves and build their shape model",
+    "score": "score curves on a saved model",
+}
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    multiprocessing.freeze_support()
+    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    try:
+        if arguments and arguments[0] in COMMANDS:
+            return _run_command(arguments[0], arguments[1:])
+        return _open_window(arguments)
+    except InputError as error:
+        message = str(error)
+    except OSError as error:
+        message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+    except KeyboardInterrupt:
+        return 130
+    print(f"aias: {message}", file=sys.stderr)
+    return 1
+
+
+def _run_command(name: str, arguments: list[str]) -> int:
+    command = importlib.import_module(f"aias_app.cli.{name}")
+    parser = argparse.ArgumentParser(prog=f"aias {name}", description=COMMANDS[name])
+    command.add_arguments(parser)
+    parser.add_argument(
+        "--out", type=Path, default=Path("aias-out"), metavar="DIR", help="default: %(default)s"
+    )
+    return command.run(parser.parse_intermixed_args(arguments)) or 0
+
+
+def _open_window(arguments: list[str]) -> int:
+    commands = "\n".join(f"  aias {name:9} {summary}" for name, summary in COMMANDS.items())
+    parser = argparse.ArgumentParser(
+        prog="aias",
+        description="Open the window.",
+        epilog=f"Without a window (each takes --help):\n{commands}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("files", nargs="*", type=Path, help="a project, or curves and images")
+    parser.add_argument(
+        "--sample", nargs="?", const="femurs", metavar="NAME", help="open synthetic sample data"
+    )
+    parser.add_argument("--version", action="version", version=f"aias {__version__}")
+    args = parser.parse_args(arguments)
+    for path in args.files:
+        if not path.exists():
+            raise InputError(f"{path}: no such file, folder or command (see aias --help)")
+
+    from aias_app.gui.app import run
+
+    return run(args.files, args.sample)
