@@ -1,0 +1,1 @@
+"""Seeded synthetic outlines whose true landmarks are known."""
