@@ -1,0 +1,1 @@
+"""Seeded synthetic hip radiographs whose true outlines are known."""
