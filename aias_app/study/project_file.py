@@ -1,0 +1,204 @@
+"""The .aias file: an SQLite database with a row for each film, outline, run and covariate."""
+
+import sqlite3
+import uuid
+import zlib
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from aias_app.errors import InputError
+from aias_app.study.change import TABLES, VALUES, Change
+from aias_app.study.edits import absolute
+from aias_app.study.ids import in_order
+from aias_app.study.project_rows import decode, encode
+from aias_app.study.state import Study
+
+SUFFIX = ".aias"
+VERSION = 1
+APPLICATION_ID = int.from_bytes(b"AIAS")
+BUSY_SECONDS = 3.0
+
+_ALL_TABLES = (*TABLES, "project")
+_COLUMNS = "name TEXT PRIMARY KEY, details TEXT NOT NULL, numbers BLOB NOT NULL, checksum INTEGER"
+# By the low byte of SQLite's result code.
+_CAUSES = {
+    sqlite3.SQLITE_BUSY: "is in use by another program",
+    sqlite3.SQLITE_CANTOPEN: "cannot be reached, or its folder is read-only",
+    sqlite3.SQLITE_CORRUPT: "is damaged",
+    sqlite3.SQLITE_FULL: "is on a full disk",
+    sqlite3.SQLITE_IOERR: "is on a disk that is full or failing",
+    sqlite3.SQLITE_NOTADB: "is not an AIAS project, or is damaged",
+    sqlite3.SQLITE_READONLY: "is read-only, or its folder is",
+}
+
+
+class ConflictError(InputError):
+    """Someone else has saved the file since it was read."""
+
+
+class ProjectFile:
+    """A file, and the study that it holds. Nothing stays open between calls."""
+
+    def __init__(self, path: Path, study: Study, stamp: str) -> None:
+        self.path = path
+        self.study = study
+        self._stamp = stamp  # new with each commit, so that another writer is noticed
+
+    @classmethod
+    def open(
+        cls, path: Path, progress: Callable[[int, int], None] = lambda done, total: None
+    ) -> "ProjectFile":
+        path = located(path)
+        path.stat()
+        with _transaction(path, "BEGIN") as database:
+            _check_kind(database, path)
+            try:
+                tables = _read(database, path.parent, progress)
+                own = tables.pop("project")
+                parts = {name: in_order(table) for name, table in tables.items()}
+                study = Study(**parts, **{name: own[name] for name in VALUES})
+                if own["sizes"] != _sizes(study):
+                    raise ValueError("rows are missing")
+            except (ValueError, TypeError, KeyError, AttributeError) as error:
+                raise InputError(f"{path} is damaged. Restore it from a backup.") from error
+        return cls(path, study, own["stamp"])
+
+    @classmethod
+    def create(cls, path: Path, study: Study) -> "ProjectFile":
+        """Write a whole project. A file of that name is replaced only once the new one is safe."""
+        path = located(path)
+        partial = path.with_name(f".{uuid.uuid4().hex}.partial")
+        made = cls(path, Study(), "")
+        try:
+            with _transaction(path, "BEGIN", partial) as database:
+                database.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+                database.execute(f"PRAGMA user_version = {VERSION}")
+                for table in _ALL_TABLES:
+                    database.execute(f"CREATE TABLE {table} ({_COLUMNS})")
+                stamp = made._write(database, study)
+            # The journal of a crash would be played back into the new file.
+            journal(path).unlink(missing_ok=True)
+            partial.replace(path)
+        finally:
+            if partial.exists():
+                partial.unlink()
+        return cls(path, study, stamp)
+
+    def save(self, study: Study) -> None:
+        """Commit what differs from the last study saved: all of it, or none."""
+        with _transaction(self.path, "BEGIN IMMEDIATE") as database:
+            row = database.execute("SELECT details FROM project WHERE name = 'stamp'").fetchone()
+            if row != (f'"{self._stamp}"',):
+                raise ConflictError(f"{self.path} has been changed by someone else.")
+            stamp = self._write(database, study)
+        self.study, self._stamp = study, stamp
+
+    def _write(self, database: sqlite3.Connection, study: Study) -> str:
+        change, stamp = Change.between(self.study, study), uuid.uuid4().hex
+        for table in TABLES:
+            rows = {name: new for name, (_, new) in getattr(change, table).items()}
+            _put(database, table, rows, self.path.parent)
+        own = {name: getattr(study, name) for name in VALUES}
+        _put(database, "project", own | {"stamp": stamp, "sizes": _sizes(study)}, self.path.parent)
+        return stamp
+
+
+def read_project(path: Path) -> Study:
+    return ProjectFile.open(path).study
+
+
+def write_project(path: Path, study: Study) -> None:
+    ProjectFile.create(path, study)
+
+
+def is_project(path: Path) -> bool:
+    return path.suffix.lower() == SUFFIX and not path.is_dir()
+
+
+def located(path: Path) -> Path:
+    """Where a project lies: its images are beside the file, and not beside a link to it."""
+    return path.resolve() if path.is_symlink() else absolute(path)
+
+
+def journal(path: Path) -> Path:
+    """Where SQLite keeps the means to take back a commit that was cut short."""
+    return path.with_name(f"{path.name}-journal")
+
+
+@contextmanager
+def _transaction(path: Path, begin: str, new: Path | None = None) -> Iterator[sqlite3.Connection]:
+    """On the file at `path`, or on a `new` one that is to take its place."""
+    # An empty authority keeps a network share's host within the path, as SQLite asks.
+    place = (new or path).as_uri().removeprefix("file:")
+    address = f"file:{'' if place.startswith('///') else '//'}{place}?mode={'rwc' if new else 'rw'}"
+    try:
+        with closing(sqlite3.connect(address, BUSY_SECONDS, uri=True)) as database:
+            database.isolation_level = None
+            database.text_factory = lambda text: text.decode(errors="surrogatepass")
+            database.execute("PRAGMA trusted_schema = OFF")
+            database.execute("PRAGMA secure_delete = ON")
+            database.execute(begin)
+            yield database
+            database.execute("COMMIT")
+    except (sqlite3.Error, UnicodeDecodeError) as error:
+        cause = _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, "is damaged")
+        raise InputError(f"{path} {cause}.") from error
+
+
+def _check_kind(database: sqlite3.Connection, path: Path) -> None:
+    if database.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
+        raise InputError(f"{path} is not an AIAS project.")
+    if database.execute("PRAGMA user_version").fetchone()[0] > VERSION:
+        raise InputError(f"{path} was saved by a newer AIAS. Update the program to open it.")
+    tables = database.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
+    if not {name for (name,) in tables} >= set(_ALL_TABLES):
+        raise InputError(f"{path} is damaged.")
+
+
+def _read(
+    database: sqlite3.Connection, folder: Path, progress: Callable[[int, int], None]
+) -> dict[str, dict[str, Any]]:
+    query = "SELECT name, details, numbers, checksum FROM {}"
+    stored = {table: database.execute(query.format(table)).fetchall() for table in _ALL_TABLES}
+    total, done = sum(map(len, stored.values())), 0
+    tables: dict[str, dict[str, Any]] = {table: {} for table in stored}
+    for table, rows in stored.items():
+        for name, details, numbers, checksum in rows:
+            if _checksum(name, details, numbers) != checksum:
+                raise ValueError("a row has been altered")
+            tables[table][name] = decode(table, name, details, numbers, folder)
+            if (done := done + 1) % 1000 == 0:
+                progress(done, total)
+    return tables
+
+
+def _put(database: sqlite3.Connection, table: str, rows: Mapping[str, Any], folder: Path) -> None:
+    """Store each thing under its name; None deletes."""
+
+    def stored(name: str, thing: Any) -> tuple[bytes, str, bytes, int]:
+        details, numbers = encode(thing, folder)
+        return _bytes(name), details, numbers, _checksum(name, details, numbers)
+
+    database.executemany(
+        f"DELETE FROM {table} WHERE name = CAST(? AS TEXT)",
+        ([_bytes(name)] for name, thing in rows.items() if thing is None),
+    )
+    database.executemany(
+        f"INSERT OR REPLACE INTO {table} VALUES (CAST(? AS TEXT), ?, ?, ?)",
+        (stored(name, thing) for name, thing in rows.items() if thing is not None),
+    )
+
+
+def _bytes(text: str) -> bytes:
+    """A name taken from a file's need not be valid Unicode."""
+    return text.encode(errors="surrogatepass")
+
+
+def _checksum(name: str, details: str, numbers: bytes) -> int:
+    return zlib.crc32(numbers, zlib.crc32(_bytes(name + details)))
+
+
+def _sizes(study: Study) -> dict[str, int]:
+    return {table: len(getattr(study, table)) for table in TABLES}
