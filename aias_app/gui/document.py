@@ -50,6 +50,8 @@ class Document(QObject):
         self.selected_films: tuple[str, ...] = ()  # theirs, and chosen films that have none
         self.current: str | None = None
         self.film: str | None = None
+        self.upcoming: tuple[str, ...] = ()  # the films next to this one in the list
+        self.missing: frozenset[str] = frozenset()  # films whose image is not where it was
         self.result: Any = None  # the Model page's newest model
         self._flags: dict[str, Mapping[str, str]] = {}
 
@@ -96,6 +98,7 @@ class Document(QObject):
         change = Change.between(self.study, study)
         self.study, self.history, self.result, self._flags = study, History(), None, {}
         self.selection, self.selected_films, self.current, self.film = (), (), None, None
+        self.upcoming, self.missing = (), frozenset()
         self.revision += 1
         self.curves_revision += 1
         self.was_reset.emit()
@@ -123,6 +126,10 @@ class Document(QObject):
 
     def flags(self, outline: str) -> list[str]:
         return [flags[outline] for flags in self._flags.values() if outline in flags]
+
+    def set_missing(self, films: Iterable[str]) -> None:
+        self.missing = frozenset(films)
+        self.flags_changed.emit()
 
     def set_result(self, result: Any) -> None:
         self.result = result

@@ -122,6 +122,22 @@ def set_status(study: Study, ids: Ids, status: Status, reason: str = "") -> Stud
     return update_outlines(study, ids, status=status, reason=reason, **accepted)
 
 
+def include(study: Study, ids: Ids, films: Ids = ()) -> Study:
+    """Lift the exclusion of these films and outlines, and of no other outline on the same films."""
+    chosen, freed = set(_each(ids)), set(_each(films))
+    under = {study.outlines[name].film for name in chosen} | freed
+    lifted = [f for f in study.films.values() if f.id in under and f.status == "excluded"]
+    changed = [
+        replace(outline, status="excluded", reason=film.reason)
+        for film in lifted
+        for outline in study.outlines_on(film.id)
+        if film.id not in freed and outline.id not in chosen and outline.status != "excluded"
+    ]
+    own = [name for name in chosen if study.outlines[name].status == "excluded"]
+    study = set_status(put_outlines(study, changed), own, "traced")
+    return update_films(study, [film.id for film in lifted], status="to do", reason="")
+
+
 def set_closed(study: Study, ids: Ids, closed: bool) -> Study:
     differing = [name for name in _each(ids) if study.outlines[name].closed != closed]
     return update_outlines(study, differing, closed=closed, trim=WHOLE)

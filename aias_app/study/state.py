@@ -57,8 +57,8 @@ class Study:
         return outline.status == "excluded" or (film is not None and film.status == "excluded")
 
     def admits(self, outline: Outline) -> bool:
-        """Whether it is meant for the model. It may still have a `defect`."""
-        return not (outline.automatic or self.excluded(outline))
+        """Whether it is finished and meant for the model. It may still have a `defect`."""
+        return not (outline.automatic or outline.status == "to do" or self.excluded(outline))
 
     @cached_property
     def side(self) -> Side | None:
