@@ -1,0 +1,68 @@
+"""An outline made ready for measuring. Points are complex numbers, in true proportions."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from aias_app.curves.curve import Array
+from aias_app.curves.polyline import arc_lengths, points_at, resample
+
+Points = NDArray[np.complex128]
+
+PER_RADIUS = 32  # points of a walk in the length of one head radius
+_REACH = 14  # head radii of outline on either side of the head, which spares a whole femur's knee
+_SMOOTHING = np.hanning(9)[1:-1] / np.hanning(9).sum()
+
+
+class NotFound(Exception):
+    """A part of the femur is missing. The message is the reason, for the user."""
+
+
+@dataclass(frozen=True, eq=False)
+class Walk:
+    """Evenly spaced points over the head, which is at index `apex`, and the user's landmarks."""
+
+    points: Points
+    apex: int
+    landmarks: Mapping[str, complex]
+
+    def index(self, landmark: str) -> int | None:
+        if landmark not in self.landmarks:
+            return None
+        return int(np.abs(self.points - self.landmarks[landmark]).argmin())
+
+    def reversed(self) -> "Walk":
+        return Walk(self.points[::-1], len(self.points) - 1 - self.apex, self.landmarks)
+
+
+def as_complex(points: Array) -> Points:
+    return points[..., 0] + 1j * points[..., 1]
+
+
+def steps(radii: float) -> int:
+    """The number of a walk's points in this many head radii."""
+    return round(radii * PER_RADIUS)
+
+
+def walk_over(
+    points: Array, closed: bool, position: float, radius: float, landmarks: Mapping[str, complex]
+) -> Walk:
+    """The walk over a head of this radius at this position. A closed outline opens at its far end."""
+    arc = arc_lengths(points, closed)
+    apex = as_complex(points_at(points, position, closed))
+    first, last = 0.0, 1.0
+    if closed:
+        last = position + (arc[np.abs(as_complex(points) - apex).argmax()] / arc[-1] - position) % 1
+        first = last - 1
+    reach = _REACH * radius / arc[-1]
+    first, last = max(first, position - reach), min(last, position + reach)
+    count = 2 * steps((last - first) * arc[-1] / radius) + len(_SMOOTHING)
+    fine = as_complex(points_at(points, np.linspace(first, last, count), closed))
+    # The staircase of a mask's edge would lengthen the outline and narrow the neck.
+    half = len(_SMOOTHING) // 2
+    fine[half:-half] = np.convolve(fine, _SMOOTHING, "valid")
+    smooth = np.stack([fine.real, fine.imag], 1)
+    even = as_complex(resample(smooth, steps(arc_lengths(smooth)[-1] / radius) + 2))
+    return Walk(even, int(np.abs(even - apex).argmin()), landmarks)
