@@ -3,18 +3,15 @@
 import sys
 from pathlib import Path
 
-from aias_app.curves.synthetic.kinds import KINDS
-
-COUNTS = {"femurs": 32, "hands": 23, "letter_g": 17}
-SEED = 2003
+from aias_app.curves.synthetic.kinds import KINDS, SAMPLE_COUNTS, SAMPLE_SEED
 
 
 def remake(folder: Path) -> None:
-    for kind, count in COUNTS.items():
+    for kind, count in SAMPLE_COUNTS.items():
         curves = folder / kind / "curves"
         curves.mkdir(parents=True, exist_ok=True)
         landmarks = ["curve,landmark,x,y\n"]
-        for curve in KINDS[kind](count, SEED):
+        for curve in KINDS[kind](count, SAMPLE_SEED):
             rows = "".join(f"{x:.2f},{y:.2f}\n" for x, y in curve.points)
             (curves / f"{curve.name}.csv").write_text("x,y\n" + rows, newline="\n")
             landmarks += [

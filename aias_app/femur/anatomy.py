@@ -137,7 +137,7 @@ def _check(femur: Femur, walk: Walk, outline: Points, closed: bool) -> None:
     else:
         widths = np.abs(shaft.lateral - shaft.medial) / head.radius
         fits = (
-            0.7 < widths.min()
+            widths.min() > 0.7
             and widths.max() < min(2.2, 1.7 * widths.min())
             and shaft.aside(shaft.midpoints).max() < 0.15 * head.radius
             and shaft.aside(outline).max() < 4.5 * head.radius

@@ -34,6 +34,13 @@ class Measurements:
     notes: Mapping[str, str]
     constructions: Mapping[str, list[Array]] = field(default_factory=dict)
 
+    def measures_by_note(self) -> dict[str, list[str]]:
+        """Each distinct note, with the measures that it is about."""
+        return {
+            note: [name for name in self.notes if self.notes[name] == note]
+            for note in self.notes.values()
+        }
+
 
 def measure(curve: Curve) -> Measurements:
     """Measure an outline of either side, in any direction and pose, open or closed."""

@@ -49,7 +49,7 @@ def steps(radii: float) -> int:
 def walk_over(
     points: Array, closed: bool, position: float, radius: float, landmarks: Mapping[str, complex]
 ) -> Walk:
-    """The walk over a head of this radius at this position. A closed outline opens at its far end."""
+    """The walk over a head of this radius at this position. A closed curve opens at its far end."""
     arc = arc_lengths(points, closed)
     apex = as_complex(points_at(points, position, closed))
     first, last = 0.0, 1.0

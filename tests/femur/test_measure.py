@@ -203,7 +203,9 @@ def test_landmarks_set_where_the_shaft_starts(name):
 
 
 def test_both_junctions_vouch_for_an_outline_that_is_not_recognised():
-    with_stray_end = np.vstack([stretch(FEMUR.points, 0.29, 0.79), [(300, 90), (300, 300)]])
+    with_stray_end = np.vstack(
+        [stretch(FEMUR.points, 0.29, 0.79), [(75, 200), (160, 200), (160, 120)]]
+    )
     assert not measure(Curve("", with_stray_end)).values
     names = templates.UPPER_JUNCTION, templates.LOWER_JUNCTION
     curve = Curve("", with_stray_end, landmarks={name: MARKED.landmarks[name] for name in names})

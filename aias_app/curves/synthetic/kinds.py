@@ -17,3 +17,7 @@ KINDS: dict[str, Callable[[int, int], list[Curve]]] = {
     "leaves": leaves,
     "fish": fish,
 }
+
+# The sample sets, in the sizes of the AIAS paper's.
+SAMPLE_COUNTS = {"femurs": 32, "hands": 23, "letter_g": 17}
+SAMPLE_SEED = 2003

@@ -1,0 +1,100 @@
+"""The synthetic samples that a newcomer can open."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from aias_app.about import __version__
+from aias_app.correspondence.settings import Settings
+from aias_app.curves.curve import Point
+from aias_app.curves.spline import handles_for
+from aias_app.curves.synthetic.kinds import KINDS, SAMPLE_COUNTS, SAMPLE_SEED
+from aias_app.curves.templates import PROXIMAL_FEMUR
+from aias_app.errors import InputError
+from aias_app.formats.files import atomic
+from aias_app.study import edits
+from aias_app.study.film import Calibration
+from aias_app.study.outline import Outline
+from aias_app.study.state import Study, Template
+
+
+@dataclass(frozen=True)
+class Sample:
+    title: str
+    description: str
+
+
+SAMPLES = {
+    "femurs": Sample("Femurs", "32 synthetic outlines to model and measure"),
+    "hips": Sample("Hip X-rays", "12 synthetic films, half of them traced"),
+    "hands": Sample("Hands", "23 synthetic outlines with moving fingers"),
+    "letter_g": Sample("Letters g", "17 synthetic strokes that cross themselves"),
+}
+
+_VIEWS = ("right", "left", "right", "left", "right", "pelvis") * 2
+_TRACED = 6
+_FEMUR_TEMPLATE = Template("Proximal femur", tuple(PROXIMAL_FEMUR))
+
+
+def open_sample(
+    name: str, cache: Path, progress: Callable[[int, int], object] = lambda done, total: None
+) -> Study:
+    """The study of a sample. Films are drawn into `cache` on first use, which takes seconds."""
+    if name not in SAMPLES:
+        raise InputError(f"{name}: no such sample (choose {', '.join(SAMPLES)})")
+    if name == "hips":
+        return _hips(cache / f"synthetic-hips-{__version__}", progress)
+    curves = KINDS[name](SAMPLE_COUNTS[name], SAMPLE_SEED)
+    names = tuple(curves[0].landmarks)
+    template = _FEMUR_TEMPLATE if name == "femurs" else Template(SAMPLES[name].title, names)
+    # The true landmarks are there to judge the automatic methods, so they must not guide them.
+    study = Study(template=template, settings=Settings(use_landmarks=False))
+    return edits.add_outlines(study, map(Outline.of, curves))
+
+
+def _hips(folder: Path, progress: Callable[[int, int], object]) -> Study:
+    study = Study(template=_FEMUR_TEMPLATE)
+    for number, view in enumerate(_VIEWS, 1):
+        progress(number - 1, len(_VIEWS))
+        path = folder / f"hip_{number:02}.png"
+        if not path.exists():
+            _draw_film(path, number, view)
+        spacing, outlines = _truth(path)
+        study = edits.add_films(study, [path])
+        calibration = Calibration(spacing, "file")
+        study = edits.update_films(study, path.stem, calibration=calibration, note="Synthetic")
+        if number <= _TRACED:
+            for side, handles in outlines.items():
+                name = f"{path.stem}_{side}" if len(outlines) > 1 else path.stem
+                outline = Outline(name, handles, smooth=True, side=side, film=path.stem)
+                study = edits.add_outlines(study, [outline])
+    return study
+
+
+def _draw_film(path: Path, seed: int, view: str) -> None:
+    """A PNG that carries its pixel size and outlines in its comment."""
+    import PIL.Image
+    import PIL.PngImagePlugin
+
+    from aias_app.imaging.synthetic.film import hip_film
+
+    film = hip_film(seed, (840, 1000) if view == "pelvis" else (800, 640), view)
+    handles = {
+        side: handles_for(points).round(2).tolist() for side, points in film.outlines.items()
+    }
+    text = PIL.PngImagePlugin.PngInfo()
+    text.add_text("Title", "Synthetic radiograph")
+    text.add_text("Comment", json.dumps([film.image.spacing, handles]))
+    with atomic(path) as draft:
+        PIL.Image.fromarray(film.image.pixels).save(draft, "PNG", pnginfo=text, compress_level=1)
+
+
+def _truth(path: Path) -> tuple[Point, dict]:
+    import PIL.Image
+
+    with PIL.Image.open(path) as picture:
+        (x, y), outlines = json.loads(picture.info["Comment"])
+    return (x, y), {side: np.array(handles) for side, handles in outlines.items()}
