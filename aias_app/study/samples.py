@@ -36,7 +36,7 @@ SAMPLES = {
 
 _VIEWS = ("right", "left", "right", "left", "right", "pelvis") * 2
 _TRACED = 6
-_FEMUR_TEMPLATE = Template("Proximal femur", tuple(PROXIMAL_FEMUR))
+FEMUR_TEMPLATE = Template("Proximal femur", tuple(PROXIMAL_FEMUR))
 
 
 def open_sample(
@@ -49,14 +49,14 @@ def open_sample(
         return _hips(cache / f"synthetic-hips-{__version__}", progress)
     curves = KINDS[name](SAMPLE_COUNTS[name], SAMPLE_SEED)
     names = tuple(curves[0].landmarks)
-    template = _FEMUR_TEMPLATE if name == "femurs" else Template(SAMPLES[name].title, names)
+    template = FEMUR_TEMPLATE if name == "femurs" else Template(SAMPLES[name].title, names)
     # The true landmarks are there to judge the automatic methods, so they must not guide them.
     study = Study(template=template, settings=Settings(use_landmarks=False))
     return edits.add_outlines(study, map(Outline.of, curves))
 
 
 def _hips(folder: Path, progress: Callable[[int, int], object]) -> Study:
-    study = Study(template=_FEMUR_TEMPLATE)
+    study = Study(template=FEMUR_TEMPLATE)
     for number, view in enumerate(_VIEWS, 1):
         progress(number - 1, len(_VIEWS))
         path = folder / f"hip_{number:02}.png"
