@@ -1,0 +1,153 @@
+"""Finding, reading and safely writing files."""
+
+import os
+import re
+import uuid
+import zipfile
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import lru_cache
+from itertools import takewhile
+from pathlib import Path
+
+from aias_app.errors import InputError
+from aias_app.formats import limits
+
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_UNSAFE_IN_NAME = re.compile(r'[\x00-\x1f\ud800-\udfff<>:"/\\|?*]|^[. ~]|[. ]$')
+_WINDOWS_DEVICE = re.compile(r"(?i)^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$))")
+_NAME_BYTES = 200
+_DIGITS = re.compile(r"[0-9]+")
+# Hidden files, Office's lock files and the litter that macOS leaves in archives.
+HIDDEN = (".", "~$", "__MACOSX")
+
+
+@lru_cache(maxsize=200_000)
+def natural_order(text: str) -> str:
+    """A sort key that puts hip2 before hip10, and keeps 007 apart from 7."""
+    return _DIGITS.sub(lambda digits: digits[0].zfill(24), text.casefold()) + "\0" + text
+
+
+def files_in(folder: Path, deep: bool = True) -> Iterator[Path]:
+    """A folder's visible files in natural order, then those of its subfolders."""
+    with naming(folder), os.scandir(folder) as listing:
+        entries = [entry for entry in listing if not entry.name.startswith(HIDDEN)]
+    entries.sort(key=lambda entry: natural_order(entry.name))
+    yield from (folder / entry.name for entry in entries if entry.is_file())
+    for entry in entries if deep else ():
+        if entry.is_dir(follow_symlinks=False) and os.access(entry, os.R_OK):
+            yield from files_in(folder / entry.name)
+
+
+def shared_parts(paths: Sequence[Sequence[str]]) -> int:
+    """How many parts these paths have in common at their start."""
+    return len(list(takewhile(lambda parts: len(set(parts)) == 1, zip(*paths, strict=False))))
+
+
+def cause_of(error: Exception) -> str:
+    """Why a file could not be read, as one line of words that follow its name."""
+    if isinstance(error, InputError):
+        return str(error)
+    if isinstance(error, FileNotFoundError):
+        return "does not exist"
+    detail = getattr(error, "strerror", None) or str(error) or type(error).__name__
+    return f"cannot be read ({' '.join(detail.split())[:200]})"
+
+
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """Put the file's name before any refusal of it."""
+    try:
+        yield
+    except (InputError, OSError) as error:
+        raise InputError(f"{path}: {cause_of(error)}") from error
+
+
+@contextmanager
+def decoding(kind: str) -> Iterator[None]:
+    """Around a library's decoder, which may raise anything at all on a damaged file."""
+    try:
+        yield
+    except (InputError, FileNotFoundError, PermissionError):
+        raise
+    except Exception as error:
+        raise InputError(f"is damaged or is no {kind}: it {cause_of(error)}") from error
+
+
+def check_size(path: Path) -> None:
+    limits.check(path.stat().st_size, limits.FILE_BYTES, "bytes")
+
+
+def check_unpacked_size(archive: zipfile.ZipFile) -> None:
+    size = sum(member.file_size for member in archive.infolist())
+    limits.check(size, limits.UNPACKED_BYTES, "bytes when unpacked")
+
+
+def read_text(path: Path) -> str:
+    """A file's text, with each line ended by a line feed alone."""
+    check_size(path)
+    data = path.read_bytes()
+    if data.isascii() and b"\0" not in data:  # detection would take most of a folder's time
+        text = data.decode()
+    else:
+        from charset_normalizer import from_bytes
+
+        match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best()
+        if match is None or "\0" in (text := str(match).lstrip("\ufeff")):
+            raise InputError("is not text")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+@contextmanager
+def atomic(path: Path) -> Iterator[Path]:
+    """A temporary path that replaces `path` once the block has written it without error."""
+    path = Path(path)
+    temporary = path.with_name(f".{uuid.uuid4().hex[:12]}{path.suffix}")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        yield temporary
+        if path.exists():  # old work must not be traded for bytes that a power cut could lose
+            with temporary.open("r+b") as stream:
+                os.fsync(stream.fileno())
+            temporary.chmod(path.stat().st_mode)
+        temporary.replace(path)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written ({error.strerror or error})") from error
+    finally:
+        with suppress(OSError):
+            temporary.unlink()
+
+
+def write_text(path: Path, text: str) -> None:
+    """Write UTF-8 text atomically."""
+    with atomic(path) as temporary:
+        temporary.write_bytes(text.encode(errors="replace"))
+
+
+def distinct(names: Iterable[str], fold: bool = False) -> list[str]:
+    """The names, with a number after each that repeats an earlier one (in any case, if `fold`)."""
+    names = list(names)
+    key = str.casefold if fold else str
+    taken, uses, result = set(map(key, names)), dict[str, int](), []
+    for name in names:
+        if key(name) in uses:
+            while key(numbered := f"{name}_{uses[key(name)] + 1}") in taken:
+                uses[key(name)] += 1
+            taken.add(key(name := numbered))
+        uses[key(name)] = 1
+        result.append(name)
+    return result
+
+
+def file_names(ids: Iterable[str]) -> list[str]:
+    """A stem for each ID that stays inside its folder and is distinct on any file system."""
+    stems = (_WINDOWS_DEVICE.sub("_", _UNSAFE_IN_NAME.sub("_", name)) or "_" for name in ids)
+    return distinct((s.encode()[:_NAME_BYTES].decode(errors="ignore") for s in stems), fold=True)
+
+
+def path_from(folder: Path, file: Path) -> str:
+    """How a file in `folder` refers to another: by a relative path where there is one."""
+    try:
+        return Path(os.path.relpath(file, folder)).as_posix()
+    except ValueError:  # on another drive
+        return file.absolute().as_posix()

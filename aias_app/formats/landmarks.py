@@ -1,0 +1,105 @@
+"""The landmarks table, `curve,landmark,x,y`, and landmarks stored beside curves."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from aias_app.curves import polyline
+from aias_app.curves.curve import Point
+from aias_app.errors import InputError
+from aias_app.formats import cells, files, limits
+from aias_app.formats.curve_tables import LANDMARK_COLUMNS, coordinate_columns
+from aias_app.formats.records import Trace, listed
+from aias_app.formats.sheet import ID_COLUMNS, Columns, Sheet, find_column, read_sheets
+from aias_app.formats.tables import write_table
+
+Landmarks = dict[str, dict[str, Point]]
+HEADER = ("curve", "landmark", "x", "y")
+_MISSING = ("", "na", "n/a", "#n/a")
+# How near a landmark must lie to one of a specimen's several curves, as a share of its length.
+_NEAR = 0.02
+
+
+def read_landmarks(path: Path) -> Landmarks:
+    """Each curve's landmarks by name. A row with empty coordinates is a landmark not placed."""
+    table: Landmarks = {}
+    with files.naming(path):
+        found = next(filter(None, map(_columns, read_sheets(Path(path)))), None)
+        if found is None:
+            raise InputError("needs the columns curve, landmark, x and y")
+        curve = ""
+        rows = zip(found.lines.tolist(), found.numbers.tolist(), *found.texts, strict=True)
+        for line, (x, y), owner, name, x_text, y_text in rows:
+            curve = owner or curve
+            if x_text.casefold() in _MISSING and y_text.casefold() in _MISSING:
+                continue
+            if not abs(x) + abs(y) < limits.COORDINATE:
+                raise InputError(f"line {line} has no finite x and y ({x_text!r}, {y_text!r})")
+            if not (curve and name):
+                raise InputError(f"line {line} names no {'landmark' if curve else 'curve'}")
+            if table.setdefault(curve, {}).setdefault(name, (x, y)) != (x, y):
+                raise InputError(f"line {line} places landmark {name} of {curve} a second time")
+    return table
+
+
+def _columns(sheet: Sheet) -> Columns | None:
+    if header := sheet.find(coordinate_columns):
+        names, coordinates = header.cells, coordinate_columns(header.cells)
+        landmark = find_column(names, (*LANDMARK_COLUMNS, "point", "mark", "label", "name"))
+        curve = find_column([n * (k != landmark) for k, n in enumerate(names)], ID_COLUMNS)
+        others = [k for k in range(len(names)) if k not in (curve, landmark, *coordinates)]
+        if (curve is None) + (landmark is None) not in (0, len(others)) or len(coordinates) != 2:
+            return None
+        texts = [others.pop(0) if column is None else column for column in (curve, landmark)]
+        return sheet.columns(header, coordinates, [*texts, *coordinates])
+    top = sheet.find(lambda row: len(row) == 4 and all(map(cells.is_number, row[2:])))
+    return top and sheet.columns(top, [2, 3], [0, 1, 2, 3], header=False)
+
+
+def table_for(path: Path, names: Sequence[str], notes: list[str]) -> Landmarks:
+    """The file's landmarks under these curves' names. IDs that match none are noted."""
+    if not names:
+        return {}
+    table = read_landmarks(path)
+    owners = match_ids(table, names)
+    if table and not owners:
+        raise InputError(f"{path}: no ID ({listed(list(table))}) is a curve's ({listed(names)})")
+    if unmatched := [key for key in table if key not in owners]:
+        notes.append(f"{Path(path).name}: no curve is named {listed(unmatched)}.")
+    return {name: table[key] for key, name in owners.items()}
+
+
+def match_ids(ids: Iterable[str], names: Iterable[str]) -> dict[str, str]:
+    """The curve that each of a table's IDs means: the one of that name, or else the only one that
+    differs just by letter case or a file's suffix. 007 is never 7."""
+    ids, names = list(ids), set(names)
+    matches = {key: key for key in ids if key in names}
+    free: dict[str, list[str]] = {}
+    for name in names - matches.keys():
+        free.setdefault(name.casefold(), []).append(name)
+    for key in ids:
+        stem, _, suffix = key.casefold().rpartition(".")
+        for form in (key.casefold(), stem if suffix.isalpha() else ""):
+            if key not in matches and len(free.get(form, ())) == 1:
+                matches[key] = free.pop(form)[0]
+    return matches
+
+
+def write_landmarks(path: Path, table: Mapping[str, Mapping[str, Point]]) -> None:
+    rows = ((key, name, *at) for key, placed in table.items() for name, at in placed.items())
+    write_table(path, HEADER, rows)
+
+
+def share_landmarks(traces: Sequence[Trace], landmarks: Mapping[str, Point]) -> None:
+    """Give a specimen's landmarks to its one curve, or to each of several those that lie on it."""
+    for trace in traces if landmarks else ():
+        near: Iterable[bool] = [True] * len(landmarks)
+        if len(traces) > 1:
+            values = np.concatenate([trace.points, list(landmarks.values())])
+            if len(trace.points) < 2 or not np.abs(values).max() < limits.COORDINATE:
+                continue
+            _, gaps = polyline.project(trace.points, list(landmarks.values()), bool(trace.closed))
+            near = gaps <= _NEAR * polyline.arc_lengths(trace.points)[-1]
+        own = {name: xy for (name, xy), keep in zip(landmarks.items(), near, strict=True) if keep}
+        trace.landmarks = {**own, **trace.landmarks}

@@ -1,0 +1,244 @@
+"""Curves from files and folders: the one table of readers, and the steps common to them all."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from aias_app.errors import InputError
+from aias_app.formats import (
+    arrays,
+    conversion,
+    curve_tables,
+    files,
+    imagej,
+    labelme,
+    limits,
+    masks,
+    pts,
+    structures,
+    tps,
+)
+from aias_app.formats.images import PICTURE_SUFFIXES, find_images, is_image
+from aias_app.formats.landmarks import table_for
+from aias_app.formats.pairing import ImageFinder
+from aias_app.formats.records import (
+    Finding,
+    Ignored,
+    NotCurvesError,
+    Progress,
+    Question,
+    Reading,
+    ReadOptions,
+    Skipped,
+    Trace,
+    listed,
+)
+from aias_app.formats.sheet import TEXT_SUFFIXES, WORKBOOK_SUFFIXES
+
+
+@dataclass(frozen=True)
+class Reader:
+    title: str
+    suffixes: tuple[str, ...]
+    read: Callable[[Path, ReadOptions], Iterator[Finding]]
+
+
+READERS = (
+    Reader("Tables", TEXT_SUFFIXES + WORKBOOK_SUFFIXES, curve_tables.read),
+    Reader("Points files", (".pts",), pts.read),
+    Reader("TPS files", (".tps",), tps.read),
+    Reader("ImageJ selections", (".roi", ".zip"), imagej.read),
+    Reader("LabelMe files", (".json",), labelme.read),
+    Reader("MATLAB and NumPy arrays", (".mat", ".npy", ".npz"), arrays.read),
+    Reader("Masks", PICTURE_SUFFIXES, masks.read),
+)
+_BY_SUFFIX = {suffix: reader for reader in READERS for suffix in reader.suffixes}
+_NAMED_AS_MASK = re.compile(r"(?i)(^|[^a-z])(masks?|seg|segs|segmentations?|labels?)($|[^a-z])")
+_MARKS = "marks.csv"
+
+
+def read_curves(
+    paths: Iterable[Path | str],
+    options: ReadOptions = ReadOptions(),  # noqa: B008 (it is immutable)
+    progress: Progress | None = None,
+) -> Reading:
+    """Read files, and folders with their subfolders. A bad file or curve is listed as skipped.
+
+    `progress` is called with the steps done and the steps in all, and may raise to cancel.
+    """
+    reading = Reading()
+    sources, images, named = _gather([Path(path) for path in paths], options, reading)
+    tried = _possible_masks(images, alone=not sources)
+    sources += tried
+    traces: list[Trace] = []
+    points = 0
+    for done, path in enumerate(sources):
+        if progress:
+            progress(done, len(sources))
+        found = _read_file(path, options, reading, path in named)
+        traces += found
+        points += sum(len(trace.points) for trace in found)
+        if len(traces) > limits.CURVES or points > limits.POINTS_IN_ALL:
+            raise InputError(
+                f"{path}: takes the import past the limit of {limits.CURVES:,} curves or "
+                f"{limits.POINTS_IN_ALL:,} points"
+            )
+    outlined = set(tried) & ({t.file for t in traces} | {s.file for s in reading.skipped})
+    finder = ImageFinder([*images, *find_images(options.images)], outlined)
+    traces = structures.choose(traces, options.structure, reading)
+    _make_curves(traces, finder, options, reading)
+    used = outlined | set(reading.images.values())
+    reading.other_images = [image for image in images if image not in used]
+    if progress:
+        progress(len(sources), len(sources))
+    return reading
+
+
+def holds_curves(paths: Iterable[Path | str]) -> bool:
+    """Whether these may hold more than images. Quick: it decodes six images at most."""
+    sources, images, _ = _gather([Path(path) for path in paths], ReadOptions(), Reading())
+    return bool(sources or _possible_masks(images, alone=True))
+
+
+def _gather(
+    paths: Sequence[Path], options: ReadOptions, reading: Reading
+) -> tuple[list[Path], list[Path], set[Path]]:
+    """The files of curves, the images, and which files were named rather than found. Each once."""
+    found: dict[tuple[Path, str], Path] = {}
+    folders: dict[Path, Path] = {}
+
+    def identity(file: Path) -> tuple[Path, str]:
+        if (folder := file.parent) not in folders:
+            folders[folder] = folder.resolve()
+        return folders[folder], file.name
+
+    named = {path for path in paths if not path.is_dir()}
+    for path in paths:
+        for file in [path] if path in named else files.files_in(path):
+            found.setdefault(identity(file), file)
+    if options.landmarks:
+        found.pop(identity(Path(options.landmarks)), None)
+    sources, images, results = [], [], []
+    for file in found.values():
+        suffix = file.suffix.lower()
+        if file in named and not file.is_file():
+            reading.skipped.append(
+                Skipped(file, "is no file" if file.exists() else "does not exist")
+            )
+        elif suffix in _BY_SUFFIX and suffix not in PICTURE_SUFFIXES:
+            is_result = file.name == _MARKS and file not in named
+            (results if is_result else sources).append(file)
+        elif is_image(file):
+            images.append(file)
+        elif file in named:
+            kinds = " ".join(_BY_SUFFIX)
+            reading.skipped.append(Skipped(file, f"is of no kind that can be read ({kinds})"))
+    # The marks of an earlier build, saved among its curves, would count each curve twice.
+    elsewhere = {file.parent for file in sources} - {file.parent for file in results}
+    if elsewhere or len(sources) > 3:
+        reading.ignored += [Ignored(file, "holds the marks of a model") for file in results]
+        return sources, images, named
+    return sources + results, images, named
+
+
+def _possible_masks(images: Sequence[Path], alone: bool) -> list[Path]:
+    """The images to outline, without decoding a whole folder of films to see that none is one."""
+    pictures = [image for image in images if image.suffix.lower() in PICTURE_SUFFIXES]
+    by_name = [p for p in pictures if _NAMED_AS_MASK.search(f"{p.parent.name}/{p.stem}")]
+    for group in (by_name, pictures if alone else []):
+        if group and any(masks.is_mask(group[k]) for k in {0, len(group) // 2, len(group) - 1}):
+            return group
+    return []
+
+
+def _read_file(path: Path, options: ReadOptions, reading: Reading, named: bool) -> list[Trace]:
+    try:
+        findings = list(_BY_SUFFIX[path.suffix.lower()].read(path, options))
+    except NotCurvesError as error:
+        is_bad = named and str(error) != curve_tables.HOLDS_LANDMARKS
+        findings = [(Skipped if is_bad else Ignored)(path, str(error))]
+    except (InputError, OSError) as error:
+        findings = [Skipped(path, files.cause_of(error))]
+    traces = []
+    for finding in findings:
+        if isinstance(finding, Trace):
+            traces.append(finding)
+        elif isinstance(finding, Ignored):
+            reading.ignored.append(finding)
+        elif isinstance(finding, Skipped):
+            reading.skipped.append(finding)
+        else:
+            _ask_once(reading, finding)
+    return traces
+
+
+def _ask_once(reading: Reading, question: Question) -> None:
+    for k, earlier in enumerate(reading.questions):
+        if earlier.option == question.option:
+            if question.required and not earlier.required:
+                reading.questions[k] = question
+            return
+    reading.questions.append(question)
+
+
+def _make_curves(
+    traces: Sequence[Trace], finder: ImageFinder, options: ReadOptions, reading: Reading
+) -> None:
+    ranges = conversion.point_ranges(options.points) if options.points else None
+    sound: dict[str, Trace] = {}
+    for trace, name in zip(traces, structures.name_all(traces), strict=True):
+        try:
+            if ranges:
+                conversion.keep_points(trace, ranges)
+            conversion.check_points(trace.points)
+            sound[name] = trace
+        except InputError as error:
+            reading.skipped.append(Skipped(trace.file, f"curve {name} {error}", trace.line))
+    _settle_closing(list(sound.values()), options.closed, reading)
+    # The table is in the same coordinates as the curves' files.
+    placed = table_for(options.landmarks, list(sound), reading.notes) if options.landmarks else {}
+    converter = conversion.Converter(options)
+    unplaced = []
+    for name, trace in sound.items():
+        if name in placed:
+            trace = replace(trace, landmarks={**trace.landmarks, **placed[name]})
+        found = finder.find(trace)
+        curve, image = converter.curve(trace, name, found)
+        reading.curves.append(curve)
+        reading.sources[name] = trace.file
+        if image:
+            reading.images[name] = image
+        elif found:
+            unplaced.append(name)
+    reading.questions += converter.questions.values()
+    if unplaced:
+        reading.notes.append(
+            f"Not placed on their images, which state no pixel size: {listed(unplaced)}."
+        )
+    _name_mixtures(reading)
+
+
+def _settle_closing(traces: Sequence[Trace], wanted: bool | None, reading: Reading) -> None:
+    """The user's word, else the file's, else a repeated first point, else ends that all meet."""
+    unstated = []
+    for trace in traces:
+        if wanted is not None:
+            trace.closed = wanted
+        if trace.closed is not False and conversion.repeats_first_point(trace.points):
+            trace.points, trace.closed = trace.points[:-1], True
+        if trace.closed is None:
+            unstated.append(trace)
+    if conversion.ends_meet([trace.points for trace in unstated]):
+        reading.notes.append("Read as closed, because the ends of every curve meet.")
+        for trace in unstated:
+            trace.closed = True
+
+
+def _name_mixtures(reading: Reading) -> None:
+    kinds = (["closed" if c.closed else "open" for c in reading.curves],)
+    for values in (*kinds, [f"in {curve.unit}" for curve in reading.curves]):
+        if len(set(values)) > 1:
+            rare = min(sorted(set(values)), key=values.count)
+            names = [c.name for c, v in zip(reading.curves, values, strict=True) if v == rare]
+            reading.notes.append(f"Unlike the other curves, these are {rare}: {listed(names)}.")

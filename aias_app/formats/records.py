@@ -1,0 +1,102 @@
+"""What goes into a reading of curves, what each reader yields, and what comes out."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from aias_app.curves.curve import Array, Curve, Point
+from aias_app.errors import InputError
+
+Progress = Callable[[int, int], object]  # the steps done and in all; it may raise to cancel
+
+ALL_STRUCTURES = "all"
+MM_PER_UNIT = {"mm": 1.0, "cm": 10.0, "um": 0.001}
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """The user's answers. None leaves the matter to the files."""
+
+    closed: bool | None = None
+    structure: str | None = None  # a label, a number from 1, or "all"
+    unit: str | None = None  # "px" or a key of MM_PER_UNIT
+    origin: int | None = None  # the coordinate of the first pixel's centre: 0 or 1
+    layout: str | None = None  # a key of layouts.LAYOUTS
+    points: str | None = None  # the points to keep, counted from 1, such as "1-35,40"
+    landmarks: Path | None = None  # a table of curve, landmark, x, y
+    images: tuple[Path, ...] = ()  # more places in which to find the curves' images
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """Something that gave no curve. The cause reads on from the file's name."""
+
+    file: Path
+    cause: str
+    line: int | None = None
+
+    def __str__(self) -> str:
+        place = f"{self.file}, line {self.line}" if self.line else str(self.file)
+        return " ".join(f"{place}: {self.cause}".splitlines())
+
+
+class Ignored(Skipped):
+    """Something sound that is no curve, such as a table of ages or a rectangle."""
+
+
+class NotCurvesError(InputError):
+    """A file that holds something else."""
+
+
+@dataclass(frozen=True)
+class Question:
+    """Something that the files leave open. The reading went ahead with `answer`."""
+
+    option: str  # the field of ReadOptions, and the flag, that answers it
+    text: str
+    choices: Mapping[str | int, str]  # each answer, in words
+    answer: str | int
+    required: bool = False  # no guess is safe: a person must answer
+    guessed: bool = False  # nobody has answered, and the files give little to go on
+
+
+@dataclass(slots=True, eq=False)
+class Trace:
+    """A curve as its file has it, before any choice, conversion or check."""
+
+    file: Path
+    points: Array
+    name: str = ""  # empty: named after the file
+    line: int | None = None
+    closed: bool | None = None
+    structure: str = ""  # which of a specimen's parts this is
+    number: int = 1  # its place among those parts
+    landmarks: Mapping[str, Point] = field(default_factory=dict)
+    image: str = ""  # the image's path, as written in the file
+    unit: str | None = None  # of the coordinates, or of `scale` where there is one
+    scale: float | None = None  # units per pixel
+    origin: int | None = 0  # None: not stated, and not settled by custom
+    y_up: bool = False
+
+
+Finding = Trace | Skipped | Question
+
+
+@dataclass(eq=False)
+class Reading:
+    """All that some files gave. Curves have distinct names, and none has a defect."""
+
+    curves: list[Curve] = field(default_factory=list)
+    images: dict[str, Path] = field(default_factory=dict)  # by curve name
+    sources: dict[str, Path] = field(default_factory=dict)  # by curve name
+    other_images: list[Path] = field(default_factory=list)  # found, but with no curve
+    skipped: list[Skipped] = field(default_factory=list)
+    ignored: list[Ignored] = field(default_factory=list)
+    questions: list[Question] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+def listed(names: Sequence[str], most: int = 5) -> str:
+    """The first few names, and how many more there are."""
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more

@@ -1,0 +1,80 @@
+"""Choosing among the structures of a specimen, and giving each curve a name of its own."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from aias_app.errors import InputError
+from aias_app.formats import files
+from aias_app.formats.records import ALL_STRUCTURES, Ignored, Question, Reading, Trace
+
+
+def choose(traces: list[Trace], wanted: str | None, reading: Reading) -> list[Trace]:
+    """The traces of one structure. With none wanted, that is the commonest, and it is asked."""
+    labels: dict[str, str] = {}
+    for trace in traces:
+        if trace.structure:
+            labels.setdefault(trace.structure.casefold(), trace.structure)
+    if not labels or (len(labels) == 1 and wanted is None):
+        return traces
+    counts = Counter(trace.structure.casefold() for trace in traces if trace.structure)
+    key = counts.most_common(1)[0][0] if wanted is None else wanted.strip().casefold()
+    if key in labels:
+        kept = [trace for trace in traces if trace.structure.casefold() in (key, "")]
+    elif key == ALL_STRUCTURES:
+        kept = traces
+    else:
+        kept = [trace for trace in traces if str(trace.number) == key or not trace.structure]
+        if not any(trace.structure for trace in kept):
+            known = ", ".join(list(labels.values())[:20])
+            raise InputError(f"{traces[0].file}: has no structure {wanted}; there are {known}")
+    if len(labels) > 1:
+        choices: dict[str | int, str] = {
+            label: f"{'Curve ' * label.isdecimal()}{label} ({counts[folded]:,})"
+            for folded, label in labels.items()
+        }
+        choices[ALL_STRUCTURES] = f"All of them, as one set ({len(traces):,})"
+        file = next((t.file for t in traces if t.number > 1), None)
+        text = (
+            f"{file.name + ' holds' if file else 'The files hold'} several structures. Which one?"
+        )
+        answer = labels.get(key, key)
+        reading.questions.append(Question("structure", text, choices, answer, wanted is None))
+    seen = {(trace.file, trace.name) for trace in kept}
+    for trace in traces:
+        if (trace.file, trace.name) not in seen:
+            seen.add((trace.file, trace.name))
+            cause = f"{trace.name} has no structure {labels.get(key, key)}".strip()
+            reading.ignored.append(Ignored(trace.file, cause, trace.line))
+    return kept
+
+
+def name_all(traces: Sequence[Trace]) -> list[str]:
+    """Distinct IDs. Where names clash, the structure, file or folder that differs is added."""
+    names = [trace.name or trace.file.stem for trace in traces]
+    for group in _clashes(names):
+        if len({traces[k].structure.casefold() for k in group}) > 1:
+            for k in group:
+                names[k] = f"{names[k]}_{traces[k].structure}".removesuffix("_")
+    for group in _clashes(names):
+        places = [_place(traces[k]) for k in group]
+        if len(set(places)) == 1:
+            places = [(traces[k].file.suffix[1:],) for k in group]
+        if len(set(places)) > 1:
+            start = files.shared_parts(places)
+            end = files.shared_parts([place[start:][::-1] for place in places])
+            for k, place in zip(group, places, strict=True):
+                names[k] = "/".join([*place[start : len(place) - end], names[k]])
+    return files.distinct(names)
+
+
+def _place(trace: Trace) -> tuple[str, ...]:
+    folder = Path(trace.file).parent.resolve().parts
+    return (*folder, trace.file.stem) if trace.name else folder
+
+
+def _clashes(names: Sequence[str]) -> list[list[int]]:
+    groups: dict[str, list[int]] = {}
+    for k, name in enumerate(names):
+        groups.setdefault(name, []).append(k)
+    return [group for group in groups.values() if len(group) > 1]

@@ -1,0 +1,114 @@
+"""Writing tables, as CSV or as a workbook. Text stays text, and numbers keep every digit."""
+
+import csv
+import io
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+import orjson
+
+from aias_app.curves.curve import Array
+from aias_app.errors import InputError
+from aias_app.formats import cells, files
+
+_WORKBOOK_ROWS, _WORKBOOK_COLUMNS = 1_048_576, 16_384
+
+
+def write_table(path: Path, header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
+    """Write .xlsx, .tsv or else CSV. None and NaN become empty cells."""
+    path = Path(path)
+    table = ([_plain(value) for value in row] for row in chain([header], rows))
+    with files.atomic(path) as temporary:
+        if path.suffix.lower() == ".xlsx":
+            temporary.write_bytes(_workbook(path, table))
+            return
+        with temporary.open("w", encoding="utf-8", errors="replace", newline="") as stream:
+            separator = "\t" if path.suffix.lower() == ".tsv" else ","
+            csv.writer(stream, delimiter=separator, lineterminator="\n").writerows(
+                [_csv_text(value) if isinstance(value, str) else value for value in row]
+                for row in table
+            )
+
+
+def write_marks(
+    path: Path, names: Sequence[str], marks: Iterable[Array], counter: str = "mark", unit: str = ""
+) -> None:
+    """Write `curve,mark,x,y` from one (n, 2) array a curve. Marks count from 1."""
+    path, header = Path(path), ["curve", counter, *_axes(unit)]
+    curves = zip(names, marks, strict=True)
+    if path.suffix.lower() in (".xlsx", ".tsv"):
+        rows = ((name, k, *xy) for name, ps in curves for k, xy in enumerate(ps.tolist(), 1))
+        write_table(path, header, rows)
+        return
+    template, size = b"", 0
+    with files.atomic(path) as temporary, temporary.open("wb") as stream:
+        stream.write(",".join(header).encode() + b"\n")
+        for name, points in curves:
+            if len(points) != size:
+                size = len(points)
+                template = b"".join(b"\0,%d,%%b\n" % k for k in range(1, size + 1))
+            stream.write((template % tuple(pairs(points))).replace(b"\0", _csv_cell(name)))
+
+
+def write_points(path: Path, points: Array, unit: str = "") -> None:
+    """Write one curve as `x,y`."""
+    with files.atomic(path) as temporary:
+        temporary.write_bytes(b"\n".join([",".join(_axes(unit)).encode(), *pairs(points), b""]))
+
+
+def pairs(points: Array) -> list[bytes]:
+    """Each point as "x,y" in the fewest digits that read back exactly."""
+    if not len(points):
+        return []
+    # A JSON library, because it prints floats many times faster than Python or numpy do.
+    text = orjson.dumps(np.ascontiguousarray(points, float), option=orjson.OPT_SERIALIZE_NUMPY)
+    return text[2:-2].replace(b"null", b"").split(b"],[")
+
+
+def spaced_pairs(points: Array) -> list[str]:
+    """Each point as "x y"."""
+    return [pair.decode().replace(",", " ") for pair in pairs(points)]
+
+
+def _axes(unit: str) -> list[str]:
+    return [f"x_{unit}", f"y_{unit}"] if unit else ["x", "y"]
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, np.generic):
+        value = value.item()
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def _csv_text(text: str) -> str:
+    return cells.guarded(text.replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def _csv_cell(text: str) -> bytes:
+    text = _csv_text(text)
+    if any(mark in text for mark in ',;\t|"\n'):
+        text = '"' + text.replace('"', '""') + '"'
+    return text.encode(errors="replace")
+
+
+def _workbook(path: Path, table: Iterator[list[object]]) -> bytes:
+    from xlsxwriter import Workbook
+
+    data = io.BytesIO()
+    with Workbook(data, {"constant_memory": True}) as book:
+        sheet, bold = book.add_worksheet(), book.add_format({"bold": True})
+        sheet.freeze_panes(1, 0)
+        for line, row in enumerate(table):
+            if line >= _WORKBOOK_ROWS or len(row) > _WORKBOOK_COLUMNS:
+                raise InputError(f"{path}: the table is too large for a workbook; save it as CSV")
+            for column, value in enumerate(row):
+                if line == 0:
+                    sheet.set_column(column, column, max(12, len(str(value)) + 2))
+                if isinstance(value, int | float):
+                    sheet.write(line, column, value)
+                elif value is not None:
+                    sheet.write_string(line, column, str(value), None if line else bold)
+    return data.getvalue()

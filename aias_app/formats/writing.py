@@ -1,0 +1,112 @@
+"""Curves, or a model's marks, for another tool: the one table of writers."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from aias_app.curves import polyline
+from aias_app.curves.curve import Curve
+from aias_app.errors import InputError
+from aias_app.formats import arrays, files, imagej, labelme, pts, tables, tps
+from aias_app.formats.landmarks import write_landmarks
+from aias_app.formats.records import Progress
+
+
+@dataclass(frozen=True)
+class Writer:
+    title: str
+    suffix: str
+    write: Callable[[Path, Sequence[Curve], Mapping[str, Path]], None]
+    file_each: bool = False
+    holds_landmarks: bool = False
+
+
+def _unit(curves: Sequence[Curve]) -> str:
+    """The unit of the coordinates themselves, where that is a length."""
+    return "mm" if all((c.unit, c.spacing) == ("mm", (1, 1)) for c in curves) else ""
+
+
+def _csv(path: Path, curves: Sequence[Curve], images: Mapping[str, Path]) -> None:
+    tables.write_points(path, polyline.path(curves[0].points, curves[0].closed), _unit(curves))
+
+
+def _table(path: Path, curves: Sequence[Curve], images: Mapping[str, Path]) -> None:
+    walks = (polyline.path(curve.points, curve.closed) for curve in curves)
+    tables.write_marks(path, [curve.name for curve in curves], walks, "point", _unit(curves))
+
+
+WRITERS = {
+    "csv": Writer("CSV, a file for each curve", ".csv", _csv, file_each=True),
+    "table": Writer("CSV, one table", ".csv", _table),
+    "xlsx": Writer("Excel, one table", ".xlsx", _table),
+    "tps": Writer("TPS curves (tpsDig, Momocs)", ".tps", tps.write, holds_landmarks=True),
+    "tps-lm": Writer(
+        "TPS, each point a landmark (geomorph, MorphoJ)", ".tps", partial(tps.write, as_lm=True)
+    ),
+    "pts": Writer(
+        "Points files (BoneFinder, menpo)",
+        ".pts",
+        lambda path, curves, _: pts.write(path, curves[0]),
+        file_each=True,
+    ),
+    "roi": Writer(
+        "ImageJ selections",
+        ".roi",
+        lambda path, curves, _: imagej.write(path, curves[0]),
+        file_each=True,
+    ),
+    "labelme": Writer(
+        "LabelMe",
+        ".json",
+        lambda path, curves, images: labelme.write(path, curves[0], images.get(curves[0].name)),
+        file_each=True,
+        holds_landmarks=True,
+    ),
+    "mat": Writer("MATLAB", ".mat", lambda path, curves, _: arrays.write_mat(path, curves)),
+}
+
+
+def write_curves(
+    folder: Path | str,
+    curves: Sequence[Curve],
+    kind: str = "csv",
+    images: Mapping[str, Path] | None = None,
+    progress: Progress | None = None,
+    stem: str = "curves",
+    keep: Iterable[Path] = (),
+) -> list[Path]:
+    """Write `stem`.suffix, or `stem`/ID.suffix, and give each curve's file.
+
+    Where the format has no place for landmarks, they go into landmarks.csv. Nothing is written if
+    it would replace a file to `keep`.
+    """
+    if kind not in WRITERS:
+        raise InputError(f"{kind} is no format; there are {', '.join(WRITERS)}")
+    writer, folder = WRITERS[kind], Path(folder)
+    if writer.file_each:
+        names = files.file_names(curve.name for curve in curves)
+        paths = [folder / stem / (name + writer.suffix) for name in names]
+        parts = [(path, [curve]) for path, curve in zip(paths, curves, strict=True)]
+    else:
+        paths = [folder / (stem + writer.suffix)] * len(curves)
+        parts = [(path, list(curves)) for path in paths[:1]]
+    landmarks = folder / "landmarks.csv"
+    has_table = not writer.holds_landmarks and any(curve.landmarks for curve in curves)
+    _spare(keep, [path for path, _ in parts] + [landmarks] * has_table)
+    for done, (path, part) in enumerate(parts):
+        if progress:
+            progress(done, len(parts))
+        writer.write(path, part, images or {})
+    if has_table:
+        # Under the names that the curves will have when they are read again.
+        ids = [path.stem for path in paths] if writer.file_each else [c.name for c in curves]
+        write_landmarks(landmarks, {key: c.landmarks for key, c in zip(ids, curves, strict=True)})
+    return paths
+
+
+def _spare(keep: Iterable[Path], targets: Iterable[Path]) -> None:
+    if existing := {path.resolve() for path in targets if path.exists()}:
+        for path in dict.fromkeys(keep):
+            if path.resolve() in existing:
+                raise InputError(f"{path}: would be overwritten; choose another folder")
