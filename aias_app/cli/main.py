@@ -14,6 +14,7 @@ from aias_app.errors import InputError
 COMMANDS = {
     "build": "find the correspondence of curves and build their shape model",
     "score": "score curves on a saved model",
+    "measure": "measure proximal femurs from their outlines",
     "convert": "write curves, or a project's annotations, in another format",
 }
 

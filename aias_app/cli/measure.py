@@ -1,0 +1,71 @@
+"""`aias measure`: the measurements of proximal femurs, one row a curve."""
+
+import argparse
+import math
+import sys
+from dataclasses import replace
+
+from aias_app.cli.inputs import add_input_flags, load_curves, read_options
+from aias_app.cli.progress import progress_bar
+from aias_app.errors import InputError
+from aias_app.formats.records import ReadOptions
+from aias_app.study import edits
+from aias_app.study.exchange import add_reading
+from aias_app.study.film import Calibration
+from aias_app.study.measuring import export_measurements, with_headers
+from aias_app.study.project_file import is_project, read_project
+from aias_app.study.state import Study
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_input_flags(parser)
+    add = parser.add_argument_group("calibration").add_argument
+    add("--pixel-size", type=_positive, metavar="MM", help="for curves that have no calibration")
+    add("--magnification", type=_positive, metavar="F", help="of the films: divides each length")
+
+
+def run(args: argparse.Namespace) -> None:
+    path = args.out / "measurements.csv"
+    study = _project(args) if any(map(is_project, args.curves)) else _files(args)
+    with progress_bar("Measuring", "curves") as progress:
+        tally = export_measurements(study, path, progress)
+    print(f"{tally}. Wrote {path}", file=sys.stderr)
+
+
+def _project(args: argparse.Namespace) -> Study:
+    project = next(filter(is_project, args.curves))
+    flagged = replace(read_options(args), images=()) != ReadOptions()
+    if len(args.curves) > 1 or flagged or args.pixel_size or args.magnification:
+        raise InputError(f"{project}: a project is measured as it is, with no other file or flag")
+    study = read_project(project)
+    if not study.outlines:
+        raise InputError(f"{project}: holds no curves")
+    return study
+
+
+def _files(args: argparse.Namespace) -> Study:
+    study = add_reading(Study(), load_curves(args))
+    if not (args.pixel_size or args.magnification):
+        return study
+    study = with_headers(study)
+    outlines = []
+    for outline in study.outlines.values():
+        calibration = study.calibration(outline)
+        if calibration is None:
+            if not args.pixel_size:
+                raise InputError(f"{outline.id}: has no pixel size; add --pixel-size or --images")
+            width, height = (args.pixel_size * step for step in study.scale(outline)[0])
+            calibration = Calibration((width, height), "command line")
+        calibration = replace(calibration, magnification=args.magnification or 1.0)
+        outlines.append(replace(outline, calibration=calibration))
+    return edits.put_outlines(edits.update_films(study, study.films, calibration=None), outlines)
+
+
+def _positive(text: str) -> float:
+    try:
+        number = float(text.replace(",", "."))
+    except ValueError:
+        number = math.nan
+    if not 1e-6 < number < 1e6:
+        raise argparse.ArgumentTypeError(f"{text!r} is no number between 0.000001 and 1000000")
+    return number

@@ -1,0 +1,105 @@
+"""The table of femur measurements, one row a curve."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import cast
+
+from joblib import Parallel, delayed
+
+from aias_app.curves.curve import Curve
+from aias_app.femur.measure import MEASURES, Measurements, measure
+from aias_app.formats.images import readable_header
+from aias_app.formats.tables import write_table
+from aias_app.imaging.image import Image
+from aias_app.study import edits
+from aias_app.study.outline import Outline
+from aias_app.study.state import Study
+
+HEADER = (
+    "curve",
+    *MEASURES,
+    "unit",
+    "calibration",
+    "magnification",
+    "side",
+    "group",
+    "image",
+    "status",
+    "notes",
+)
+_WORTH_ALL_CORES = 1000  # curves: for fewer, starting the workers takes longer than it saves
+
+
+@dataclass(frozen=True)
+class Tally:
+    curves: int
+    measured: int  # those with at least one value
+    doubtful: int  # those among them with a note
+
+    def __str__(self) -> str:
+        text = f"Measured {self.measured:,} of {self.curves:,} curve{'s' * (self.curves != 1)}"
+        return text + f"; {self.doubtful:,} with a doubtful or missing value" * bool(self.doubtful)
+
+
+def export_measurements(
+    study: Study, path: Path, progress: Callable[[int, int], object] = lambda done, total: None
+) -> Tally:
+    """Write the table as CSV or xlsx. An excluded curve keeps its row, with empty cells."""
+    study = with_headers(study)
+    outlines = list(study.outlines.values())
+    curves = [study.curve(each) for each in outlines if not study.excluded(each)]
+    workers = Parallel(-1 if len(curves) >= _WORTH_ALL_CORES else 1, return_as="generator")
+    results = workers(delayed(_numbers)(curve) for curve in curves)
+    rows, measured, doubtful = [], 0, 0
+    for done, outline in enumerate(outlines):
+        progress(done, len(outlines))
+        found = _exclusion(study, outline) if study.excluded(outline) else next(results)
+        rows.append(_row(study, outline, found))
+        measured += bool(found.values)
+        doubtful += bool(found.values and found.notes)
+    next(results, None)  # lets joblib finish
+    write_table(path, HEADER, rows)
+    return Tally(len(rows), measured, doubtful)
+
+
+def with_headers(study: Study) -> Study:
+    """Films are read only once shown, so their pixel size may not have been noted yet."""
+    bare = {o.film for o in study.outlines.values() if o.film and not study.calibration(o)}
+    headers = {name: readable_header(study.films[name].path) for name in bare}
+    return edits.adopt_headers(study, {name: cast(Image, h) for name, h in headers.items() if h})
+
+
+def _numbers(curve: Curve) -> Measurements:
+    found = measure(curve)
+    return Measurements(found.values, found.notes)
+
+
+def _exclusion(study: Study, outline: Outline) -> Measurements:
+    film = study.film_of(outline)
+    reason = film.reason if film and outline.status != "excluded" else outline.reason
+    return Measurements(
+        {}, dict.fromkeys(MEASURES, f"Excluded: {reason}" if reason else "Excluded")
+    )
+
+
+def _row(study: Study, outline: Outline, found: Measurements) -> list[object]:
+    calibration = study.calibration(outline)
+    status = "automatic" if outline.automatic else outline.status
+    notes = [
+        note if len(names) == len(MEASURES) else f"{note} ({', '.join(names)})"
+        for note, names in found.measures_by_note().items()
+    ]
+    values = (found.values.get(name) for name in MEASURES)
+    return [
+        outline.id,
+        *(None if value is None else float(f"{value:.5g}") for value in values),
+        study.scale(outline)[1],
+        calibration.source if calibration else "none",
+        calibration.magnification if calibration else None,
+        outline.side,
+        outline.group,
+        outline.film,
+        "excluded" if study.excluded(outline) else status,
+        ". ".join(notes),
+    ]

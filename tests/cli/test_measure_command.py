@@ -1,0 +1,103 @@
+import csv
+from dataclasses import replace
+
+import numpy as np
+import pydicom
+import pytest
+
+from aias_app.cli.main import main
+from aias_app.curves import templates
+from aias_app.curves.synthetic.femur import femurs_with_geometry
+from aias_app.curves.synthetic.kinds import KINDS
+from aias_app.femur.measure import MEASURES
+from aias_app.formats.tables import write_points
+from aias_app.study import edits
+from aias_app.study.film import Calibration
+from aias_app.study.outline import Outline
+from aias_app.study.project_file import write_project
+from aias_app.study.state import Study
+
+FEMUR, TRUTH = femurs_with_geometry(1, 4)[0]
+PIXEL = 0.2
+
+
+@pytest.fixture
+def curves(tmp_path):
+    write_points(tmp_path / "curves/hip.csv", FEMUR.points / PIXEL)
+    write_points(tmp_path / "curves/hand.csv", KINDS["hands"](1, 0)[0].points)
+    return tmp_path / "curves"
+
+
+@pytest.fixture
+def table(tmp_path):
+    def table(*arguments):
+        assert main(["measure", *map(str, arguments), "--out", str(tmp_path / "out")]) == 0
+        with (tmp_path / "out/measurements.csv").open(encoding="utf-8") as stream:
+            return {row["curve"]: row for row in csv.DictReader(stream)}
+
+    return table
+
+
+def head(row):
+    """The diameter over the true one, its unit and its source."""
+    ratio = float(row["head_diameter"]) / TRUTH.head_diameter
+    return pytest.approx(ratio, rel=0.01), row["unit"], row["calibration"]
+
+
+def test_a_femur_is_measured_and_a_hand_gets_a_reason(curves, table, capsys):
+    rows = table(curves)
+    assert list(rows["hip"])[:7] == ["curve", *MEASURES, "unit"]
+    assert head(rows["hip"]) == (1 / PIXEL, "px", "none")
+    assert float(rows["hip"]["neck_shaft_angle"]) == pytest.approx(TRUTH.neck_shaft_angle, abs=1)
+    assert rows["hip"]["notes"] == ""
+    assert [rows["hand"][name] for name in MEASURES] == [""] * 5
+    assert rows["hand"]["notes"].startswith("Not recognised as a proximal femur: no ")
+    assert "Measured 1 of 2 curves" in capsys.readouterr().err
+
+
+def test_pixel_size_and_magnification(curves, table, capsys):
+    row = table(curves, "--pixel-size", PIXEL, "--magnification", 1.25)["hip"]
+    assert head(row) == (0.8, "mm", "command line")
+    assert row["magnification"] == "1.25"
+    assert main(["measure", str(curves), "--magnification", "1.2"]) == 1
+    assert "has no pixel size" in capsys.readouterr().err
+    with pytest.raises(SystemExit):
+        main(["measure", str(curves), "--pixel-size", "0"])
+
+
+def test_the_pixel_size_comes_from_the_images_header(curves, table, tmp_path):
+    film = pydicom.Dataset()
+    film.set_pixel_data(np.zeros((8, 8), np.uint8), "MONOCHROME2", 8)
+    film.SOPClassUID = pydicom.uid.ComputedRadiographyImageStorage
+    film.ImagerPixelSpacing = [PIXEL, PIXEL]
+    (tmp_path / "films").mkdir()
+    film.save_as(tmp_path / "films/hip.dcm", enforce_file_format=True)
+    arguments = curves / "hip.csv", "--images", tmp_path / "films"
+    assert head(table(*arguments)["hip"]) == (1, "mm", "detector")
+    assert head(table(*arguments, "--magnification", 2)["hip"]) == (0.5, "mm", "detector")
+
+
+def test_landmarks_correct_a_measure(curves, table, tmp_path):
+    x, y = np.array(TRUTH.head_centre) / PIXEL - [0, TRUTH.head_diameter / 2 / PIXEL]
+    marks = tmp_path / "marks.csv"
+    marks.write_text(f"curve,landmark,x,y\nhip,{templates.UPPER_JUNCTION},{x},{y}\n")
+    assert float(table(curves)["hip"]["alpha_angle"]) < 90
+    assert float(table(curves, "--landmarks", marks)["hip"]["alpha_angle"]) > 110
+
+
+def test_a_project_gives_a_row_for_every_curve(curves, table, tmp_path, capsys):
+    hip = Outline("hip", FEMUR.points / PIXEL, calibration=Calibration((PIXEL, PIXEL), "ruler"))
+    others = (
+        replace(hip, id="out", status="excluded", reason="prosthesis"),
+        replace(hip, id="found", automatic=True, side="left"),
+        replace(hip, id="begun", handles=hip.handles[:2], status="to do"),
+    )
+    project = tmp_path / "study.aias"
+    write_project(project, edits.add_outlines(Study(), [hip, *others]))
+    rows = table(project)
+    assert head(rows["hip"]) == head(rows["found"]) == (1, "mm", "ruler")
+    assert (rows["found"]["status"], rows["found"]["side"]) == ("automatic", "left")
+    assert (rows["out"]["head_diameter"], rows["out"]["notes"]) == ("", "Excluded: prosthesis")
+    assert "fewer than 3" in rows["begun"]["notes"]
+    assert main(["measure", str(project), str(curves)]) == 1
+    assert "study.aias: a project is measured as it is" in capsys.readouterr().err
