@@ -37,6 +37,7 @@ class Document(QObject):
     step_requested = Signal(int)  # to the next (1) or previous (-1) row of the list as shown
     page_requested = Signal(str)  # "Annotate", "Model" or "Compare"
     filter_requested = Signal(str)  # one of the list's views, such as "To review" or "Flagged"
+    import_requested = Signal(list)  # paths of files and folders that hold curves or images
 
     def __init__(self, study: Study | None = None) -> None:
         super().__init__()

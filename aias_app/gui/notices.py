@@ -34,7 +34,8 @@ class Notices(QWidget):
 
     def _add(self, notice: Notice) -> None:
         self._remove(notice.key)
-        bar = QFrame(objectName="notice")
+        bar = QFrame()
+        bar.setObjectName("notice")
         bar.setProperty("level", notice.level)
         cut = len(notice.text) > MAX_LETTERS
         text = label(notice.text[:MAX_LETTERS] + "…" * cut, wrap=True)

@@ -1,9 +1,9 @@
 """The steps across the top of the window, and the page of each."""
 
-from importlib import import_module
+from pkgutil import resolve_name
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QStackedWidget, QTabBar
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QStackedWidget, QTabBar, QWidget
 
 from aias_app.gui.document import Document
 from aias_app.gui.page import Page
@@ -14,14 +14,19 @@ PAGES = {
     "Model": "aias_app.gui.page:Page",
     "Compare": "aias_app.gui.page:Page",
 }
+# Each is called with the window, once, just after it shows.
+PARTS: tuple[str, ...] = ()
+# Files that a page opens itself, with its `open_file`.
+OPENERS = {".aiasmodel": "Model"}
 
 
 class Pages(QStackedWidget):
     built = Signal(str, Page)
-    turned = Signal(str)
+    turned = Signal(str)  # with no name, to the welcome screen
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, welcome: QWidget) -> None:
         super().__init__()
+        self.addWidget(welcome)
         self._document = document
         self._pages: dict[str, Page] = {}
         self.name = ""
@@ -31,7 +36,8 @@ class Pages(QStackedWidget):
             self.tabs.addTab(name)
             self.tabs.setTabToolTip(number, f"Ctrl+{number + 1}")
         self.tabs.tabBarClicked.connect(self._clicked)
-        self.bar = QFrame(objectName="steps")
+        self.bar = QFrame()
+        self.bar.setObjectName("steps")
         self.row = QHBoxLayout(self.bar)
         self.row.setContentsMargins(6, 0, 6, 0)
         self.row.setSpacing(2)
@@ -40,8 +46,7 @@ class Pages(QStackedWidget):
 
     def page(self, name: str) -> Page:
         if name not in self._pages:
-            module, kind = PAGES[name].split(":")
-            page = self._pages[name] = getattr(import_module(module), kind)(self._document)
+            page = self._pages[name] = resolve_name(PAGES[name])(self._document)
             self.addWidget(page)
             self.built.emit(name, page)
         return self._pages[name]
@@ -52,6 +57,11 @@ class Pages(QStackedWidget):
         self.setCurrentWidget(page)
         self.turned.emit(name)
         return page
+
+    def welcome(self) -> None:
+        self.name = ""
+        self.setCurrentIndex(0)
+        self.turned.emit("")
 
     def _clicked(self, index: int) -> None:
         if index >= 0:

@@ -132,7 +132,7 @@ def apply() -> None:
         ink.setRgb(QColor(getattr(chosen, role)).rgb())
     app.setPalette(_palette(chosen))
     sheet = Template((RESOURCES / "style.qss").read_text(encoding="utf-8"))
-    app.setStyleSheet(sheet.substitute(asdict(chosen)))
+    app.setStyleSheet(sheet.substitute(asdict(chosen), resources=RESOURCES.as_posix()))
     pg.setConfigOptions(
         background=chosen.surface, foreground=chosen.muted, imageAxisOrder="row-major"
     )

@@ -1,12 +1,12 @@
 """Small parts that every page uses. Each shows users' text as text."""
 
 import html
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QSettings, Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QFileDialog, QLabel, QMessageBox, QPushButton, QWidget
+from PySide6.QtWidgets import QFileDialog, QLabel, QMenu, QMessageBox, QPushButton, QWidget
 
 from aias_app.gui import theme
 
@@ -37,13 +37,21 @@ def action(
 
 
 def button(text: str, slot: Callable[[], object], icon: str = "", role: str = "") -> QPushButton:
-    """`role` may be "primary"."""
+    """`role` may be "primary", "link" or "card"."""
     made = QPushButton(text)
     made.setProperty("role", role)
     if icon:
         made.setIcon(theme.icon(icon, "on_accent" if role == "primary" else "text"))
     made.clicked.connect(lambda: slot())
     return made
+
+
+def menu_of(parent: QWidget, actions: Iterable[QAction | None], title: str = "") -> QMenu:
+    """None is a separator."""
+    menu = QMenu(title, parent)
+    for each in actions:
+        menu.addAction(each) if each else menu.addSeparator()
+    return menu
 
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:

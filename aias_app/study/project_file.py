@@ -57,7 +57,7 @@ class ProjectFile:
             try:
                 tables = _read(database, path.parent, progress)
                 own = tables.pop("project")
-                parts = {name: in_order(table) for name, table in tables.items()}
+                parts: dict[str, Any] = {name: in_order(table) for name, table in tables.items()}
                 study = Study(**parts, **{name: own[name] for name in VALUES})
                 if own["sizes"] != _sizes(study):
                     raise ValueError("rows are missing")

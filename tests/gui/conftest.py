@@ -37,6 +37,7 @@ def open_window(qtbot):
 
     def open_window():
         windows.append(window := Window())
+        window.install_parts()
         with qtbot.waitActive(window):
             window.show()
             window.activateWindow()
@@ -45,6 +46,8 @@ def open_window(qtbot):
     yield open_window
     for window in windows:
         window.document.jobs.close()
+        window.project.saver.flush()
+        window.project.saver.begin("")
         window.hide()
         window.deleteLater()
 

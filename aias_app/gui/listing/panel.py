@@ -1,0 +1,245 @@
+"""The list with its search and filters, kept in step with the document."""
+
+from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import (
+    QComboBox,
+    QFrame,
+    QGridLayout,
+    QHBoxLayout,
+    QLineEdit,
+    QToolButton,
+    QVBoxLayout,
+)
+
+from aias_app.gui.curve_actions import CurveActions
+from aias_app.gui.document import Document
+from aias_app.gui.listing import rows
+from aias_app.gui.listing.details import Details
+from aias_app.gui.listing.table import RowModel, RowTable
+from aias_app.gui.widgets import counted, label, menu_of
+from aias_app.study.change import Change
+from aias_app.study.ids import natural
+
+SIDES: dict[str, rows.Subset | None] = {
+    "Any side": None,
+    "Left": ("side", "left"),
+    "Right": ("side", "right"),
+    "No side": ("side", None),
+}
+MAX_GROUPS = 200  # more are found by search
+
+
+class Listing(QFrame):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self._syncing = False
+        self._place = 0  # of the current row or, once that has left the list, of its successor
+        self._subsets = SIDES
+        self.search = QLineEdit(placeholderText="Search names and notes", clearButtonEnabled=True)
+        self.view = _choice("Show by status", rows.VIEWS)
+        self.subset = _choice("Show by side or group", tuple(SIDES))
+        self.model = RowModel(document)
+        self.table = RowTable(self.model)
+        self.summary = label(role="muted", wrap=True)
+        self.details = Details(document)
+        self.details.finished.connect(self.table.setFocus)
+        self._menu = menu_of(self, CurveActions.of(document).entries)
+        self._footer = QHBoxLayout()
+        self._lay_out()
+        self._tally_soon = QTimer(self, singleShot=True, interval=120)
+        self._tally_soon.timeout.connect(self.tally)
+        self.search.textChanged.connect(self._refill)
+        self.search.returnPressed.connect(self._enter)
+        self.view.currentIndexChanged.connect(self._refill)
+        self.subset.currentIndexChanged.connect(self._refill)
+        self.table.selectionModel().selectionChanged.connect(self._picked)
+        self.table.selectionModel().currentChanged.connect(self._picked)
+        self.table.delete_pressed.connect(CurveActions.of(document).delete.trigger)
+        self.table.customContextMenuRequested.connect(self._offer)
+        document.was_reset.connect(self._show_all)
+        document.changed.connect(self._changed)
+        document.flags_changed.connect(self._flagged)
+        document.selection_changed.connect(self._follow)
+        document.step_requested.connect(self.step)
+        document.filter_requested.connect(self._show_view)
+
+    @property
+    def filter(self) -> rows.Filter:
+        subset = self._subsets.get(self.subset.currentText())
+        return rows.Filter(self.view.currentText(), self.search.text(), subset)
+
+    def add_buttons(self, actions: list[QAction]) -> None:
+        for each in actions:
+            made = QToolButton()
+            made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            made.setDefaultAction(each)
+            self._footer.addWidget(made)
+
+    def begin(self) -> None:
+        """Select the first row that waits for work, or else the first, unless one is selected."""
+        if self.model.rows and self._current() is None:
+            study, places = self._document.study, range(len(self.model.rows))
+            waiting = (p for p in places if rows.status(study, self.model.item(p)) in rows.WAITING)
+            place = next(waiting, 0)
+            self._select([place], place)
+
+    def step(self, by: int) -> None:
+        current = self._current()
+        place = self._place + (by if current is not None else min(by, 0))
+        if current is None and by > 0:
+            place = min(place, len(self.model.rows) - 1)
+        if 0 <= place < len(self.model.rows):
+            self._select([place], place)
+        else:
+            self._document.say(f"This is the {'end' if by > 0 else 'start'} of the list.")
+
+    def find_text(self) -> None:
+        self.search.setFocus()
+        self.search.selectAll()
+
+    def tally(self) -> None:
+        study = self._document.study
+        parts = [counted(len(study.films), "image")] if study.films else []
+        parts.append(counted(len(study.outlines), "curve"))
+        admitted = sum(map(study.admits, study.outlines.values()))
+        if admitted != len(study.outlines):
+            parts.append(f"{admitted:,} for the model")
+        if self.filter != rows.Filter():
+            parts.append(f"{len(self.model.rows):,} shown")
+        self.summary.setText(" · ".join(parts))
+        groups = sorted({each.group for each in study.outlines.values()} - {""}, key=natural)
+        self._offer_groups(groups[:MAX_GROUPS])
+
+    def _lay_out(self) -> None:
+        filters = QGridLayout()
+        filters.setContentsMargins(8, 7, 8, 8)
+        filters.setSpacing(6)
+        filters.addWidget(self.search, 0, 0, 1, 2)
+        filters.addWidget(self.view, 1, 0)
+        filters.addWidget(self.subset, 1, 1)
+        self._footer.setContentsMargins(10, 3, 6, 3)
+        self._footer.addWidget(self.summary, 1)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        column.addLayout(filters)
+        column.addWidget(self.table, 1)
+        column.addLayout(self._footer)
+        column.addWidget(self.details)
+
+    def _offer_groups(self, groups: list[str]) -> None:
+        subsets = {**SIDES, **{f"Group {group}": ("group", group) for group in groups}}
+        if subsets != self._subsets:
+            chosen, self._subsets = self.subset.currentText(), subsets
+            self.subset.blockSignals(True)
+            self.subset.clear()
+            self.subset.addItems(list(subsets))
+            self.subset.setItemText(0, "Any side, group" if groups else "Any side")
+            self.subset.setCurrentText(chosen)
+            self.subset.blockSignals(False)
+            self._refill()
+
+    def _show_all(self) -> None:
+        self._place = 0
+        self._show_view(rows.ALL)
+
+    def _show_view(self, view: str) -> None:
+        self.search.clear()
+        self.subset.setCurrentIndex(0)
+        self.view.setCurrentText(view)
+        self._refill()
+        if view != rows.ALL and self.model.rows:
+            self._select([0], 0)
+
+    def _changed(self, change: Change) -> None:
+        if not (change.films or change.outlines):
+            return
+        in_place = all(old and new for old, new in change.films.values()) and all(
+            old and new and old.film == new.film for old, new in change.outlines.values()
+        )
+        if in_place and self.filter == rows.Filter():
+            self.table.viewport().update()
+            self._tally_soon.start()
+        else:
+            self._refill()
+
+    def _flagged(self) -> None:
+        if self.filter.view == rows.FLAGGED:
+            self._refill()
+        self.table.viewport().update()
+
+    def _refill(self) -> None:
+        scrolled = self.table.verticalScrollBar().value()
+        if self.sender() in (self.search, self.view, self.subset):
+            self._place = scrolled = 0
+        self.model.show(rows.rows(self._document, self.filter))
+        self.table.verticalScrollBar().setValue(scrolled)
+        self._follow()
+        self._tally_soon.start()
+
+    def _current(self) -> int | None:
+        """The place of the current outline, or else of the film on show."""
+        document, places = self._document, self.model.places
+        if document.current is not None:
+            return places.get((document.current, False))
+        if document.film is None:
+            return None
+        on_it = [(each.id, False) for each in document.study.outlines_on(document.film)]
+        return next((places[row] for row in [(document.film, True), *on_it] if row in places), None)
+
+    def _follow(self) -> None:
+        document, places, current = self._document, self.model.places, self._current()
+        if current is not None:
+            self._place = current
+        self._note_upcoming(current)
+        if self._syncing:
+            return
+        chosen = [(name, False) for name in document.selection]
+        chosen += [(name, True) for name in document.selected_films]
+        shown = {places[row] for row in chosen if row in places} | {current}
+        self._syncing = True
+        self.table.choose([place for place in shown if place is not None], current)
+        self._syncing = False
+
+    def _note_upcoming(self, current: int | None) -> None:
+        near = [] if current is None else [current + 1, current + 2, current - 1, current - 2]
+        items = [self.model.item(place) for place in near if 0 <= place < len(self.model.rows)]
+        films = dict.fromkeys(map(rows.film_of, items))
+        self._document.upcoming = tuple(f for f in films if f and f != self._document.film)
+
+    def _picked(self) -> None:
+        if not self._syncing:
+            self._syncing = True
+            try:
+                self._select(self.table.chosen(), self.table.currentIndex().row())
+            finally:
+                self._syncing = False
+
+    def _select(self, places: list[int], current: int) -> None:
+        chosen = [self.model.rows[place] for place in places]
+        outlines = [name for name, is_film in chosen if not is_film]
+        films = [name for name, is_film in chosen if is_film]
+        name, is_film = self.model.rows[current] if current in places else (None, False)
+        if is_film and name:
+            self._document.select(outlines, films=[name, *films])
+        else:
+            self._document.select(outlines, name, films)
+
+    def _enter(self) -> None:
+        if self.model.rows:
+            self._select([0], 0)
+            self.table.setFocus()
+
+    def _offer(self, point: QPoint) -> None:
+        self._menu.popup(self.table.viewport().mapToGlobal(point))
+
+
+def _choice(tip: str, options: tuple[str, ...]) -> QComboBox:
+    box = QComboBox(minimumContentsLength=6)
+    box.setAccessibleName(tip)
+    box.setToolTip(f"{tip}. What is hidden here stays in the model.")
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    box.addItems(options)
+    return box

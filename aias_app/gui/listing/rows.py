@@ -1,0 +1,113 @@
+"""Which rows the list shows, and what each says. Nothing here touches the study."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from aias_app.gui.document import Document
+from aias_app.study.film import Film
+from aias_app.study.ids import natural
+from aias_app.study.outline import Outline
+from aias_app.study.state import Study
+
+Row = tuple[str, bool]  # an ID, and whether it is that of a film with no outline
+Item = Outline | Film
+Subset = tuple[str, str | None]  # a field of `Outline`, and its value
+
+ALL, REVIEW, FLAGGED = "Any status", "To review", "Flagged"
+VIEWS = (ALL, "To do", "Traced", REVIEW, "Checked", "Excluded", FLAGGED)
+WAITING = ("To do", REVIEW)
+
+
+@dataclass(frozen=True)
+class Filter:
+    view: str = ALL
+    words: str = ""
+    subset: Subset | None = None
+
+
+def rows(document: Document, wanted: Filter) -> list[Row]:
+    study = document.study
+    traced = {outline.film for outline in study.outlines.values()}
+    films = [film for name, film in study.films.items() if name not in traced]
+    items: list[Item] = [*study.outlines.values(), *films]
+    for test in _tests(document, wanted):
+        items = list(filter(test, items))
+    if wanted.view == REVIEW:
+        items.sort(key=lambda item: getattr(item, "confidence", None) or 0.0)
+    elif films and study.outlines:
+        items.sort(key=lambda item: natural(item.id))
+    return [(item.id, type(item) is Film) for item in items]
+
+
+def item_of(study: Study, row: Row) -> Item:
+    return study.films[row[0]] if row[1] else study.outlines[row[0]]
+
+
+def film_of(item: Item) -> str | None:
+    return item.id if isinstance(item, Film) else item.film
+
+
+def status(study: Study, item: Item) -> str:
+    """One of the `VIEWS`."""
+    if isinstance(item, Outline):
+        if study.excluded(item):
+            return "Excluded"
+        if item.automatic:
+            return REVIEW
+    return item.status.capitalize()
+
+
+def flags(document: Document, item: Item) -> list[str]:
+    """What deserves a look."""
+    found = ["its image is missing"] if film_of(item) in document.missing else []
+    if isinstance(item, Outline):
+        found += document.flags(item.id)
+        if document.study.admits(item) and item.defect:
+            found.append(f"{item.defect}, so it is left out of the model")
+    return found
+
+
+def details(item: Item) -> str:
+    """The few letters beside the name."""
+    if isinstance(item, Film):
+        return ""
+    unsure = item.automatic and item.confidence is not None
+    parts = [item.group, f"{item.confidence:.0%}" if unsure else "", (item.side or "")[:1].upper()]
+    return "  ".join(filter(None, parts))
+
+
+def remarks(document: Document, item: Item) -> list[str]:
+    """Why it is excluded, and its flags, as sentences."""
+    film = document.study.films.get(film_of(item) or "")
+    reason = item.reason or (film.reason if film else "")
+    found = [reason and f"excluded: {reason}", *flags(document, item)]
+    return [remark[0].upper() + remark[1:] for remark in found if remark]
+
+
+def description(document: Document, item: Item) -> str:
+    film = document.study.films.get(film_of(item) or "")
+    lines = [item.id, status(document.study, item), *remarks(document, item)]
+    if isinstance(item, Outline):
+        facts = [item.side and f"{item.side} side", item.group, "closed" if item.closed else "open"]
+        lines.append(", ".join(filter(None, facts)))
+    return "\n".join(filter(None, [*lines, item.note, str(film.path) if film else ""]))
+
+
+def _tests(document: Document, wanted: Filter) -> list[Callable[[Item], object]]:
+    tests: list[Callable[[Item], object]] = []
+    if words := wanted.words.casefold().split():
+
+        def mentioned(item: Item) -> bool:
+            more = f"{item.group} {item.film or ''}" if isinstance(item, Outline) else ""
+            text = f"{item.id} {item.note} {item.reason} {more}".casefold()
+            return all(map(text.__contains__, words))
+
+        tests.append(mentioned)
+    if wanted.subset:
+        field, value = wanted.subset
+        tests.append(lambda item: isinstance(item, Outline) and getattr(item, field) == value)
+    if wanted.view == FLAGGED:
+        tests.append(lambda item: flags(document, item))
+    elif wanted.view != ALL:
+        tests.append(lambda item: status(document.study, item) == wanted.view)
+    return tests
