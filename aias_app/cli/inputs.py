@@ -2,7 +2,6 @@
 
 import argparse
 import sys
-from collections import Counter
 from dataclasses import fields, replace
 from pathlib import Path
 
@@ -11,7 +10,7 @@ from tqdm import tqdm
 from aias_app.errors import InputError
 from aias_app.formats.layouts import LAYOUTS
 from aias_app.formats.reading import read_curves
-from aias_app.formats.records import MM_PER_UNIT, Reading, ReadOptions
+from aias_app.formats.records import MM_PER_UNIT, Reading, ReadOptions, grouped
 from aias_app.study.exchange import add_project
 from aias_app.study.outline import Side
 from aias_app.study.project_file import is_project
@@ -77,13 +76,10 @@ def _insist(reading: Reading, args: argparse.Namespace) -> None:
 
 def _report(reading: Reading) -> None:
     lines = [f"Skipped {each}" for each in reading.skipped]
-    # What is merely no curve can be the same for thousands of files.
-    causes = Counter(each.cause for each in reading.ignored)
-    first = {each.cause: each for each in reversed(reading.ignored)}
-    for cause, count in causes.most_common(_MOST_LINES):
-        lines.append(f"Left out {first[cause]}" + f" (and {count - 1:,} alike)" * (count > 1))
-    if len(causes) > _MOST_LINES:
-        lines.append(f"Left out {sum(sorted(causes.values())[:-_MOST_LINES]):,} more")
+    left_out = grouped(reading.ignored)
+    lines += left_out[:_MOST_LINES]
+    if len(left_out) > _MOST_LINES:
+        lines.append(f"Left out more, for {len(left_out) - _MOST_LINES:,} other causes")
     lines += [
         f"{each.text} Taken: {each.choices[each.answer]}. --{each.option} changes this."
         for each in reading.questions

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +10,7 @@ import numpy as np
 from aias_app.curves.curve import Array, Curve, Point, defect
 from aias_app.errors import InputError
 from aias_app.formats import limits
-from aias_app.formats.images import readable_header
+from aias_app.formats.images import PICTURE_SUFFIXES, Header, readable_header
 from aias_app.formats.records import MM_PER_UNIT, Question, ReadOptions, Trace
 
 UNKNOWN_UNIT = "units"
@@ -79,7 +78,7 @@ class Converter:
 
     def __post_init__(self) -> None:
         self.questions: dict[str, Question] = {}
-        self._header = cache(readable_header)
+        self.headers: dict[Path, Header | None] = {}
 
     def curve(self, trace: Trace, name: str, image: Path | None) -> tuple[Curve, Path | None]:
         """The curve, and its image unless the curve cannot be placed on it."""
@@ -100,12 +99,20 @@ class Converter:
         if trace.y_up:
             header = self._header(image)
             factor, shift = (1.0, -1.0), (0.0, header.size[1] - 1.0 if header else 0.0)
+        is_dicom = image and image.suffix.lower() not in PICTURE_SUFFIXES
+        if unit == "px" and is_dicom and (header := self._header(image)):
+            spacing, unit = header.spacing or (1.0, header.aspect), "mm" if header.spacing else unit
         points, landmarks = trace.points, trace.landmarks
         if (factor, shift) != ((1, 1), (0, 0)):
             points = points * factor + shift
             landmarks = {key: _moved(point, factor, shift) for key, point in landmarks.items()}
         unit = "mm" if unit in MM_PER_UNIT else unit
         return Curve(name, points, bool(trace.closed), landmarks, spacing=spacing, unit=unit), image
+
+    def _header(self, image: Path | None) -> Header | None:
+        if image and image not in self.headers:
+            self.headers[image] = readable_header(image)
+        return self.headers[image] if image else None
 
     def _unit(self, trace: Trace, image: Path | None) -> str:
         given = self.options.unit

@@ -10,7 +10,15 @@ import numpy as np
 
 from aias_app.errors import InputError
 from aias_app.formats import cells, layouts, limits
-from aias_app.formats.records import Finding, Ignored, NotCurvesError, ReadOptions, Skipped, Trace
+from aias_app.formats.records import (
+    Finding,
+    Ignored,
+    LandmarkTableError,
+    NotCurvesError,
+    ReadOptions,
+    Skipped,
+    Trace,
+)
 from aias_app.formats.sheet import (
     ID_COLUMNS,
     TOP_ROWS,
@@ -23,7 +31,6 @@ from aias_app.formats.sheet import (
 )
 
 LANDMARK_COLUMNS = ("landmark", "landmarks", "landmarkname", "landmarkid")
-HOLDS_LANDMARKS = "is a table of landmarks"
 _ORDER_COLUMNS = ("mark", "point", "pointid", "pointindex", "vertex", "vertexindex", "order")
 _STRUCTURE_COLUMNS = ("structure", "part", "bone", "label", "side")
 _COORDINATE = re.compile(
@@ -79,7 +86,7 @@ def _read_sheet(path: Path, sheet: Sheet, options: ReadOptions) -> Iterator[Find
         yield from _read_unnamed(path, sheet, options)
         return
     if find_column(header.cells, LANDMARK_COLUMNS) is not None:
-        raise NotCurvesError(HOLDS_LANDMARKS)
+        raise LandmarkTableError
     coordinates = coordinate_columns(header.cells)
     if len(coordinates) == 2:
         findings = _read_long(path, sheet, header, coordinates)
@@ -231,7 +238,7 @@ def _read_unnamed(path: Path, sheet: Sheet, options: ReadOptions) -> Iterator[Fi
         yield from _grouped(path, sheet.columns(top, [0, 1], header=False), [])
     elif width in (3, 4) and (repeats or (is_index and width == 3)):
         if width == 4 and "landmark" in path.stem.casefold():
-            raise NotCurvesError(HOLDS_LANDMARKS)
+            raise LandmarkTableError
         if width == 4 and not all(row[1].isdecimal() for row in body):
             raise InputError("has four columns and no header: name the columns x and y")
         table = sheet.columns(top, [width - 2, width - 1], [0], header=False)

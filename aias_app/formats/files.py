@@ -4,7 +4,7 @@ import os
 import re
 import uuid
 import zipfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import lru_cache
 from itertools import takewhile
@@ -37,6 +37,12 @@ def files_in(folder: Path, deep: bool = True) -> Iterator[Path]:
     for entry in entries if deep else ():
         if entry.is_dir(follow_symlinks=False) and os.access(entry, os.R_OK):
             yield from files_in(folder / entry.name)
+
+
+def dialog_kinds(kinds: Mapping[str, Sequence[str]]) -> str:
+    """Titles and their suffixes, as a file dialog takes them."""
+    patterns = (f"{title} (*{' *'.join(dict.fromkeys(ends))})" for title, ends in kinds.items())
+    return ";;".join([*patterns, "All files (*)"])
 
 
 def shared_parts(paths: Sequence[Sequence[str]]) -> int:

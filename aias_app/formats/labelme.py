@@ -69,7 +69,7 @@ def write(path: Path, curve: Curve, image: Path | None) -> None:
     width, height = header.size if header else (None, None)
     shapes = [_shape("outline", "polygon" if curve.closed else "linestrip", curve.points)]
     shapes += [_shape(name, "point", np.array([at])) for name, at in curve.landmarks.items()]
-    document = {
+    document: dict[str, object] = {
         "version": "5.0.1",
         "flags": {},
         "shapes": shapes,

@@ -54,7 +54,7 @@ def _columns(sheet: Sheet) -> Columns | None:
         texts = [others.pop(0) if column is None else column for column in (curve, landmark)]
         return sheet.columns(header, coordinates, [*texts, *coordinates])
     top = sheet.find(lambda row: len(row) == 4 and all(map(cells.is_number, row[2:])))
-    return top and sheet.columns(top, [2, 3], [0, 1, 2, 3], header=False)
+    return sheet.columns(top, [2, 3], [0, 1, 2, 3], header=False) if top else None
 
 
 def table_for(path: Path, names: Sequence[str], notes: list[str]) -> Landmarks:

@@ -19,12 +19,13 @@ from aias_app.formats import (
     structures,
     tps,
 )
-from aias_app.formats.images import PICTURE_SUFFIXES, find_images, is_image
+from aias_app.formats.images import IMAGE_SUFFIXES, PICTURE_SUFFIXES, find_images, is_image
 from aias_app.formats.landmarks import table_for
 from aias_app.formats.pairing import ImageFinder
 from aias_app.formats.records import (
     Finding,
     Ignored,
+    LandmarkTableError,
     NotCurvesError,
     Progress,
     Question,
@@ -54,6 +55,12 @@ READERS = (
     Reader("Masks", PICTURE_SUFFIXES, masks.read),
 )
 _BY_SUFFIX = {suffix: reader for reader in READERS for suffix in reader.suffixes}
+FILE_KINDS = files.dialog_kinds(
+    {
+        "Curves and images": (*_BY_SUFFIX, *IMAGE_SUFFIXES),
+        **{reader.title: reader.suffixes for reader in READERS},
+    }
+)
 _NAMED_AS_MASK = re.compile(r"(?i)(^|[^a-z])(masks?|seg|segs|segmentations?|labels?)($|[^a-z])")
 _MARKS = "marks.csv"
 
@@ -95,12 +102,6 @@ def read_curves(
     return reading
 
 
-def holds_curves(paths: Iterable[Path | str]) -> bool:
-    """Whether these may hold more than images. Quick: it decodes six images at most."""
-    sources, images, _ = _gather([Path(path) for path in paths], ReadOptions(), Reading())
-    return bool(sources or _possible_masks(images, alone=True))
-
-
 def _gather(
     paths: Sequence[Path], options: ReadOptions, reading: Reading
 ) -> tuple[list[Path], list[Path], set[Path]]:
@@ -119,7 +120,7 @@ def _gather(
             found.setdefault(identity(file), file)
     if options.landmarks:
         found.pop(identity(Path(options.landmarks)), None)
-    sources, images, results = [], [], []
+    sources, images, results = list[Path](), list[Path](), list[Path]()
     for file in found.values():
         suffix = file.suffix.lower()
         if file in named and not file.is_file():
@@ -155,9 +156,11 @@ def _possible_masks(images: Sequence[Path], alone: bool) -> list[Path]:
 def _read_file(path: Path, options: ReadOptions, reading: Reading, named: bool) -> list[Trace]:
     try:
         findings = list(_BY_SUFFIX[path.suffix.lower()].read(path, options))
+    except LandmarkTableError as error:
+        reading.landmark_tables.append(path)
+        findings = [Ignored(path, str(error))]
     except NotCurvesError as error:
-        is_bad = named and str(error) != curve_tables.HOLDS_LANDMARKS
-        findings = [(Skipped if is_bad else Ignored)(path, str(error))]
+        findings = [(Skipped if named else Ignored)(path, str(error))]
     except (InputError, OSError) as error:
         findings = [Skipped(path, files.cause_of(error))]
     traces = []
@@ -212,6 +215,7 @@ def _make_curves(
         elif found:
             unplaced.append(name)
     reading.questions += converter.questions.values()
+    reading.headers = {path: header for path, header in converter.headers.items() if header}
     if unplaced:
         reading.notes.append(
             f"Not placed on their images, which state no pixel size: {listed(unplaced)}."

@@ -1,11 +1,13 @@
 """What goes into a reading of curves, what each reader yields, and what comes out."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from aias_app.curves.curve import Array, Curve, Point
 from aias_app.errors import InputError
+from aias_app.formats.images import Header
 
 Progress = Callable[[int, int], object]  # the steps done and in all; it may raise to cancel
 
@@ -39,6 +41,11 @@ class Skipped:
         place = f"{self.file}, line {self.line}" if self.line else str(self.file)
         return " ".join(f"{place}: {self.cause}".splitlines())
 
+    def within(self, folder: Path) -> "Skipped":
+        """With the file's path from this folder on, where it lies in it."""
+        is_inside = self.file.is_relative_to(folder)
+        return replace(self, file=self.file.relative_to(folder)) if is_inside else self
+
 
 class Ignored(Skipped):
     """Something sound that is no curve, such as a table of ages or a rectangle."""
@@ -46,6 +53,11 @@ class Ignored(Skipped):
 
 class NotCurvesError(InputError):
     """A file that holds something else."""
+
+
+class LandmarkTableError(NotCurvesError):
+    def __init__(self) -> None:
+        super().__init__("is a table of landmarks")
 
 
 @dataclass(frozen=True)
@@ -90,10 +102,22 @@ class Reading:
     images: dict[str, Path] = field(default_factory=dict)  # by curve name
     sources: dict[str, Path] = field(default_factory=dict)  # by curve name
     other_images: list[Path] = field(default_factory=list)  # found, but with no curve
+    headers: dict[Path, Header] = field(default_factory=dict)  # those that were needed
+    landmark_tables: list[Path] = field(default_factory=list)  # found, but not applied
     skipped: list[Skipped] = field(default_factory=list)
     ignored: list[Ignored] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+
+
+def grouped(ignored: Sequence[Ignored], folder: Path = Path()) -> list[str]:
+    """A line for each cause, since one can hold for thousands of files."""
+    causes = Counter(each.cause for each in ignored)
+    first = {each.cause: each for each in reversed(ignored)}
+    return [
+        f"Left out {first[cause].within(folder)}" + f" (and {count - 1:,} alike)" * (count > 1)
+        for cause, count in causes.most_common()
+    ]
 
 
 def listed(names: Sequence[str], most: int = 5) -> str:

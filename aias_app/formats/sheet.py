@@ -19,6 +19,7 @@ from aias_app.formats import cells, files, limits
 
 TEXT_SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".xy")
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
+TABLE_KINDS = files.dialog_kinds({"Tables": TEXT_SUFFIXES + WORKBOOK_SUFFIXES})
 ID_COLUMNS = (
     *("curve", "curveid", "curvename", "id", "specimen", "specimenid", "name", "subject"),
     *("subjectid", "patient", "patientid", "participant", "participantid", "sample", "sampleid"),
@@ -93,7 +94,7 @@ class Sheet:
         """These columns of all rows below the `top` one, which counts too if it is no header."""
         start = top.end if header else top.start
         line = top.line + self.text.count("\n", top.start, start)
-        parts = []
+        parts: list[Columns] = []
         while not parts or start < len(self.text):
             end = self.text.find("\n", start + _BLOCK) + 1 or len(self.text)
             if self.text.count('"', start, end) % 2:  # a quoted cell may run on

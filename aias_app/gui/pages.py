@@ -15,7 +15,7 @@ PAGES = {
     "Compare": "aias_app.gui.page:Page",
 }
 # Each is called with the window, once, just after it shows.
-PARTS: tuple[str, ...] = ()
+PARTS = ("aias_app.gui.importing.importer:install",)
 # Files that a page opens itself, with its `open_file`.
 OPENERS = {".aiasmodel": "Model"}
 

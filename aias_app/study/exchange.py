@@ -6,13 +6,15 @@ from pathlib import Path
 
 import numpy as np
 
+from aias_app.curves.curve import Curve
 from aias_app.errors import InputError
 from aias_app.formats import files
 from aias_app.formats.covariates import Covariates
-from aias_app.formats.landmarks import match_ids, table_for
+from aias_app.formats.landmarks import Landmarks, match_ids, table_for
 from aias_app.formats.records import Progress, Reading, ReadOptions, Skipped
 from aias_app.formats.tables import write_table
-from aias_app.formats.writing import write_curves
+from aias_app.formats.writing import WRITERS, write_curves
+from aias_app.imaging.image import Image
 from aias_app.study import edits
 from aias_app.study.ids import unused
 from aias_app.study.outline import Outline, Side
@@ -27,22 +29,54 @@ _ANNOTATIONS = (
 
 def add_reading(study: Study, reading: Reading) -> Study:
     """Add the curves, on their images, and the other images. No curve is overwritten."""
+    old_films = study.films
     study = edits.add_films(study, [*reading.images.values(), *reading.other_images])
-    films, known = edits.film_ids(study), already_in(study, reading)
-    on = {name: films[edits.absolute(path)] for name, path in reading.images.items()}
-    new = (Outline.of(c, film=on.get(c.name)) for c in reading.curves if c.name not in known)
-    return edits.add_outlines(study, new)
-
-
-def already_in(study: Study, reading: Reading) -> set[str]:
-    """The curves that the study has under the same ID, point for point."""
-    return {
-        curve.name
-        for curve in reading.curves
-        if (old := study.outlines.get(curve.name))
-        and old.closed == curve.closed
-        and np.array_equal(old.handles, curve.points)
+    ids = edits.film_ids(study)
+    on = {name: ids[edits.absolute(path)] for name, path in reading.images.items()}
+    headers = {
+        film: Image(np.empty((0, 0)), None, header.spacing, header.at_detector, header.aspect)
+        for path, header in reading.headers.items()
+        if (film := ids.get(edits.absolute(path)))
     }
+    study = edits.adopt_headers(study, headers)
+    new = (_outline(study, c, on.get(c.name)) for c in reading.curves if not _has(study, c))
+    bare = {film.casefold(): film for film in study.films if film not in old_films}
+    return edits.add_outlines(_put_on_films(study, bare), new)
+
+
+def _has(study: Study, curve: Curve) -> bool:
+    """Whether the curve is there under the same ID, point for point."""
+    old = study.outlines.get(curve.name)
+    return bool(old and old.closed == curve.closed and np.array_equal(old.handles, curve.points))
+
+
+def _outline(study: Study, curve: Curve, film: str | None) -> Outline:
+    """What came from the image's header belongs to the film alone."""
+    is_films = film and (study.films[film].calibration or curve.unit == "px")
+    return Outline.of(curve, film=film, **({"calibration": None} if is_films else {}))
+
+
+def _put_on_films(study: Study, films: Mapping[str, str]) -> Study:
+    """Curves in pixels that were imported earlier go onto the new films of their name."""
+    placed = [
+        replace(outline, film=film)
+        for outline in study.outlines.values()
+        if (film := films.get(outline.id.casefold()))
+        and not (outline.film or outline.calibration)
+        and outline.handles.size
+        and np.median(outline.handles[:, 1]) > 0  # a TPS curve read with no image lies above it
+    ]
+    return edits.put_outlines(study, placed)
+
+
+def present_images(study: Study) -> tuple[Path, ...]:
+    """The images on which imported curves may be placed."""
+    return tuple(film.path for film in study.films.values() if film.path.is_file())
+
+
+def landmarks_for(study: Study, path: Path, notes: list[str]) -> Landmarks:
+    """A table's landmarks as `edits.add_landmarks` takes them."""
+    return table_for(path, list(study.outlines), notes)
 
 
 def covariate_columns(
@@ -68,7 +102,7 @@ def add_project(reading: Reading, path: Path, options: ReadOptions, side: Side |
     if options.closed is not None:
         study = edits.set_closed(study, list(study.outlines), options.closed)
     if options.landmarks:
-        table = table_for(options.landmarks, list(study.outlines), reading.notes)
+        table = landmarks_for(study, options.landmarks, reading.notes)
         study = edits.add_landmarks(study, table)
     for outline in study.outlines.values():
         if study.admits(outline) and outline.defect:
@@ -80,6 +114,12 @@ def add_project(reading: Reading, path: Path, options: ReadOptions, side: Side |
         reading.sources[name] = path
         if film := study.film_of(study.outlines[curve.name]):
             reading.images[name] = film.path
+
+
+def existing_export(folder: Path, kind: str) -> bool:
+    """Whether an export in this format might replace something."""
+    names = ("curves", f"curves{WRITERS[kind].suffix}", "landmarks.csv", "annotations.csv")
+    return any((folder / name).exists() for name in names)
 
 
 def export_annotations(

@@ -1,0 +1,143 @@
+"""From dropped or chosen files to one undoable edit."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QWidget
+
+from aias_app.formats.reading import FILE_KINDS, read_curves
+from aias_app.formats.records import Reading, ReadOptions, listed
+from aias_app.formats.sheet import TABLE_KINDS
+from aias_app.gui.document import Document
+from aias_app.gui.importing.exporter import Exporter
+from aias_app.gui.importing.preview import Preview
+from aias_app.gui.jobs import Job
+from aias_app.gui.widgets import action, choose_file, choose_files, counted
+from aias_app.study import edits, exchange
+from aias_app.study.state import Study
+
+if TYPE_CHECKING:
+    from aias_app.gui.window import Window
+
+
+def install(window: "Window") -> None:
+    document = window.document
+    importer, exporter = Importer(document, window), Exporter(document, window)
+    document.import_requested.connect(importer.import_paths)
+    window.menus.add(
+        "Import",
+        [
+            action(importer, "Curves, with Preview…", importer.choose_and_preview),
+            action(importer, "Landmark Table…", importer.choose_landmarks),
+        ],
+    )
+    window.menus.add("Export", [exporter.action])
+
+
+class Importer(QObject):
+    """Clean files go straight in. The preview opens where something is unclear or was skipped."""
+
+    def __init__(self, document: Document, window: QWidget) -> None:
+        super().__init__(window)
+        self._document, self._window = document, window
+
+    def choose_and_preview(self) -> None:
+        if paths := choose_files(self._window, "Import curves", FILE_KINDS):
+            self.import_paths(paths, preview=True)
+
+    def choose_landmarks(self) -> None:
+        if path := choose_file(self._window, "Import a table of landmarks", TABLE_KINDS):
+            self.import_landmarks(path)
+
+    def import_paths(self, paths: Sequence[Path], preview: bool = False) -> None:
+        study = self._document.study
+
+        def read(job: Job) -> tuple[ReadOptions, Reading]:
+            options = ReadOptions(images=exchange.present_images(study))
+            return options, read_curves(paths, options, job.progress)
+
+        done = partial(self._was_read, list(paths), preview)
+        self._document.jobs.start(read, "Reading", on_done=lambda result: done(*result))
+
+    def import_landmarks(self, path: Path) -> None:
+        study = self._document.study
+        if not study.outlines:
+            self._document.complain(f"{path.name} holds landmarks. Import their curves first.")
+            return
+        notes: list[str] = []
+        self._document.jobs.start(
+            lambda _: exchange.landmarks_for(study, path, notes),
+            "Reading landmarks",
+            on_done=partial(self._place, notes),
+        )
+
+    def _place(self, notes: list[str], table: dict) -> None:
+        self._document.edit("Import landmarks", edits.add_landmarks, table)
+        placed = counted(sum(map(len, table.values())), "landmark")
+        self._document.say(f"Placed {placed} on {counted(len(table), 'curve')}.")
+        self._note(notes)
+
+    def _was_read(
+        self, paths: list[Path], preview: bool, options: ReadOptions, reading: Reading
+    ) -> None:
+        is_unclear = any(each.required or each.guessed for each in reading.questions)
+        faults = reading.skipped + reading.ignored
+        if reading.curves and (preview or is_unclear or reading.skipped):
+            self._show(paths, options, reading)
+        elif reading.curves or reading.other_images or set(paths) & set(reading.landmark_tables):
+            self._add(paths, reading)
+            self._note([str(each) for each in reading.skipped])
+        elif len(faults) > 1 or reading.questions:
+            self._show(paths, options, reading)
+        else:
+            empty = f"{listed([path.name for path in paths])}: holds no curves or images."
+            self._document.complain(str(faults[0]) if faults else empty)
+
+    def _show(self, paths: list[Path], options: ReadOptions, reading: Reading) -> None:
+        dialog = Preview(self._document.jobs, paths, options, reading, self._window)
+        dialog.confirmed.connect(self._add)
+        self._document.was_reset.connect(dialog.reject)
+        dialog.open()
+
+    def _add(self, paths: list[Path], reading: Reading) -> None:
+        before = self._document.study
+        self._document.jobs.start(
+            lambda _: exchange.add_reading(before, reading),
+            "Importing",
+            on_done=partial(self._commit, paths, reading, before),
+        )
+
+    def _commit(self, paths: list[Path], reading: Reading, before: Study, after: Study) -> None:
+        document = self._document
+        if document.study is not before:  # it was edited in the meantime
+            self._add(paths, reading)
+            return
+        document.edit("Import", lambda _: after)
+        curves = [name for name in after.outlines if name not in before.outlines]
+        films = [name for name in after.films if name not in before.films]
+        if curves:
+            document.select(curves[0])
+        elif films:
+            document.select_film(films[0])
+        document.say(_summary(len(curves), len(films), len(reading.curves) - len(curves)))
+        self._note(reading.notes)
+        for table in reading.landmark_tables:
+            if table in paths:
+                self.import_landmarks(table)
+            elif curves:
+                # Unasked, they would steer the search: the table may be an answer key.
+                offer = {"Import Landmarks": partial(self.import_landmarks, table)}
+                document.notify(f"{table.name} lies with these curves.", offer, key="landmarks")
+
+    def _note(self, notes: Sequence[str]) -> None:
+        if notes:
+            self._document.notify("\n".join(notes), level="warning", key="import")
+
+
+def _summary(curves: int, images: int, known: int) -> str:
+    parts = [counted(n, noun) for n, noun in ((curves, "curve"), (images, "image")) if n]
+    text = f"Imported {' and '.join(parts)}." if parts else "Nothing new to import."
+    return text + f" The project has {counted(known, 'curve')} of these already." * bool(known)

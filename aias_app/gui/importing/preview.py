@@ -1,0 +1,135 @@
+"""The import preview: what was read, what was left out and why, and the open questions."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QModelIndex, QStringListModel, Qt, Signal
+from PySide6.QtWidgets import QDialog, QHBoxLayout, QListView, QPlainTextEdit, QVBoxLayout, QWidget
+
+from aias_app.formats.images import read_image
+from aias_app.formats.reading import read_curves
+from aias_app.formats.records import Reading, ReadOptions, grouped
+from aias_app.gui.importing.questions import Questions
+from aias_app.gui.importing.sketch import Sketch
+from aias_app.gui.jobs import Job, Jobs
+from aias_app.gui.widgets import button, counted, label
+
+_MOST_LINES = 500
+
+
+class Preview(QDialog):
+    confirmed = Signal(list, Reading)  # the paths, and what they gave
+
+    def __init__(
+        self, jobs: Jobs, paths: list[Path], options: ReadOptions, reading: Reading, parent: QWidget
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Import preview")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._jobs, self._paths, self._options, self.reading = jobs, paths, options, reading
+        self._rereading: Job | None = None
+        self._loading: Job | None = None
+        self._folder = paths[0].parent
+        self.questions, self.sketch = Questions(), Sketch()
+        self._rows = QStringListModel(self)
+        self.names = QListView(uniformItemSizes=True)
+        self.names.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
+        self.names.setModel(self._rows)
+        self.report = QPlainTextEdit(readOnly=True)
+        self.report.setMaximumHeight(96)
+        self.summary, self.caption = label(role="heading"), label(role="muted", wrap=True)
+        self.error = label(role="error", wrap=True)
+        self.confirm = button("Import", self._confirm, role="primary")
+        self._lay_out()
+        self.names.selectionModel().currentChanged.connect(self._draw)
+        self.questions.answered.connect(self._reread)
+        self.finished.connect(self._stop)
+        self._present(reading)
+
+    def _lay_out(self) -> None:
+        side = QWidget(maximumWidth=330, minimumWidth=330)
+        left, right, top, bottom = QVBoxLayout(side), QVBoxLayout(), QHBoxLayout(), QHBoxLayout()
+        left.setContentsMargins(0, 0, 6, 0)
+        for part in (self.summary, self.questions, self.names):
+            left.addWidget(part, part is self.names)
+        right.addWidget(self.sketch, 1)
+        right.addWidget(self.caption)
+        top.addWidget(side)
+        top.addLayout(right, 1)
+        cancel = button("Cancel", self.reject)
+        cancel.setAutoDefault(False)
+        bottom.addWidget(self.error, 1)
+        bottom.addWidget(cancel)
+        bottom.addWidget(self.confirm)
+        column = QVBoxLayout(self)
+        column.addLayout(top, 1)
+        column.addWidget(self.report)
+        column.addLayout(bottom)
+        self.confirm.setDefault(True)
+        self.resize(980, 640)
+
+    def _reread(self, option: str, answer: object) -> None:
+        options = self._options = replace(self._options, **{option: answer})  # type: ignore[arg-type]
+        paths = self._paths
+        self._stop()
+        self.confirm.setEnabled(False)
+        self.summary.setText("Reading…")
+        self._rereading = self._jobs.start(
+            lambda job: read_curves(paths, options, job.progress),
+            on_done=self._present,
+            on_error=self._refuse,
+        )
+
+    def _refuse(self, message: str) -> None:
+        self.summary.setText("No curves")
+        self.error.setText(message)
+
+    def _present(self, reading: Reading) -> None:
+        self.reading, curves = reading, reading.curves
+        images = len(set(reading.images.values())) + len(reading.other_images)
+        found = counted(len(curves), "curve") + f" and {counted(images, 'image')}" * bool(images)
+        self.summary.setText(found + f"; {len(reading.skipped):,} skipped" * bool(reading.skipped))
+        self.error.clear()
+        self.confirm.setText(f"Import {found}" if curves or images else "Import")
+        self.confirm.setEnabled(bool(curves or images))
+        self.questions.ask(reading)
+        lines = [f"Skipped {each.within(self._folder)}" for each in reading.skipped]
+        lines = reading.notes + lines + grouped(reading.ignored, self._folder)
+        more = [f"and {len(lines) - _MOST_LINES:,} more"] * (len(lines) > _MOST_LINES)
+        self.report.setPlainText("\n".join(lines[:_MOST_LINES] + more))
+        self.report.setVisible(bool(lines))
+        # One curve over its image shows a wrong unit or origin better than all of them do.
+        first = int(bool(reading.images) or len(curves) == 1)
+        row = self.names.currentIndex().row()
+        self._rows.setStringList(["All curves", *(curve.name for curve in curves)])
+        self.names.setCurrentIndex(self._rows.index(row if 0 <= row <= len(curves) else first))
+
+    def _draw(self, index: QModelIndex) -> None:
+        if self._loading:
+            self._loading.cancel()
+        if index.row() < 1:
+            shown = self.sketch.show_all(self.reading.curves)
+            is_sample = shown < len(self.reading.curves)
+            self.caption.setText(f"An even sample of {shown} is drawn." * is_sample)
+            return
+        curve = self.reading.curves[index.row() - 1]
+        image = self.reading.images.get(curve.name)
+        self.sketch.show_one(curve, numbered=self.questions.asks_for_points)
+        facts = ["Closed" if curve.closed else "Open", counted(len(curve.points), "point")]
+        facts += [counted(len(curve.landmarks), "landmark")] * bool(curve.landmarks)
+        facts += [f"from {self.reading.sources[curve.name].name}"]
+        self.caption.setText(", ".join(facts) + (f", on {image.name}" if image else ""))
+        if image:
+            self._loading = self._jobs.start(
+                lambda _: read_image(image),
+                on_done=self.sketch.show_image,
+                on_error=self.caption.setText,
+            )
+
+    def _stop(self) -> None:
+        for job in filter(None, (self._rereading, self._loading)):
+            job.cancel()
+
+    def _confirm(self) -> None:
+        self.confirmed.emit(self._paths, self.reading)
+        self.accept()

@@ -1,0 +1,192 @@
+import csv
+import json
+
+import numpy as np
+import PIL.Image
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QFileDialog
+
+from aias_app.formats.reading import read_curves
+from aias_app.formats.records import ReadOptions
+from aias_app.formats.tables import write_points
+from aias_app.gui.importing import exporter
+from aias_app.gui.importing.preview import Preview
+from aias_app.study import edits
+
+ARCH = np.array([[2.0, 30], [5, 12], [14, 4], [25, 6], [33, 15], [36, 31]])
+LEFT = Qt.MouseButton.LeftButton
+
+
+@pytest.fixture
+def folder(tmp_path):
+    for k, name in enumerate(["007", "7", "10"]):
+        write_points(tmp_path / "curves" / f"{name}.csv", ARCH + k)
+    return tmp_path / "curves"
+
+
+def picture(path):
+    path.parent.mkdir(exist_ok=True)
+    noise = np.random.default_rng(0).integers(0, 255, (40, 50), np.uint8)
+    PIL.Image.fromarray(noise).save(path)
+    return path
+
+
+def drop(window, *paths):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
+    how = (QPointF(600, 300), Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier)
+    QApplication.sendEvent(window, QDragEnterEvent(*how))
+    QApplication.sendEvent(window, QDropEvent(*how))
+    window.document.jobs.wait()
+    return shown(window, Preview)
+
+
+def shown(window, kind):
+    return next((each for each in window.findChildren(kind) if each.isVisible()), None)
+
+
+def trigger(window, menu, text):
+    next(each for each in window.menus[menu].actions() if each.text() == text).trigger()
+    window.document.jobs.wait()
+
+
+def confirm(qtbot, window, dialog):
+    qtbot.mouseClick(dialog.confirm, LEFT)
+    window.document.jobs.wait()
+
+
+def labelme(path, image=""):
+    shapes = [
+        {"label": label, "shape_type": "linestrip", "points": (ARCH + k).tolist()}
+        for k, label in enumerate(["femur", "<b>tibia</b>"])
+    ]
+    path.write_text(json.dumps({"shapes": shapes, "imagePath": image}))
+    return path
+
+
+def test_a_clean_drop_goes_straight_in_as_one_undo_step(window, folder):
+    assert drop(window, folder) is None
+    assert list(window.document.study.outlines) == ["007", "7", "10"]
+    assert np.array_equal(window.document.study.outlines["10"].points, ARCH + 2)
+    drop(window, folder)
+    assert len(window.document.study.outlines) == 3
+    window.document.undo()
+    assert window.document.study.empty
+
+
+def test_the_preview_names_what_was_skipped_and_keeps_the_rest(qtbot, window, folder):
+    (folder / "bad.csv").write_text("x,y\n1,2\n3,nan\n5,1\n")
+    preview = drop(window, folder)
+    assert "bad.csv, line 3: curve bad has no finite" in preview.report.toPlainText()
+    assert window.document.study.empty
+    confirm(qtbot, window, preview)
+    assert list(window.document.study.outlines) == ["007", "7", "10"]
+
+
+def test_the_preview_by_dialog_can_be_cancelled(qtbot, window, folder, monkeypatch):
+    chosen = [str(path) for path in folder.iterdir()]
+    monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: (chosen, ""))
+    trigger(window, "Import", "Curves, with Preview…")
+    preview = shown(window, Preview)
+    assert list(preview.questions.boxes) == ["closed"]
+    assert np.isfinite(preview.sketch.line.getData()[0]).sum() == 3 * len(ARCH)
+    qtbot.keyClick(preview, Qt.Key.Key_Escape)
+    window.document.jobs.wait()
+    assert window.document.study.empty
+
+
+def test_a_structure_is_picked_over_its_image(qtbot, window, tmp_path):
+    image = picture(tmp_path / "films" / "leg.png")
+    preview = drop(window, labelme(tmp_path / "a.json", "films\\leg.png"))
+    assert preview.sketch.image.isVisible() and preview.sketch.image.image.shape == (40, 50)
+    qtbot.keyClick(preview.questions.boxes["structure"], Qt.Key.Key_Down)
+    assert not preview.confirm.isEnabled()
+    window.document.jobs.wait()
+    confirm(qtbot, window, preview)
+    study = window.document.study
+    assert np.array_equal(study.outlines["a"].points, ARCH + 1)
+    assert study.film_of(study.outlines["a"]).path == image
+
+
+def test_origin_and_range_of_a_points_file(qtbot, window, tmp_path):
+    rows = "\n".join(f"{x} {y}" for x, y in ARCH)
+    (tmp_path / "hip.pts").write_text(f"version: 1\nn_points: 6\n{{\n{rows}\n}}\n")
+    preview = drop(window, tmp_path / "hip.pts")
+    qtbot.keyClick(preview.questions.boxes["origin"], Qt.Key.Key_Down)
+    qtbot.keyClicks(preview.questions.points, "x")
+    window.document.jobs.wait()
+    assert "no range of points" in preview.error.text() and not preview.confirm.isEnabled()
+    qtbot.keyClick(preview.questions.points, Qt.Key.Key_Backspace)
+    qtbot.keyClicks(preview.questions.points, "5-2")
+    window.document.jobs.wait()
+    confirm(qtbot, window, preview)
+    assert np.array_equal(window.document.study.outlines["hip"].points, ARCH[4:0:-1] - 1)
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_curves_and_images_find_each_other_in_either_order(window, folder, tmp_path, step):
+    films = picture(tmp_path / "films" / "7.png").parent
+    picture(films / "untraced.png")
+    for path in [folder, films][::step]:
+        assert drop(window, path) is None
+    study = window.document.study
+    assert list(study.films) == ["7", "untraced"]
+    assert [each.film for each in study.outlines.values()] == [None, "7", None]
+
+
+def test_landmarks_found_in_a_folder_are_offered_and_named_ones_placed(window, folder):
+    table = folder / "landmarks.csv"
+    table.write_text("curve,landmark,x,y\n7,top,15,5\n8,top,1,1\n")
+    drop(window, folder)
+    assert not window.document.study.outlines["7"].landmarks
+    assert "landmarks" in window.notices.notices
+    drop(window, table)
+    assert window.document.study.outlines["7"].landmarks == {"top": (15, 5)}
+    assert any("no curve is named 8" in text for text in window.notices.texts)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.csv", "x,y\n1,1\n2,2\n3,3\n", "straight line"),
+        ("a.docx", "", "no kind that can be read"),
+        ("a.csv", "curve,landmark,x,y\na,b,1,2\n", "Import their curves first"),
+    ],
+)
+def test_a_file_that_gives_nothing_is_named(window, tmp_path, name, content, cause):
+    (tmp_path / name).write_text(content)
+    assert drop(window, tmp_path / name) is None
+    [text] = window.notices.texts
+    assert name in text and cause in text
+
+
+def test_an_edit_during_an_import_is_kept(window, folder):
+    drop(window, folder / "7.csv")
+    document = window.document
+    document.import_requested.emit([folder])
+    document.jobs.running[-1].wait()
+    document.edit("Note", edits.update_outlines, "7", note="kept")
+    document.jobs.wait()
+    assert len(document.study.outlines) == 3 and document.study.outlines["7"].note == "kept"
+
+
+def test_export_keeps_ids_apart_and_spares_an_earlier_one(
+    qtbot, window, folder, tmp_path, monkeypatch
+):
+    drop(window, folder)
+    window.document.edit("Exclude", edits.set_status, "7", "excluded", "=1+1")
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path))
+    monkeypatch.setattr(exporter, "ask", lambda *question: question[-1][0])
+    trigger(window, "Export", "Curves and Annotations…")
+    confirm(qtbot, window, shown(window, exporter.ExportDialog))
+    out = tmp_path / "export 1"
+    again = read_curves([out], ReadOptions())
+    assert [(c.name, c.points[0, 0]) for c in again.curves] == [("007", 2), ("10", 4)]
+    rows = list(csv.DictReader((out / "annotations.csv").read_text().splitlines()))
+    assert [(row["curve"], row["reason"]) for row in rows] == [
+        ("007", ""),
+        ("7", "'=1+1"),
+        ("10", ""),
+    ]
