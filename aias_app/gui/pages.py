@@ -10,7 +10,7 @@ from aias_app.gui.page import Page
 
 # Named and not imported, for the window must show before their libraries load.
 PAGES = {
-    "Annotate": "aias_app.gui.page:Page",
+    "Annotate": "aias_app.gui.annotate.page:AnnotatePage",
     "Model": "aias_app.gui.page:Page",
     "Compare": "aias_app.gui.page:Page",
 }

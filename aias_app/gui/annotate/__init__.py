@@ -1,0 +1,1 @@
+"""The Annotate step: viewing images, tracing and editing curves, landmarks and calibration."""

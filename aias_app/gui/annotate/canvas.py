@@ -1,0 +1,219 @@
+"""The drawing surface. It pans, zooms and windows by itself, and leaves the rest to a tool."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPoint, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QNativeGestureEvent,
+    QPainter,
+    QPaintEvent,
+    QPixmap,
+    QResizeEvent,
+    QSinglePointEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QWidget
+
+from aias_app.curves.curve import Array
+from aias_app.gui import theme
+from aias_app.gui.annotate.editor import Editor
+from aias_app.gui.annotate.ink import Ink
+from aias_app.gui.annotate.tool import Drag, Pointer, Tool
+from aias_app.gui.annotate.viewport import Viewport
+from aias_app.study.change import Change
+
+Button = Qt.MouseButton
+ZOOM_STEP = 1.25
+_SLIP = 4  # screen pixels that a click may move without becoming a drag
+
+
+@dataclass
+class _Press:
+    button: Button
+    pointer: Pointer
+    last: Array  # on the screen
+    drag: Drag | None
+    moved: bool = False
+
+
+class Canvas(QWidget):
+    handled = Signal()  # the tool has had an event
+    menu_requested = Signal(QPoint, Pointer)
+
+    def __init__(self, editor: Editor) -> None:
+        super().__init__()
+        self.viewport = Viewport()
+        self.layers: list[Callable[[Ink], None]] = []
+        self.tool = Tool(editor)
+        self.left_button_windows = False
+        self._editor = editor
+        self._press: _Press | None = None
+        self._backdrop, self._backdrop_key = QPixmap(), object()
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setMinimumSize(240, 200)
+        editor.changed.connect(self._redraw)
+        editor.turned.connect(self._turn)
+        editor.image_shown.connect(self.fit)
+        editor.document.changed.connect(self._interrupt)
+
+    def set_tool(self, tool: Tool) -> None:
+        self._let_go()
+        old, self.tool = self.tool, tool
+        old.reset()
+        self._handled()
+
+    def fit(self) -> None:
+        editor = self._editor
+        self.viewport.aspect = editor.aspect
+        if editor.picture:
+            self.viewport.fit(editor.picture.corners)
+        elif outlines := [each for each in (editor.outline, *editor.others) if each]:
+            points = np.concatenate([each.whole for each in outlines])
+            if len(points := points[np.isfinite(points).all(1)]):
+                self.viewport.fit(points, margin=50)
+        self.update()
+
+    def magnify(self, factor: float, about: Array | None = None) -> None:
+        self.viewport.magnify(factor, self.viewport.size / 2 if about is None else about)
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours = theme.DARK if self._editor.film else theme.colours()
+        with QPainter(self) as painter:
+            painter.drawPixmap(0, 0, self._film_on(colours.surface))
+            ink = Ink(painter, self.viewport, colours)
+            for paint in (*self.layers, self.tool.paint):
+                paint(ink)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.viewport.size = np.array([self.width(), self.height()], dtype=float)
+        if self.viewport.fitted:
+            self.fit()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self._press is None:
+            pointer = self._pointer(event)
+            drag = self.tool.grab(pointer) if event.button() == Button.LeftButton else None
+            self._press = _Press(event.button(), pointer, _place(event), drag)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Button.LeftButton:
+            self._let_go()
+            self.tool.double_click(self._pointer(event))
+            self._handled()
+        else:
+            self.mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        press, place = self._press, _place(event)
+        if press is None:
+            self.tool.hover(self._pointer(event))
+        elif press.moved or np.hypot(*(place - press.last)) > (1 if press.drag else _SLIP):
+            shift, press.last, press.moved = place - press.last, place, True
+            windows = press.button == Button.RightButton or (
+                press.button == Button.LeftButton and self.left_button_windows
+            )
+            if press.drag:
+                press.drag.move(self._pointer(event))
+            elif not windows:
+                self.viewport.pan(shift)
+            elif self._editor.picture:
+                self._editor.picture.drag_window(shift)
+        self._handled()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        press = self._press
+        if press is None or press.button != event.button():
+            return
+        if press.moved:
+            self._press = None
+            if press.drag:
+                press.drag.release(self._pointer(event))
+        else:
+            self._let_go()
+            if press.button == Button.LeftButton:
+                self.tool.click(press.pointer)
+            elif press.button == Button.RightButton:
+                self.menu_requested.emit(event.globalPosition().toPoint(), press.pointer)
+        self._handled()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.magnify(ZOOM_STEP ** (event.angleDelta().y() / 120), _place(event))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        undoes = event.matches(QKeySequence.StandardKey.Undo)
+        key = Qt.Key.Key_Return if event.key() == Qt.Key.Key_Enter else event.key()
+        if self._press:
+            if key == Qt.Key.Key_Escape:
+                self._let_go()
+        elif not self.tool.key(Qt.Key.Key_Backspace if undoes else key):
+            if key == Qt.Key.Key_Escape:
+                self._editor.tool_done.emit()
+            event.ignore()
+        self._handled()
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QNativeGestureEvent):
+            if event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
+                self.magnify(1 + event.value(), _place(event))
+        elif isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            # No shortcut may change the study under a gesture.
+            undoes = event.matches(QKeySequence.StandardKey.Undo)
+            event.setAccepted(bool(self._press) or (undoes and self.tool.midway))
+            return True
+        return super().event(event)
+
+    def _pointer(self, event: QMouseEvent) -> Pointer:
+        x, y = self.viewport.to_image(_place(event)).tolist()
+        shift = Qt.KeyboardModifier.ShiftModifier in event.modifiers()
+        return Pointer((x, y), self.viewport, shift)
+
+    def _film_on(self, background: str) -> QPixmap:
+        """Kept between frames, for most of them move only the curve."""
+        picture, view, ratio = self._editor.picture, self.viewport, self.devicePixelRatioF()
+        look = picture and (picture, picture.window, picture.inverted)
+        key = (look, background, ratio, *view.centre, *view.scale, *view.size)
+        if key != self._backdrop_key:
+            self._backdrop, self._backdrop_key = QPixmap(self.size() * ratio), key
+            self._backdrop.setDevicePixelRatio(ratio)
+            self._backdrop.fill(QColor(background))
+            if picture:
+                with QPainter(self._backdrop) as painter:
+                    picture.paint(painter, view)
+        return self._backdrop
+
+    def _handled(self) -> None:
+        self.setCursor(self.tool.cursor)
+        self.update()
+        self.handled.emit()
+
+    def _redraw(self) -> None:
+        self.viewport.aspect = self._editor.aspect
+        self.update()
+
+    def _let_go(self) -> None:
+        press, self._press = self._press, None
+        if press and press.drag:
+            press.drag.cancel()
+
+    def _interrupt(self, change: Change) -> None:
+        """A gesture on an outline that a job has just changed would write back its old state."""
+        if self._press and self._press.drag and self._editor.document.current in change.outlines:
+            self._let_go()
+
+    def _turn(self) -> None:
+        self.set_tool(self.tool)
+        self.fit()
+
+
+def _place(event: QSinglePointEvent) -> Array:
+    return np.array([event.position().x(), event.position().y()])

@@ -1,0 +1,81 @@
+"""How outlines, their ends and their landmarks look, and what stands in for a missing image."""
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor
+
+from aias_app.curves import polyline
+from aias_app.curves.curve import Array
+from aias_app.gui.annotate.editor import Editor
+from aias_app.gui.annotate.ink import Ink
+from aias_app.study.outline import WHOLE, Outline
+
+_DIAMOND = np.array([(0, -6), (6, 0), (0, 6), (-6, 0)])
+_BAR = np.array([-2.5 - 9j, 2.5 - 9j, 2.5 + 9j, -2.5 + 9j])
+_ARROW = np.array([6, -5 + 5j, -3, -5 - 5j])
+_LONGEST_NAME = 32
+_MOST_NAMES = 16
+
+
+def curve_colour(ink: Ink) -> str:
+    return "#ffd23f" if ink.colours.dark else ink.colours.accent
+
+
+def landmark_colour(ink: Ink) -> str:
+    return "#6fe3ff" if ink.colours.dark else ink.colours.series[1]
+
+
+def draw_outlines(editor: Editor, ink: Ink) -> None:
+    for other in editor.others:
+        if _is_drawable(other):
+            ink.line(other.points, ink.colours.accent, 1.5, other.closed, other.automatic)
+    outline = editor.outline
+    if outline is None or not _is_drawable(outline):
+        return
+    excluded = editor.document.study.excluded(outline)
+    colour = ink.colours.muted if excluded else curve_colour(ink)
+    if outline.trim != WHOLE:
+        for start, end in ((0, outline.trim[0]), (outline.trim[1], 1)):
+            ink.line(polyline.stretch(outline.whole, start, end), ink.colours.muted, 1, dashed=True)
+    ink.line(outline.points, colour, 1.6, outline.closed, outline.automatic)
+    _draw_ends(ink, outline, colour)
+    _draw_landmarks(ink, outline)
+
+
+def draw_absence(editor: Editor, ink: Ink) -> None:
+    if editor.picture or (editor.outline and not editor.film):
+        return
+    text = editor.error or ("Loading…" if editor.film else "Choose an image or a curve in the list")
+    area = QRectF(0, 0, *ink.viewport.size).adjusted(30, 16, -30, -16)
+    place = Qt.AlignmentFlag.AlignHCenter if editor.outline else Qt.AlignmentFlag.AlignCenter
+    ink.painter.setPen(QColor(ink.colours.error if editor.error else ink.colours.muted))
+    ink.painter.drawText(area, place | Qt.TextFlag.TextWordWrap, text)
+
+
+def _is_drawable(outline: Outline) -> bool:
+    return len(outline.handles) > 1 and bool(np.isfinite(outline.handles).all())
+
+
+def _draw_ends(ink: Ink, outline: Outline, colour: str) -> None:
+    """A bar across each end, or across the start of a closed curve, and an arrow after it."""
+    screen = ink.viewport.to_screen(outline.points)
+    length = max(polyline.arc_lengths(screen, outline.closed)[-1], 1)
+    along = np.array([[0, 4], [20, 24], [length - 4, length]]) / length
+    pairs = polyline.points_at(screen, along, outline.closed)
+    headings = np.exp(1j * np.angle((pairs[:, 1] - pairs[:, 0]) @ np.array([1, 1j])))
+    ink.shape(outline.points[0], _turned(_BAR, headings[0]), colour)
+    ink.shape(ink.viewport.to_image(pairs[1, 0]), _turned(_ARROW, headings[1]), colour)
+    if not outline.closed:
+        ink.shape(outline.points[-1], _turned(_BAR, headings[2]), colour)
+
+
+def _turned(corners: np.ndarray, heading: complex) -> Array:
+    return np.stack([(corners * heading).real, (corners * heading).imag], axis=1)
+
+
+def _draw_landmarks(ink: Ink, outline: Outline) -> None:
+    middle = outline.points[:, 0].mean()
+    for name, point in outline.landmarks.items():
+        ink.shape(point, _DIAMOND, landmark_colour(ink))
+        if len(outline.landmarks) <= _MOST_NAMES:
+            ink.text(point, name[:_LONGEST_NAME], landmark_colour(ink), point[0] < middle)

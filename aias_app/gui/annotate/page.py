@@ -1,0 +1,98 @@
+"""The Annotate page: a tool bar, the canvas, a line of hints and a column of panels."""
+
+from collections.abc import Iterable
+from functools import partial
+from importlib import import_module
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QActionGroup, QHideEvent, QShowEvent
+from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea, QToolBar, QVBoxLayout, QWidget
+
+from aias_app.gui import theme
+from aias_app.gui.annotate.canvas import Canvas
+from aias_app.gui.annotate.drawing import draw_absence, draw_outlines
+from aias_app.gui.annotate.editor import Editor
+from aias_app.gui.annotate.hints import Hints
+from aias_app.gui.annotate.tool import Tool
+from aias_app.gui.document import Document
+from aias_app.gui.page import Page
+from aias_app.gui.widgets import action, label
+
+# Each module's `install(page)` adds its tools, actions and panels, in this order.
+PLUGINS: tuple[str, ...] = ()
+PANEL_WIDTH = 256
+
+
+class AnnotatePage(Page):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.editor = editor = Editor(document, self)
+        self.canvas, self.hints, self.bar = Canvas(editor), Hints(), QToolBar()
+        self.canvas.layers += [partial(draw_outlines, editor), partial(draw_absence, editor)]
+        self.tools: dict[Tool, QAction] = {}
+        self._group = QActionGroup(self)
+        self.bar.setIconSize(QSize(20, 20))
+
+        column = QScrollArea(widgetResizable=True)
+        column.setFrameShape(QFrame.Shape.NoFrame)
+        column.setFixedWidth(PANEL_WIDTH)
+        column.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        column.setWidget(panels := QWidget())
+        self._panels = QVBoxLayout(panels)
+        self._panels.setContentsMargins(10, 4, 10, 6)
+        self._panels.setSpacing(4)
+        self._panels.addStretch()
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(0)
+        grid.addWidget(self.bar, 0, 0, 1, 2)
+        grid.addWidget(self.canvas, 1, 0)
+        grid.addWidget(self.hints, 2, 0)
+        grid.addWidget(column, 1, 1, 2, 1)
+
+        self.add_tool(Tool(editor), "Edit", "E", "cursor-default-outline", "Edit")
+        for name in PLUGINS:
+            import_module(name).install(self)
+        self.use(None)
+        editor.tool_done.connect(partial(self.use, None))
+        editor.changed.connect(self._show_hint)
+        self.canvas.handled.connect(self._show_hint)
+        theme.on_change(self.canvas.update)
+
+    def add_tool(self, tool: Tool, text: str, key: str, icon: str, tip: str = "") -> QAction:
+        """The action that picks the tool up, which is put in the tool bar and the Tools menu."""
+        made = self.tools[tool] = action(self, text, partial(self.use, tool), key, icon, tip)
+        made.setCheckable(True)
+        self._group.addAction(made)
+        self.bar.addAction(made)
+        self.menus.setdefault("Tools", []).append(made)
+        return made
+
+    def add_actions(self, actions: Iterable[QAction]) -> None:
+        """A section of the tool bar."""
+        self.bar.addSeparator()
+        self.bar.addActions(list(actions))
+
+    def add_panel(self, title: str, panel: QWidget) -> None:
+        heading = label(title, "heading")
+        heading.setContentsMargins(0, 8 if self._panels.count() > 1 else 0, 0, 0)
+        for part in (heading, panel):
+            self._panels.insertWidget(self._panels.count() - 1, part)
+
+    def use(self, tool: Tool | None) -> None:
+        """None is the first tool, which edits."""
+        tool = tool or next(iter(self.tools))
+        self.tools[tool].setChecked(True)
+        self.canvas.set_tool(tool)
+        self.canvas.setFocus()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.editor.set_awake(True)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not event.spontaneous():
+            self.canvas.set_tool(self.canvas.tool)
+            self.editor.set_awake(False)
+
+    def _show_hint(self) -> None:
+        self.hints.show_hint(self.canvas.tool.hint)
