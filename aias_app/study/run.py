@@ -16,7 +16,7 @@ class Run:
     settings: Settings
     curves: tuple[str, ...]
     fingerprint: str  # of the curves that it ran on: another one means that the run is stale
-    positions: Array  # (curves, marks) fractions of each curve's length from its first point
+    positions: Array  # as in `Result`
     history: Array  # (steps, 3) seconds, description length and μ
     converged: bool
 

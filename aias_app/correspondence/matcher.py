@@ -1,0 +1,126 @@
+"""A frozen correspondence, which gives a new curve the marks of an earlier search.
+
+The objective has many local minima, so a curve starts from the warps of the examples that it
+most resembles. An example itself then starts at its own optimum, and stays there.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from aias_app.correspondence import warps as warping
+from aias_app.correspondence.aias import enough_dimensions
+from aias_app.correspondence.methods import AFFINE_SURVEY, SURVEY, method_named
+from aias_app.correspondence.orientation import Frame, orient, sample_positions
+from aias_app.correspondence.pins import Pins
+from aias_app.correspondence.problem import Curves, Problem
+from aias_app.correspondence.relaxation import Landscape, Leeway, Relaxation
+from aias_app.correspondence.screening import misfit_distance
+from aias_app.correspondence.search import pin_names
+from aias_app.correspondence.settings import Settings
+from aias_app.correspondence.sides import Inspection, inspect
+from aias_app.correspondence.tracks import Tracks
+from aias_app.curves.alignment import Complex, normalise
+from aias_app.curves.bundle import batches
+from aias_app.curves.curve import Array, Curve
+from aias_app.threads import one_blas_thread
+
+
+@dataclass(frozen=True, eq=False)
+class Matcher:
+    affine: bool
+    free_ends: bool
+    like: tuple[Complex, bool]  # the template, and whether it is handed
+    misfit_distance: float
+    pins: Pins
+    grid: Array  # the common warp that spaces marks evenly again after an affine search
+    samples: Complex  # of each example, oriented
+    warps: Array  # of each example, oriented
+    landscapes: tuple[Landscape, ...]
+
+    @classmethod
+    def learn(cls, items: Sequence[Curve], positions: Array, settings: Settings) -> "Matcher":
+        """Freeze the correspondence that these (m, count) positions give these curves."""
+        method = method_named(settings.method)
+        curves, affine = Curves.of(items, method.affine), method.affine
+        closed = curves.plain.closed
+        free_ends = settings.free_ends and not closed
+        positions = curves.to_measured(positions)
+        signs = np.sign(positions[:, -1] - positions[:, 0])
+        frame = Frame(positions[:, 0] if closed else (1 - signs) / 2, signs)
+        warps, tracks = frame.locate(positions), Tracks(curves.measured, frame)
+
+        names = pin_names(items, settings)
+        held = _held_marks(warps, curves.landmarks(names, frame), closed)
+        order = [k for k in np.argsort(held) if held[k] >= 0]
+        pins = Pins(tuple(names[k] for k in order), held[order], warps.mean(0))
+        pinned = pins.start(items, curves.landmarks(pins.names, frame))[1]
+
+        grid = t = warping.even(warps.shape[1])
+        if affine:
+            undo = warping.evening(warps, warping.with_ends(pinned.max(0)))
+            warps, grid = warping.compose(warps, undo), np.interp(t, undo, t)
+            pins = replace(pins, rest=warps.mean(0))
+        leeway = Leeway(tracks, pinned, free_ends)
+        with one_blas_thread():
+            marks = Problem(settings, leeway, warps).marks(warps)
+            stages = method.matching(settings.dimension or enough_dimensions(marks))
+            if free_ends:
+                stages = (AFFINE_SURVEY if affine else SURVEY) + stages
+            landscapes = tuple(Relaxation(leeway, stage, warps).freeze() for stage in stages)
+
+        like = tracks.template, orient(curves.measured, curves.chosen, affine).handed
+        found = orient(curves.measured, curves.chosen, affine, like)
+        shifts = (frame.origins - found.frame.origins) * signs
+        warps = warps + (shifts - np.rint(shifts))[:, None]
+        samples = _samples(curves, replace(found.frame, signs=signs) if closed else frame)
+        limit = misfit_distance(found)
+        return cls(affine, free_ends, like, limit, pins, grid, samples, warps, landscapes)
+
+    def match(
+        self, items: Sequence[Curve], progress: Callable[[int, int], object] | None = None
+    ) -> Array:
+        """The (m, count) positions of the curves. No curve's depend on another's."""
+        positions = np.empty((len(items), len(self.grid)))
+        for batch in batches(len(items)):
+            with one_blas_thread():
+                positions[batch] = self._match(Curves.of(items[batch], self.affine))
+            if progress:
+                progress(batch.stop, len(items))
+        return positions
+
+    def inspect(self, items: Sequence[Curve]) -> Inspection:
+        return inspect(items, self.affine, self.like, self.misfit_distance)
+
+    def _match(self, curves: Curves) -> Array:
+        frame = orient(curves.measured, curves.chosen, self.affine, self.like).frame
+        apart = 1 - np.abs(_samples(curves, frame) @ self.samples.conj().T) ** 2
+        weights = np.maximum(apart, 1e-14) ** -2
+        weights /= weights.sum(1, keepdims=True)
+        along = curves.landmarks(self.pins.names, frame)
+        warps, pinned = self.pins.start(curves.items, along, weights @ self.warps)
+        if curves.plain.closed:
+            frame = replace(frame, origins=frame.place(warps)[:, 0])
+            warps = warps - warps[:, :1]
+        leeway = Leeway(Tracks(curves.measured, frame, self.like[0]), pinned, self.free_ends)
+        for frozen in self.landscapes:
+            warps = Relaxation(leeway, frozen.stage, warps).alone(frozen, weights @ frozen.pulls)
+        return curves.positions(frame, warps, pinned, guard=True, grid=self.grid)
+
+
+def _samples(curves: Curves, frame: Frame) -> Complex:
+    return normalise(curves.measured.at(frame.place(sample_positions(curves.plain.closed))))
+
+
+def _held_marks(warps: Array, along: Array, closed: bool) -> np.ndarray:
+    """For each landmark, the mark that lies on it on every curve that has it, or -1."""
+    held = np.full(along.shape[1], -1)
+    for k, column in enumerate(along.T):
+        has = ~np.isnan(column)
+        misses = warps[has, :-1] - column[has, None]
+        worst = np.abs(misses - np.rint(misses) * closed).max(0, initial=0)
+        worst[0] += not closed  # an open curve's end is no pin
+        if has.any() and worst.min() < 1e-6:
+            held[k] = worst.argmin()
+    return held

@@ -1,0 +1,135 @@
+"""The table of methods. A method is a generator of steps, from a problem."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from aias_app.correspondence.aias import MOST_CHOSEN, enough_dimensions, proximity
+from aias_app.correspondence.classic import classic_search
+from aias_app.correspondence.mdl import CUT_OFF
+from aias_app.correspondence.problem import Problem, Step
+from aias_app.correspondence.relaxation import Leeway, Stage
+from aias_app.correspondence.settings import MIN_DIMENSION, Settings
+from aias_app.correspondence.tracks import Tracks
+from aias_app.correspondence.warps import even
+from aias_app.curves.curve import Array
+from aias_app.errors import InputError
+
+
+def _mdl(cut_off: float, spans: int, rounds: int, stride: int = 1, stiffness: float = 20) -> Stage:
+    return Stage("description length", cut_off, spans, stiffness * cut_off**2, rounds, stride)
+
+
+def _aias(dimension: int, spans: int = 24, rounds: int = 40, stride: int = 1) -> Stage:
+    return Stage("proximity", dimension, spans, 0.003, rounds, stride)
+
+
+# A high cut-off first smooths the landscape, and so steps over local minima.
+_MDL = (_mdl(0.03, 16, 8, 2), _mdl(CUT_OFF, 28, 60))
+_ROUGH = Stage("likeness", 0, 10, 0.4, 6, 2)
+_ANATOMICAL = (_ROUGH, Stage("likeness", 0, 32, 0.22, 40))
+# Enough of a search to tell where ends and landmarks lie on the mean.
+SURVEY = (Stage("description length", 1, 1, 0.02, 8, 2), Stage("likeness", 0, 16, 0.22, 30))
+AFFINE_SURVEY = (_aias(MIN_DIMENSION, 1, 8, 2), _aias(MIN_DIMENSION, 12, 30))
+
+
+def survey(tracks: Tracks, count: int, free_ends: bool, affine: bool) -> Array:
+    """Rough warps, held by no landmark. Free ends may run past their curves.
+
+    The mean warp stays the identity, so no curve can gain by shrinking.
+    """
+    start = np.tile(even(count), (len(tracks.points), 1))
+    leeway = Leeway(tracks, np.zeros(start.shape, dtype=bool), free_ends, inside=False)
+    *_, last = Problem(Settings(), leeway, start).relax(AFFINE_SURVEY if affine else SURVEY)
+    return np.maximum.accumulate(last.warps, axis=1)
+
+
+def _as_started(problem: Problem) -> Iterator[Step]:
+    yield Step(problem.start, "even spacing", 1.0, settled=True)
+
+
+def _hand_built(problem: Problem) -> Iterator[Step]:
+    if not problem.leeway.pinned.any():
+        raise InputError("hand-built needs a landmark of the same name on two curves or more")
+    return _as_started(problem)
+
+
+def _aias_search(problem: Problem) -> Iterator[Step]:
+    """Grow n from 3 until it is enough, accepting only the steps that lower μ."""
+    wanted, warps = problem.settings.dimension, problem.start
+    least = proximity(problem.marks(warps), MIN_DIMENSION)
+    yield Step(warps, "proximity", 0.0, proximity=(MIN_DIMENSION, least))
+    for dimension in range(MIN_DIMENSION, (wanted or MOST_CHOSEN) + 1):
+        for step in replace(problem, start=warps).relax([_aias(dimension)]):
+            reached = proximity(problem.marks(step.warps), dimension)
+            if reached <= least:
+                warps, least = step.warps, reached
+            done = dimension - MIN_DIMENSION + step.progress
+            yield Step(warps, step.title, done / (done + 1), step.settled, (dimension, least))
+        if wanted is None and enough_dimensions(problem.marks(warps)) <= dimension:
+            return
+
+
+def _combined(problem: Problem) -> Iterator[Step]:
+    return problem.relax([_aias(problem.settings.dimension or MIN_DIMENSION, 12, 3, 2), *_MDL])
+
+
+@dataclass(frozen=True)
+class Method:
+    title: str
+    summary: str
+    run: Callable[[Problem], Iterator[Step]]
+    # The stages that match a new curve to a frozen result, given the n of AIAS.
+    matching: Callable[[int], tuple[Stage, ...]] = lambda _: ()
+    affine: bool = False  # its result does not change under affine maps of the curves
+    pinned: bool | None = None  # by landmarks always, never, or as the settings say
+    most_curves: int = 400  # searched together; any others are matched to their result
+
+
+METHODS = {
+    "anatomical": Method(
+        "Anatomical",
+        "Matches how the outlines bend. The best at finding the same anatomy on each.",
+        lambda problem: problem.relax(_ANATOMICAL),
+        lambda _: _ANATOMICAL,
+    ),
+    "combined": Method(
+        "Combined",
+        "AIAS, then MDL from its result, as in the paper. The most compact model.",
+        _combined,
+        lambda _: _MDL,
+    ),
+    "aias": Method(
+        "AIAS",
+        "Ericsson and Åström's method, which no affine distortion of a curve can change.",
+        _aias_search,
+        lambda dimension: (_aias(MIN_DIMENSION, 12, 8, 2), _aias(dimension)),
+        affine=True,
+    ),
+    "mdl": Method(
+        "MDL",
+        "Minimises the model's description length, using derivatives.",
+        lambda problem: problem.relax(_MDL),
+        lambda _: _MDL,
+    ),
+    "mdl-classic": Method(
+        "Classic MDL",
+        "Thodberg's trial-and-error search, the paper's comparator. Slow.",
+        classic_search,
+        lambda _: (_mdl(0.03, 8, 8, 2), _mdl(CUT_OFF, 8, 40)),
+        most_curves=80,
+    ),
+    "hand-built": Method(
+        "Hand-built", "Your landmarks, with even spacing between them.", _hand_built, pinned=True
+    ),
+    "arc-length": Method(
+        "Arc length", "Even spacing along each curve: the baseline.", _as_started, pinned=False
+    ),
+}
+
+
+def method_named(name: str) -> Method:
+    if name not in METHODS:
+        raise InputError(f"there is no method {name}: choose from {', '.join(METHODS)}")
+    return METHODS[name]

@@ -1,0 +1,79 @@
+"""What the optimising methods share: features of the marks, and how a set spreads over them."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from aias_app.correspondence.tracks import Tracks
+from aias_app.curves.curve import Array
+
+Pullback = Callable[[Array], Array]
+
+
+@dataclass(frozen=True, eq=False)
+class Spread:
+    """A quadratic cost: the squared distance from `mean`, less the `excused` directions.
+
+    At the features that it was fitted to, its gradient is that of the set's true cost.
+    """
+
+    mean: Array  # (d,), or (rows, 1, d)
+    excused: Array  # (k, d) orthogonal rows; one of unit length is excused in full
+
+    def weigh(self, features: Array) -> Array:
+        """Half the cost's gradient at (..., d) features."""
+        offsets = (features - self.mean).reshape(-1, features.shape[-1])
+        if len(self.excused):
+            offsets -= offsets @ self.excused.T @ self.excused
+        return offsets.reshape(features.shape)
+
+
+class Objective(ABC):
+    """A cost of where the marks lie, summed over the curves. `level` sets how strict it is."""
+
+    def __init__(self, tracks: Tracks, level: float) -> None:
+        self._tracks, self._level = tracks, level
+
+    @abstractmethod
+    def features(self, positions: Array) -> tuple[Array, Pullback]:
+        """The (rows, m, d) features at (m, n) positions, with the chain rule back to those."""
+
+    @abstractmethod
+    def fit(self, features: Array) -> tuple[float, Spread]:
+        """The set's cost, and its spread."""
+
+    @abstractmethod
+    def normal_matrix(self, positions: Array, basis: Array, spread: Spread) -> Array:
+        """Half the Gauss-Newton matrix of a typical curve, for moves along a (k, n) basis."""
+
+    def spread(self, positions: Array) -> Spread:
+        return self.fit(self.features(positions)[0])[1]
+
+    def evaluate(self, positions: Array, frozen: Spread | None = None) -> tuple[Array, Array]:
+        """The set's (1,) cost, or each curve's under a frozen spread, and the (m, n) gradient."""
+        features, pull_back = self.features(positions)
+        if frozen is None:
+            total, spread = self.fit(features)
+            return np.array([total]), 2 * pull_back(spread.weigh(features))
+        weighed = frozen.weigh(features)
+        return np.vecdot(weighed, features - frozen.mean).sum(0), 2 * pull_back(weighed)
+
+
+def principal_axes(rows: Array, floor: float, most: int | None = None) -> tuple[Array, Array]:
+    """The eigenvalues of rowsᵀ rows, largest first, and unit eigenvectors for those over `floor`.
+
+    Whichever Gram matrix is smaller is decomposed, so time is linear in the number of rows.
+    """
+    wide = rows.shape[0] < rows.shape[1]
+    values, vectors = np.linalg.eigh(rows @ rows.T if wide else rows.T @ rows)
+    values, kept = values[::-1], len(values[values > floor][:most])
+    axes = vectors[:, ::-1][:, :kept]
+    return values, (axes / np.sqrt(values[:kept])).T @ rows if wide else axes.T.copy()
+
+
+def eigenvalues(rows: Array) -> Array:
+    """Those of `principal_axes`, without the cost of the vectors."""
+    gram = rows @ rows.T if rows.shape[0] < rows.shape[1] else rows.T @ rows
+    return np.maximum(np.linalg.eigvalsh(gram)[::-1], 0)

@@ -1,0 +1,155 @@
+"""Moving warps downhill on an objective: all together, or each alone towards a frozen set.
+
+Curves of one kind have much the same Gauss-Newton matrix, so one matrix serves them all as the
+preconditioner of a quasi-Newton search. A round then costs one gradient, with no solve.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from aias_app.correspondence import warps as warping
+from aias_app.correspondence.aias import Proximity
+from aias_app.correspondence.anatomical import Likeness
+from aias_app.correspondence.descent import descend
+from aias_app.correspondence.mdl import DescriptionLength
+from aias_app.correspondence.objective import Objective, Spread
+from aias_app.correspondence.orientation import Mask
+from aias_app.correspondence.tracks import Tracks
+from aias_app.curves.curve import Array
+
+OBJECTIVES: dict[str, type[Objective]] = {
+    "proximity": Proximity,
+    "description length": DescriptionLength,
+    "likeness": Likeness,
+}
+_LONGEST_MOVE = 0.05  # of a curve's length, in one round
+_WALL = 3.0  # the cost of passing a slope limit, relative to the objective's own curvature
+_DAMPING = 1e-3
+_FROZEN_ROUNDS, _FROZEN_TOLERANCE = 40, 1e-6
+
+
+@dataclass(frozen=True)
+class Stage:
+    objective: str
+    level: float  # n for proximity, the cut-off for description length
+    spans: int  # of the splines that move the warps
+    stiffness: float
+    rounds: int
+    stride: int = 1  # the objective sees every so many of 128 marks
+    tolerance: float = 1e-5
+
+
+@dataclass(frozen=True, eq=False)
+class Leeway:
+    """How a set's warps may move."""
+
+    tracks: Tracks
+    pinned: Mask  # (m, count)
+    free_ends: bool = False
+    inside: bool = True  # free ends stay on their curves
+    guard: bool = True
+
+    @cached_property
+    def freedom(self) -> Array | None:
+        return warping.freedom(self.pinned, self.tracks.closed) if self.pinned.any() else None
+
+
+@dataclass(frozen=True, eq=False)
+class Landscape:
+    """What a set of curves says about one stage, near its present warps."""
+
+    stage: Stage
+    spread: Spread
+    moves: Array  # (k, count) changes of a warp, each of unit cost curvature
+    wall: float
+    pulls: Array  # (m, k) the gradient left on each curve, which the guard or a stop held back
+
+
+class Relaxation:
+    """One stage's cost, as a function of moves away from the given warps."""
+
+    def __init__(self, leeway: Leeway, stage: Stage, start: Array) -> None:
+        self._leeway, self._stage, self._start = leeway, stage, start
+        self._objective = OBJECTIVES[stage.objective](leeway.tracks, stage.level)
+        marks = start.shape[1] - leeway.tracks.closed
+        self._seen = slice(0, marks, max(1, stage.stride * marks // 128) if stage.stride > 1 else 1)
+        self._stiffness = stage.stiffness * (1 if leeway.guard else 1e-3)
+
+    def together(self) -> Iterator[tuple[Array, bool]]:
+        """Yield the warps after each round, and whether they have settled."""
+        _, moves, wall = self._survey()
+        curves = len(self._start)
+
+        def evaluate(point: Array) -> tuple[Array, Array]:
+            cost, penalty, gradient = self._evaluate(point.reshape(curves, -1), moves, wall)
+            if self._leeway.guard:
+                gradient -= gradient.mean(0)  # holds the mean warp where it is
+            return cost + penalty.sum(), gradient.reshape(1, -1)
+
+        def reach(step: Array) -> Array:
+            return _reach(step.reshape(curves, -1), moves).min(keepdims=True)
+
+        origin = np.zeros((1, curves * len(moves)))
+        stage = self._stage
+        for point, settled in descend(evaluate, origin, stage.rounds, stage.tolerance, reach):
+            yield self._warps(point.reshape(curves, -1), moves), settled
+
+    def freeze(self) -> Landscape:
+        spread, moves, wall = self._survey()
+        gradient = self._evaluate(np.zeros((len(self._start), len(moves))), moves, wall)[2]
+        return Landscape(self._stage, spread, moves, wall, gradient)
+
+    def alone(self, frozen: Landscape, pulls: Array) -> Array:
+        """The warps at which each curve, by itself, feels only its given pull from the set."""
+
+        def evaluate(point: Array) -> tuple[Array, Array]:
+            cost, penalty, gradient = self._evaluate(
+                point, frozen.moves, frozen.wall, frozen.spread
+            )
+            return cost + penalty - np.vecdot(point, pulls), gradient - pulls
+
+        origin = np.zeros((len(self._start), len(frozen.moves)))
+        rounds = min(self._stage.rounds, _FROZEN_ROUNDS)
+        *_, (point, _) = descend(
+            evaluate, origin, rounds, _FROZEN_TOLERANCE, lambda step: _reach(step, frozen.moves)
+        )
+        return self._warps(point, frozen.moves)
+
+    def _survey(self) -> tuple[Spread, Array, float]:
+        count, seen = self._start.shape[1], self._start[:, self._seen]
+        leeway = self._leeway
+        basis = warping.spline_basis(
+            self._stage.spans, count, leeway.tracks.closed, leeway.free_ends
+        )
+        spread = self._objective.spread(seen)
+        matrix = self._objective.normal_matrix(seen, basis[:, self._seen], spread)
+        slopes = np.diff(basis)
+        bending = slopes @ slopes.T * (count - 1)
+        wall = _WALL * np.trace(matrix) / np.trace(bending)
+        matrix += self._stiffness * bending
+        matrix += _DAMPING * np.trace(matrix) / len(matrix) * np.eye(len(matrix))
+        return spread, np.linalg.solve(np.linalg.cholesky(2 * matrix), basis), wall
+
+    def _warps(self, point: Array, moves: Array) -> Array:
+        freedom = self._leeway.freedom
+        return self._start + (point @ moves if freedom is None else point @ moves * freedom)
+
+    def _evaluate(
+        self, point: Array, moves: Array, wall: float, frozen: Spread | None = None
+    ) -> tuple[Array, Array, Array]:
+        leeway, warps = self._leeway, self._warps(point, moves)
+        limits = warping.EASY_SLOPES if leeway.guard else warping.UNGUARDED_SLOPES
+        inside = leeway.free_ends and leeway.inside
+        penalty, gradient = warping.penalty(warps, self._stiffness, wall, limits, inside)
+        cost, pull = self._objective.evaluate(warps[:, self._seen], frozen)
+        gradient[:, self._seen] += pull
+        if leeway.freedom is not None:
+            gradient *= leeway.freedom
+        return cost, penalty, gradient @ moves.T
+
+
+def _reach(steps: Array, moves: Array) -> Array:
+    return _LONGEST_MOVE / np.maximum(np.abs(steps @ moves[:, ::4]).max(1), _LONGEST_MOVE)

@@ -1,0 +1,65 @@
+"""Checking a set of curves, and choosing those that are searched together."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from aias_app.correspondence.orientation import Mask, Orientation
+from aias_app.curves.curve import Curve, defect
+from aias_app.errors import InputError
+
+FEWEST_CURVES = 3
+# A misfit is this many times farther from the mean than the median curve, and at least this far.
+_MISFIT_RATIO, _MISFIT_DISTANCE = 4.5, 0.2
+_MOST_MISFITS = 0.2  # a larger share is a second kind of shape, not a few mistakes
+
+
+def listed(names: Sequence[str], most: int = 5) -> str:
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more
+
+
+def check_curves(curves: Sequence[Curve], fewest: int, same_unit: bool) -> None:
+    """Refuse a set that cannot be modelled, naming the curves at fault."""
+    if len(curves) < fewest:
+        found = f": {listed([curve.name for curve in curves])}" if curves else ""
+        raise InputError(f"too few curves: {fewest} or more are needed, not {len(curves)}{found}")
+    for curve in curves:
+        if problem := defect(curve.points):
+            raise InputError(f"{curve.name} {problem}")
+    name, count = Counter(curve.name for curve in curves).most_common(1)[0]
+    if count > 1:
+        raise InputError(f"{count} curves are named {name}")
+    kinds = ["closed" if curve.closed else "open" for curve in curves]
+    _refuse_a_mix(curves, kinds, "open and closed curves cannot share a model")
+    if same_unit:
+        units = [f"in {curve.unit}" for curve in curves]
+        _refuse_a_mix(curves, units, "rigid alignment keeps size, so it needs one unit")
+
+
+def _refuse_a_mix(curves: Sequence[Curve], kinds: list[str], why: str) -> None:
+    (usual, _), *others = Counter(kinds).most_common()
+    if others:
+        odd = [curve.name for curve, kind in zip(curves, kinds, strict=True) if kind != usual]
+        raise InputError(f"{why}: most are {usual}, but not {listed(odd)}")
+
+
+def sample(curves: Sequence[Curve], most: int) -> list[Curve]:
+    """Up to `most` curves, spread evenly over an order that owes nothing to the given one."""
+    ordered = sorted(curves, key=lambda curve: curve.name)
+    if len(ordered) <= most:
+        return ordered
+    # Seeded and not strided, as names often alternate, such as left and right.
+    picks = np.random.default_rng(0).choice(len(ordered), most, replace=False)
+    return [ordered[index] for index in np.sort(picks)]
+
+
+def misfit_distance(orientation: Orientation) -> float:
+    """The distance from the template past which a curve is grossly unlike the rest."""
+    limit = max(_MISFIT_RATIO * float(np.median(orientation.distances)), _MISFIT_DISTANCE)
+    return limit if (orientation.distances > limit).mean() <= _MOST_MISFITS else np.inf
+
+
+def misfits(orientation: Orientation) -> Mask:
+    return orientation.distances > misfit_distance(orientation)

@@ -1,0 +1,72 @@
+"""Oriented curves as tables over their length, from which a warp reads values and slopes."""
+
+from functools import cached_property
+
+import numpy as np
+
+from aias_app.correspondence.bends import bend_features
+from aias_app.correspondence.orientation import Frame, sample_positions
+from aias_app.curves.alignment import Complex, mean_shape, normalise, turn_to
+from aias_app.curves.bundle import Bundle
+from aias_app.curves.curve import Array
+
+STEPS = 384  # a curve's length
+MARGIN = 64  # steps past each end: round a closed curve, straight on from an open one
+_END_CHORD = 8  # steps that give an open end its direction
+
+
+class Table:
+    """Piecewise linear functions of position, from (..., m, steps) evenly spaced values."""
+
+    def __init__(self, values: np.ndarray) -> None:
+        *channels, curves, self._width = values.shape
+        self._density = (self._width - 1) * STEPS / (STEPS + 2 * MARGIN)
+        self._values = values.reshape(*channels, -1)
+        self._rises = np.diff(self._values)
+        self._rows = np.arange(curves)[:, None] * self._width
+
+    def at(self, positions: Array) -> tuple[np.ndarray, np.ndarray]:
+        """The (..., m, n) values and slopes at (m, n) positions."""
+        place = (positions + MARGIN / STEPS) * self._density
+        cell = np.minimum(np.maximum(place.astype(np.intp), 0), self._width - 2)
+        place -= cell
+        cell += self._rows
+        rises = self._rises.take(cell, axis=-1)
+        return self._values.take(cell, axis=-1) + rises * place, rises * self._density
+
+
+class Tracks:
+    """Curves that all run one way from corresponding starts, of one size, turned to a template."""
+
+    def __init__(self, bundle: Bundle, frame: Frame, template: Complex | None = None) -> None:
+        self.closed = bundle.closed
+        self._references: dict[int, Complex] = {}
+        inner = normalise(bundle.at(frame.place(np.arange(STEPS + 1) / STEPS)))
+        samples = inner[:, np.rint(sample_positions(bundle.closed) * STEPS).astype(int)]
+        self.template = mean_shape(normalise(samples)) if template is None else template
+        inner *= turn_to(samples, self.template) * np.sqrt(STEPS)
+        if bundle.closed:
+            before, after = inner[:, -MARGIN - 1 : -1], inner[:, 1 : MARGIN + 1]
+        else:
+            onward = np.arange(1, MARGIN + 1) / _END_CHORD
+            first, last = inner[:, :1], inner[:, -1:]
+            before = first + (first - inner[:, _END_CHORD, None]) * onward[::-1]
+            after = last + (last - inner[:, -_END_CHORD - 1, None]) * onward
+        self.points: Complex = np.concatenate([before, inner, after], axis=1)
+
+    def reference(self, count: int) -> Complex:
+        """The template at `count` evenly spaced marks, centred."""
+        if count not in self._references:
+            t = np.linspace(0, 1, count, endpoint=not self.closed)
+            self._references[count] = normalise(
+                np.interp(t, sample_positions(self.closed), self.template)
+            )
+        return self._references[count]
+
+    @cached_property
+    def table(self) -> Table:
+        return Table(self.points)
+
+    @cached_property
+    def bends(self) -> Table:
+        return Table(bend_features(self.points[:, ::2], STEPS // 2))

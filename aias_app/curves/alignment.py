@@ -1,0 +1,67 @@
+"""Procrustes alignment of many shapes at once, each a row of complex marks x + iy."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from aias_app.curves.curve import Array
+
+Complex = NDArray[np.complex128]
+
+
+def as_complex(points: Array) -> Complex:
+    """(..., 2) points as (...) complex numbers."""
+    return np.ascontiguousarray(points, dtype=float).view(complex)[..., 0]
+
+
+def as_points(numbers: Complex) -> Array:
+    """(...) complex numbers as (..., 2) points."""
+    return np.ascontiguousarray(numbers)[..., None].view(float)
+
+
+def as_vectors(shapes: Complex) -> Array:
+    """(..., n) complex marks as (..., 2n) rows x₁, y₁, x₂, …"""
+    return np.ascontiguousarray(shapes).view(float)
+
+
+def centre(shapes: Complex) -> Complex:
+    return shapes - shapes.mean(-1, keepdims=True)
+
+
+def size(centred: Complex) -> Array:
+    vectors = as_vectors(centred)
+    return np.sqrt(np.vecdot(vectors, vectors))[..., None]
+
+
+def normalise(shapes: Complex) -> Complex:
+    """Centred, and of unit norm."""
+    centred = centre(shapes)
+    return centred * (1 / size(centred))
+
+
+def turn_to(centred: Complex, target: Complex) -> Complex:
+    """The (..., 1) unit factors that rotate each shape closest to the target."""
+    return np.exp(-1j * np.angle(centred @ target.conj()))[..., None]
+
+
+def mean_shape(normalised: Complex, rounds: int = 3) -> Complex:
+    """The Procrustes mean of (m, n) normalised shapes, of unit norm."""
+    mean = normalised[0]
+    for _ in range(rounds):
+        mean = turn_to(normalised, mean)[:, 0] @ normalised
+    return mean / size(mean)
+
+
+def procrustes(shapes: Complex) -> Complex:
+    """The (m, n) shapes centred, scaled to unit norm and rotated to their mean."""
+    normalised = normalise(shapes)
+    return normalised * turn_to(normalised, mean_shape(normalised))
+
+
+def align(shapes: Complex, target: Complex, alignment: str) -> Complex:
+    """Each of (m, n) shapes moved onto a centred target by a rigid, similarity or affine map."""
+    if alignment == "affine":
+        points = as_points(normalise(shapes))
+        across = points.swapaxes(1, 2)
+        return as_complex(points @ (np.linalg.pinv(across @ points) @ across @ as_points(target)))
+    moved = centre(shapes) if alignment == "rigid" else normalise(shapes)
+    return moved * turn_to(moved, target)

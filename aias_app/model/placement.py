@@ -1,0 +1,63 @@
+"""Judging where marks lie: do they cover their curves, and do they carry landmarks across?"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from aias_app.correspondence.pins import landmark_positions
+from aias_app.curves.curve import Array, Curve
+
+WIDEST_GAP, WIDEST_MEAN_GAP = 4.0, 1.5
+_MOST_SOURCES = 100
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """Gaps are stretches without a mark, in units of the even spacing."""
+
+    widest_gap: float  # on any one curve
+    widest_mean_gap: float  # averaged over the curves
+    span: float  # the mean share of a curve's length between its first and last mark
+
+    @property
+    def collapsed(self) -> bool:
+        return self.widest_gap > WIDEST_GAP or self.widest_mean_gap > WIDEST_MEAN_GAP
+
+
+def coverage(positions: Array, closed: bool, free_ends: bool = False) -> Coverage:
+    """Of (m, n) marks' positions. What lies past free ends was meant to be left out."""
+    signs = np.sign(positions[:, -1:] - positions[:, :1])
+    along = positions * signs
+    if closed:
+        along = np.hstack([along, along[:, :1] + 1])
+    spans, steps = along[:, -1:] - along[:, :1], along.shape[1] - 1
+    if closed or free_ends:
+        gaps = np.diff(along) / spans
+    else:
+        gaps = np.diff(along, prepend=np.minimum(signs, 0), append=np.maximum(signs, 0))
+    return Coverage(
+        float(gaps.max() * steps), float(gaps.mean(0).max() * steps), float(spans.mean())
+    )
+
+
+def landmark_misses(curves: Sequence[Curve], positions: Array, names: Sequence[str]) -> Array:
+    """(m, names) mean misses, in % of length, when the other curves' landmarks are carried here.
+
+    NaN where a curve lacks the landmark. Of many curves, a seeded sample is carried.
+    """
+    closed, signs = curves[0].closed, np.sign(positions[:, -1:] - positions[:, :1])
+    along, truth = positions * signs, landmark_positions(curves, names) * signs
+    if closed:
+        along = np.hstack([along, along[:, :1] + 1])
+        truth = along[:, :1] + (truth - along[:, :1]) % 1
+    index = np.arange(along.shape[1])
+    sources = np.random.default_rng(0).permutation(len(curves))[:_MOST_SOURCES]
+    at_mark = np.array([np.interp(truth[row], along[row], index) for row in sources])
+    means = np.full(truth.shape, np.nan)
+    for row in range(len(curves)):
+        misses = np.interp(at_mark[sources != row], index, along[row]) - truth[row]
+        misses = np.abs(misses - np.rint(misses) * closed)
+        counts = (~np.isnan(misses)).sum(0)
+        np.divide(100 * np.nansum(misses, 0), counts, out=means[row], where=counts > 0)
+    return means
