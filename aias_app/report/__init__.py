@@ -1,0 +1,1 @@
+"""Charts, described once for the window and for print, and the report made of them."""
