@@ -52,6 +52,7 @@ class Commands(QObject):
         ]
         menus.add("File", saving)
         menus.add("File", [menus["Import"].menuAction(), menus["Export"].menuAction()])
+        menus.add("File", [window.relinking.find_all, window.relinking.find_one])
         menus.add("File", [make("&Quit", window.close, "Ctrl+Q")])
         files = make("&Files…", window.choose_files, "Ctrl+I")
         menus.add("Import", [files, make("F&older…", window.choose_folder, "Ctrl+Shift+I")])

@@ -8,11 +8,11 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication, QInputDialog
 
+from aias_app.formats.files import natural_order
 from aias_app.gui.document import Document
 from aias_app.gui.widgets import action, counted
 from aias_app.study import edits
 from aias_app.study.film import Status
-from aias_app.study.ids import natural
 from aias_app.study.outline import Side
 from aias_app.study.state import Study
 
@@ -132,7 +132,9 @@ class CurveActions(QObject):
     def _set_group(self) -> None:
         document = self._document
         own = document.outline.group if document.outline else ""
-        groups = sorted({"", *(o.group for o in document.study.outlines.values())}, key=natural)
+        groups = sorted(
+            {"", *(o.group for o in document.study.outlines.values())}, key=natural_order
+        )
         group, agreed = QInputDialog.getItem(
             QApplication.activeWindow(), "Set group", "Group:", groups, groups.index(own)
         )

@@ -13,7 +13,7 @@ from aias_app.study.project_file import ConflictError, ProjectFile
 from aias_app.study.state import Study
 
 # An edit is on disk before the window goes on, unless the disk needs longer than this.
-WAIT_SECONDS = 0.03
+WAIT_SECONDS = 0.06
 RETRY_MS = 10_000
 
 

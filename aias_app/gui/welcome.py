@@ -8,7 +8,7 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QIcon, QShowEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
-from aias_app.about import RESOURCES
+from aias_app.about import ICON
 from aias_app.gui import home, theme
 from aias_app.gui.widgets import button, label, literal, tooltip
 from aias_app.study.samples import SAMPLES
@@ -102,7 +102,7 @@ class Welcome(QWidget):
 
 def _title() -> QHBoxLayout:
     logo, words, row = label(), QVBoxLayout(), QHBoxLayout()
-    logo.setPixmap(QIcon(str(RESOURCES / "aias.svg")).pixmap(QSize(60, 60)))
+    logo.setPixmap(QIcon(str(ICON)).pixmap(QSize(60, 60)))
     words.setSpacing(0)
     words.addWidget(label("AIAS", "title"))
     words.addWidget(label("Trace outlines, model their shape, and find it in new images", "muted"))

@@ -4,18 +4,20 @@ from collections.abc import Iterable
 from pathlib import Path
 from pkgutil import resolve_name
 
-from PySide6.QtCore import QMimeData, QSettings, QSize
+from PySide6.QtCore import QMimeData, QSettings, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QVBoxLayout, QWidget
 
 from aias_app.gui import theme
 from aias_app.gui.commands import Commands
 from aias_app.gui.document import Document
+from aias_app.gui.help import Help
 from aias_app.gui.listing.panel import Listing
 from aias_app.gui.menus import Menus
 from aias_app.gui.notices import Notices
 from aias_app.gui.pages import OPENERS, PARTS, Pages
 from aias_app.gui.project import Project
+from aias_app.gui.relinking import Relinking
 from aias_app.gui.status import StatusBar
 from aias_app.gui.welcome import Welcome
 from aias_app.gui.widgets import choose_files, choose_folder
@@ -34,7 +36,8 @@ class Window(QMainWindow):
         self.project = Project(document, self)
         self.welcome, self.listing, self.menus = Welcome(), Listing(document), Menus()
         self.pages, self.notices = Pages(document, self.welcome), Notices(document)
-        self.commands = Commands(self)
+        self.relinking = Relinking(document, self)
+        self.commands, self.help = Commands(self), Help(self)
         self._was_empty = True
         self.setMenuBar(self.menus)
         self.setStatusBar(StatusBar(document, self.project.saver))
@@ -42,6 +45,19 @@ class Window(QMainWindow):
         self._connect()
         self.pages.welcome()
         self._entitle()
+
+    def show_as_left(self) -> None:
+        """At the last session's size or, the first time, at one that suits the screen."""
+        room = self.screen().availableSize()
+        if geometry := QSettings().value("window/geometry"):
+            self.restoreGeometry(geometry)
+            self._splitter.restoreState(QSettings().value("window/list"))
+        elif room.height() < 1.2 * SIZE.height():
+            self.resize(room)
+            self.setWindowState(Qt.WindowState.WindowMaximized)
+        else:
+            self.resize(room * 0.85)
+        self.show()
 
     def install_parts(self) -> None:
         """Load what the first sight of the window does not need."""
@@ -106,9 +122,6 @@ class Window(QMainWindow):
         self._splitter.setSizes([LIST_WIDTH, SIZE.width() - LIST_WIDTH])
         self.setCentralWidget(self._splitter)
         self.resize(SIZE)
-        if geometry := QSettings().value("window/geometry"):
-            self.restoreGeometry(geometry)
-            self._splitter.restoreState(QSettings().value("window/list"))
 
     def _connect(self) -> None:
         document, welcome = self.document, self.welcome

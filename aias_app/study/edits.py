@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from aias_app.correspondence.settings import Settings
 from aias_app.curves.curve import Point
 from aias_app.errors import InputError
+from aias_app.formats.images import Header
 from aias_app.imaging.image import Image
 from aias_app.study.film import Film, Status, header_calibration
 from aias_app.study.ids import in_order, unused
@@ -51,7 +52,7 @@ def update_films(study: Study, ids: Ids, **values: Any) -> Study:
     return replace(study, films={**study.films, **changed})
 
 
-def adopt_headers(study: Study, images: Mapping[str, Image]) -> Study:
+def adopt_headers(study: Study, images: Mapping[str, Image | Header]) -> Study:
     """Take the pixel size from each film's image, unless the film is calibrated already."""
     films = dict(study.films)
     for name, image in images.items():

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 from aias_app.curves.curve import Point
+from aias_app.formats.images import Header
 from aias_app.imaging.image import Image
 
 Status = Literal["to do", "traced", "checked", "excluded"]
@@ -37,7 +38,7 @@ class Film:
     note: str = ""
 
 
-def header_calibration(image: Image) -> Calibration | None:
+def header_calibration(image: Image | Header) -> Calibration | None:
     """What the image's own header says of its pixels."""
     if image.spacing is None:
         return None

@@ -1,22 +1,15 @@
 """The order and the uniqueness of IDs."""
 
-import re
 from collections.abc import Container, Mapping
-from functools import lru_cache
 from typing import TypeVar
 
+from aias_app.formats.files import natural_order
+
 T = TypeVar("T")
-_NUMBER = re.compile(r"[0-9]+")
-
-
-@lru_cache(maxsize=200_000)
-def natural(name: str) -> str:
-    """A sort key that puts hip2 before hip10, and keeps 007 apart from 7."""
-    return _NUMBER.sub(lambda digits: digits[0].zfill(24), name.casefold()) + "\0" + name
 
 
 def in_order(table: Mapping[str, T]) -> dict[str, T]:
-    return {name: table[name] for name in sorted(table, key=natural)}
+    return {name: table[name] for name in sorted(table, key=natural_order)}
 
 
 def unused(name: str, taken: Container[str]) -> str:

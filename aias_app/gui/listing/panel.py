@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QVBoxLayout,
 )
 
+from aias_app.formats.files import natural_order
 from aias_app.gui.curve_actions import CurveActions
 from aias_app.gui.document import Document
 from aias_app.gui.listing import rows
@@ -19,7 +20,6 @@ from aias_app.gui.listing.details import Details
 from aias_app.gui.listing.table import RowModel, RowTable
 from aias_app.gui.widgets import counted, label, menu_of
 from aias_app.study.change import Change
-from aias_app.study.ids import natural
 
 SIDES: dict[str, rows.Subset | None] = {
     "Any side": None,
@@ -109,7 +109,7 @@ class Listing(QFrame):
         if self.filter != rows.Filter():
             parts.append(f"{len(self.model.rows):,} shown")
         self.summary.setText(" · ".join(parts))
-        groups = sorted({each.group for each in study.outlines.values()} - {""}, key=natural)
+        groups = sorted({each.group for each in study.outlines.values()} - {""}, key=natural_order)
         self._offer_groups(groups[:MAX_GROUPS])
 
     def _lay_out(self) -> None:

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from aias_app.formats.files import natural_order
 from aias_app.gui.document import Document
 from aias_app.study.film import Film
-from aias_app.study.ids import natural
 from aias_app.study.outline import Outline
 from aias_app.study.state import Study
 
@@ -35,7 +35,7 @@ def rows(document: Document, wanted: Filter) -> list[Row]:
     if wanted.view == REVIEW:
         items.sort(key=lambda item: getattr(item, "confidence", None) or 0.0)
     elif films and study.outlines:
-        items.sort(key=lambda item: natural(item.id))
+        items.sort(key=lambda item: natural_order(item.id))
     return [(item.id, type(item) is Film) for item in items]
 
 
