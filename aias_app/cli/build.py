@@ -4,6 +4,8 @@ import argparse
 import sys
 from dataclasses import replace
 
+import numpy as np
+
 from aias_app.cli.inputs import add_input_flags, load_curves
 from aias_app.cli.progress import progress_bar
 from aias_app.cli.searching import add_search_flags, read_settings, report
@@ -12,8 +14,10 @@ from aias_app.correspondence.search import search
 from aias_app.correspondence.settings import Settings
 from aias_app.correspondence.sides import mirror
 from aias_app.formats.model_file import SUFFIX, save_model
+from aias_app.formats.records import Reading, listed
 from aias_app.study import exports
 from aias_app.study.build import finish
+from aias_app.study.project_file import is_project, read_project
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,6 +40,8 @@ def run(args: argparse.Namespace) -> None:
     with progress_bar("Matching", "curves") as progress:
         result = finish(curves, snapshots, progress)
     model = replace(result.frozen, side=getattr(reading, "side", None))
+    if args.images:
+        model = replace(model, appearance=_appearance(args, reading))
     exports.write_marks(args.out / "marks.csv", result.scored)
     exports.write_scores(args.out / "scores.csv", result.scored)
     exports.write_summary(args.out / "summary.json", result)
@@ -43,3 +49,14 @@ def run(args: argparse.Namespace) -> None:
     report(result.findings)
     outcome = f"{len(curves):,} curves, description length {result.dl:.2f}"
     print(f"{outcome}. Written to {args.out}", file=sys.stderr)
+
+
+def _appearance(args: argparse.Namespace, reading: Reading) -> dict[str, np.ndarray]:
+    from aias_app.study.tracing import learn
+
+    projects = [read_project(path) for path in args.curves if is_project(path)]
+    sides = {name: each.side for study in projects for name, each in study.outlines.items()}
+    if without := [curve.name for curve in reading.curves if curve.name not in reading.images]:
+        print(f"No image was found for {listed(without)}", file=sys.stderr)
+    with progress_bar("Learning the images", "steps") as progress:
+        return learn(reading.curves, reading.images, sides, progress).to_arrays()

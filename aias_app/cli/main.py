@@ -15,6 +15,7 @@ COMMANDS = {
     "build": "find the correspondence of curves and build their shape model",
     "score": "score curves on a saved model",
     "measure": "measure proximal femurs from their outlines",
+    "fit": "find a model's outline in images",
     "convert": "write curves, or a project's annotations, in another format",
 }
 

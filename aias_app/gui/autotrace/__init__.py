@@ -1,0 +1,1 @@
+"""Automatic tracing on the Annotate page: search, drop a shape, refit while dragging, review."""

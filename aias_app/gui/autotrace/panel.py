@@ -1,0 +1,139 @@
+"""The commands of automatic tracing, and the panel that says what to do next."""
+
+from functools import partial
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
+
+from aias_app.gui.annotate.page import AnnotatePage
+from aias_app.gui.autotrace.drop import DropTool
+from aias_app.gui.autotrace.refit import Refitter
+from aias_app.gui.autotrace.tracer import Tracer
+from aias_app.gui.autotrace.tutor import Tutor
+from aias_app.gui.widgets import action, button, choose_file, counted, label
+from aias_app.study import automatic
+
+
+def install(page: AnnotatePage) -> None:
+    page.add_panel("Automatic tracing", AutotracePanel(page))
+
+
+class AutotracePanel(QWidget):
+    def __init__(self, page: AnnotatePage) -> None:
+        super().__init__()
+        editor, self._page, self._document = page.editor, page, page.document
+        self.tutor = tutor = Tutor(page.document, self)
+        self.tracer = tracer = Tracer(editor, tutor)
+        self._refitter = Refitter(editor, tutor)
+        editor.handle_drag = self._refitter.grab
+        page.canvas.layers.append(self._refitter.paint)
+
+        self._drop_tool = tool = DropTool(editor, tutor)
+        tip = "Drop the learnt shape on the image, and let it settle"
+        self.drop = page.add_tool(tool, "Drop Shape", "J", "magnet-on", tip)
+        self.drop.triggered.connect(tool.pick_up)
+        make = partial(action, self)
+        self.this = make("Trace &This Image", tracer.trace_this, "A")
+        self.remaining = make("Trace All &Remaining", tracer.trace_remaining, "Shift+A")
+        self.review = make("Re&view, Least Confident First", tracer.review, "Q")
+        self.accept = make("&Accept and Go On", tracer.accept, "Y")
+        self.discard = make("&Discard Automatic Outline", tracer.discard)
+        self.borrow = make("Use a Saved &Model…", self._open_model)
+        self.own = make("&Learn from This Project", tutor.forget)
+        page.menus["Automatic"] = [
+            *(self.this, self.remaining, self.drop, None),
+            *(self.review, self.accept, self.discard, None),
+            *(self.borrow, self.own),
+        ]
+
+        self.status, self.verdict = label(role="muted", wrap=True), label(wrap=True)
+        self.buttons = {
+            each: _button_for(each, text, role)
+            for each, text, role in (
+                (self.this, "Trace this image", ""),
+                (self.remaining, "Trace all remaining", ""),
+                (self.review, "Review", ""),
+                (self.accept, "Accept", "primary"),
+                (self.discard, "Discard", ""),
+            )
+        }
+        answers = QHBoxLayout()
+        answers.addWidget(self.buttons[self.accept])
+        answers.addWidget(self.buttons[self.discard])
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(4)
+        column.addWidget(self.status)
+        column.addWidget(self.verdict)
+        column.addLayout(answers)
+        for each in (self.this, self.remaining, self.review):
+            column.addWidget(self.buttons[each])
+
+        self._counted: tuple[int, int, int, int] = (-1, 0, 0, 0)
+        for signal in (editor.changed, tutor.changed, tracer.changed):
+            signal.connect(self._show)
+        self._show()
+
+    def _open_model(self) -> None:
+        if path := choose_file(self, "Trace with a saved model", "AIAS model (*.aiasmodel)"):
+            self.tutor.open_model(path)
+
+    def _show(self) -> None:
+        document, tutor, editor = self._document, self.tutor, self._page.editor
+        study, outline = document.study, editor.outline
+        if self._counted[0] != document.revision:
+            groups = (
+                automatic.teachers(study),
+                automatic.untraced(study),
+                automatic.to_review(study),
+            )
+            self._counted = (document.revision, len(groups[0]), len(groups[1]), len(groups[2]))
+        _, traced, remaining, waiting = self._counted
+        able = bool(tutor.file) or traced >= automatic.FEWEST_TRACED
+        idle = able and not self.tracer.job
+        reviewing = bool(document.outline and document.outline.automatic)
+        for each, offered in (
+            (self.this, idle and bool(editor.film)),
+            (self.remaining, idle and remaining > 0),
+            (self.drop, able and bool(editor.image)),
+            (self.review, waiting > 0),
+            (self.accept, reviewing),
+            (self.discard, reviewing),
+            (self.own, bool(tutor.file)),
+        ):
+            each.setEnabled(offered)
+        for each, shown in (
+            (self.this, able and not reviewing),
+            (self.remaining, able and remaining > 0 and not reviewing),
+            (self.review, waiting > reviewing),
+            (self.accept, reviewing),
+            (self.discard, reviewing),
+        ):
+            self.buttons[each].setVisible(shown)
+        self.buttons[self.review].setText(f"Review {counted(waiting, 'outline')}  (Q)")
+        self.status.setText(self._status(traced, reviewing))
+        self.verdict.setVisible(reviewing)
+        if outline and reviewing:
+            self.verdict.setText(f"Found automatically: {outline.confidence or 0:.0%} confident.")
+        if self._page.canvas.tool is self._drop_tool and tutor.failed and not tutor.busy:
+            self._page.use(None)
+
+    def _status(self, traced: int, reviewing: bool) -> str:
+        if reviewing:
+            return "Drag a point and the rest fits again. Shift moves it alone."
+        if self.tutor.file:
+            return f"Uses the model {self.tutor.file.stem}."
+        if traced >= automatic.FEWEST_TRACED:
+            return f"Learns from {counted(traced, 'outline')} that you traced or accepted."
+        if not self._document.study.films:
+            return "Needs images. Import some to use it."
+        more = counted(automatic.FEWEST_TRACED - traced, "more outline" if traced else "outline")
+        return f"Trace {more}, and AIAS can trace the rest. Five or more work best."
+
+
+def _button_for(command: QAction, text: str, role: str) -> QPushButton:
+    key = command.shortcut().toString()
+    made = button(f"{text}  ({key})" if key else text, command.trigger, role=role)
+    made.setToolTip(command.toolTip())
+    command.enabledChanged.connect(made.setEnabled)
+    return made

@@ -1,0 +1,114 @@
+"""Dragging a point of an automatic outline: it stays where it is put, and the rest fits again."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtCore import QObject
+
+from aias_app.curves.curve import Point
+from aias_app.gui.annotate.editor import Editor
+from aias_app.gui.annotate.ink import Ink
+from aias_app.gui.annotate.tool import Drag, Pointer
+from aias_app.gui.autotrace.tutor import Tutor
+from aias_app.study import reshape
+from aias_app.study.outline import Outline
+
+if TYPE_CHECKING:
+    from aias_app.imaging.asm.search import Search
+
+
+class Refitter(QObject):
+    """Keeps a search ready on the image in view, for as long as its outline is automatic."""
+
+    def __init__(self, editor: Editor, tutor: Tutor) -> None:
+        super().__init__(editor)
+        self._editor, self._tutor = editor, tutor
+        self._search: Search | None = None
+        self._made_for: tuple[object, object] = (None, None)
+        # A handle counts as pinned while it lies where it was put, so undo frees it.
+        self._placed: set[Point] = set()
+        editor.changed.connect(self._prepare)
+        tutor.changed.connect(self._prepare)
+        editor.document.was_reset.connect(self._placed.clear)
+
+    def grab(self, outline: Outline, index: int) -> Drag | None:
+        if not (outline.automatic and self._search) or outline.defect:
+            return None
+        if outline.closed != self._search.closed:
+            return None
+        return _Pull(self._editor, self._search, outline, index, self._placed)
+
+    def paint(self, ink: Ink) -> None:
+        outline = self._editor.outline
+        if outline and outline.automatic:
+            ink.dots(outline.handles[_pinned(outline, self._placed)], ink.colours.error, 5.5)
+
+    def _prepare(self) -> None:
+        editor, tutor = self._editor, self._tutor
+        image, outline, searcher = editor.image, editor.outline, tutor.searcher
+        if self._made_for == (image, searcher):
+            return
+        self._search, self._made_for = None, (None, None)
+        if not (image and outline and outline.automatic):
+            return
+        if searcher is None:
+            if not (tutor.busy or tutor.failed) and tutor.able:
+                tutor.when_ready(lambda _: None)
+            return
+        wanted = self._made_for = (image, searcher)
+
+        def work(_: object) -> "Search":
+            from aias_app.imaging.asm.search import Search
+
+            search = Search(searcher, image)
+            if outline.closed == search.closed and not outline.defect:
+                search.refit(search.adopt(outline.whole), {})  # makes the resolutions it will need
+            return search
+
+        def done(search: "Search") -> None:
+            if self._made_for is wanted:
+                self._search = search
+
+        editor.document.jobs.start(work, on_done=done)
+
+
+class _Pull(Drag):
+    """Each handle rides on its nearest mark. With Shift, only the dragged one moves."""
+
+    def __init__(
+        self, editor: Editor, search: "Search", outline: Outline, index: int, placed: set[Point]
+    ) -> None:
+        self._editor, self._search, self._outline = editor, search, outline
+        self._index, self._placed = index, placed
+        self._fit = search.adopt(outline.whole)
+        gaps = np.linalg.norm(outline.handles[:, None] - self._fit.marks, axis=2)
+        self._marks = gaps.argmin(1)
+        self._pins = {
+            int(self._marks[held]): tuple(outline.handles[held])
+            for held in _pinned(outline, placed)
+            if held != index
+        }
+
+    def move(self, pointer: Pointer) -> None:
+        self._editor.preview(self._pulled(pointer))
+
+    def release(self, pointer: Pointer) -> None:
+        self._placed.add(pointer.at)
+        self._editor.commit("Move point", self._pulled(pointer))
+
+    def cancel(self) -> None:
+        self._editor.preview(None)
+
+    def _pulled(self, pointer: Pointer) -> Outline:
+        if pointer.shift:
+            return reshape.move_handle(self._outline, self._index, pointer.at)
+        pins = {**self._pins, int(self._marks[self._index]): pointer.at}
+        fit = self._search.refit(self._fit, pins)
+        marks = list(dict.fromkeys(self._marks.tolist()))
+        handles = [pins.get(mark, fit.marks[mark]) for mark in marks]
+        return replace(reshape.with_handles(self._outline, handles), confidence=fit.confidence)
+
+
+def _pinned(outline: Outline, placed: set[Point]) -> list[int]:
+    return [k for k, (x, y) in enumerate(outline.handles.tolist()) if (x, y) in placed]

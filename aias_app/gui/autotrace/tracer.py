@@ -1,0 +1,143 @@
+"""Searching the project's images, and going through what was found."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+
+from aias_app.gui.annotate.editor import Editor
+from aias_app.gui.autotrace.tutor import Tutor
+from aias_app.gui.document import Level
+from aias_app.gui.jobs import Job
+from aias_app.gui.listing.rows import ALL, REVIEW
+from aias_app.gui.widgets import counted
+from aias_app.study import automatic, edits
+from aias_app.study.film import Film
+from aias_app.study.outline import Outline
+
+if TYPE_CHECKING:
+    from aias_app.imaging.asm.searcher import Searcher
+
+_NOTICE = "automatic tracing"
+_MOST_NAMED = 4
+
+Found = tuple[Film, list[Outline], str]  # with the reason, if the image could not be read
+
+
+@dataclass
+class _Tally:
+    wanted: int
+    found: int = 0
+    missed: list[str] = field(default_factory=list)
+    errors: list[str] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        text = f"Traced {self.found:,} of {counted(self.wanted, 'image')}."
+        if self.missed:
+            more = len(self.missed) - _MOST_NAMED
+            names = ", ".join(self.missed[:_MOST_NAMED]) + f" and {more:,} more" * (more > 0)
+            text += f" Not found in {names}."
+        if self.errors:
+            text += f" {len(self.errors):,} could not be read: {'; '.join(self.errors[:2])}"
+        return text
+
+
+class Tracer(QObject):
+    changed = Signal()
+
+    def __init__(self, editor: Editor, tutor: Tutor) -> None:
+        super().__init__(editor)
+        self._editor, self._document, self._tutor = editor, editor.document, tutor
+        self.job: Job | None = None
+        self._batches = 0
+
+    def trace_this(self) -> None:
+        if film := self._editor.film:
+            self._tutor.when_ready(partial(self._start, [film]))
+
+    def trace_remaining(self) -> None:
+        self._tutor.when_ready(partial(self._start, automatic.untraced(self._document.study)))
+
+    def review(self) -> None:
+        """Show the queue in the list, and its least confident outline on the canvas."""
+        document = self._document
+        document.dismiss(_NOTICE)
+        waiting = automatic.to_review(document.study)
+        document.filter_requested.emit(REVIEW if waiting else ALL)
+        if waiting:
+            document.page_requested.emit("Annotate")
+            document.select(waiting[0].id)
+        else:
+            document.say("No automatic outline is left to review.")
+
+    def accept(self) -> None:
+        self._document.edit("Accept", edits.set_status, [self._document.current], "checked")
+        self._go_on()
+
+    def discard(self) -> None:
+        """The image stays in view, to be traced another way."""
+        self._document.edit("Discard", edits.remove_outlines, [self._document.current])
+
+    def _go_on(self) -> None:
+        """To the film's other automatic outline first, while its image is in view."""
+        beside = [each for each in self._editor.others if each.automatic]
+        if beside := [each for each in beside if not self._document.study.excluded(each)]:
+            self._document.select(beside[0].id)
+        else:
+            self.review()
+
+    def _start(self, films: Sequence[Film], searcher: "Searcher") -> None:
+        if self.job or not films:
+            return
+
+        def work(job: Job) -> Iterator[Found]:
+            from aias_app.study.tracing import as_outline, trace
+
+            job.progress(0, len(films))
+            results = trace(searcher, [film.path for film in films])
+            for done, (film, traced) in enumerate(zip(films, results, strict=True), 1):
+                yield film, [as_outline(fit, searcher.closed) for fit in traced.fits], traced.error
+                job.progress(done, len(films))
+
+        self._batches += 1
+        tally, history = _Tally(len(films)), self._document.history
+
+        def ended() -> None:
+            self.job = None
+            if len(films) > 1 and self._document.history is history:  # else another project is open
+                level: Level = "warning" if tally.missed or tally.errors else "info"
+                buttons = {"Review": self.review} if tally.found else {}
+                self._document.notify(str(tally), buttons, level, _NOTICE)
+            self.changed.emit()
+
+        self._document.dismiss(_NOTICE)
+        self.job = self._document.jobs.start(
+            work, "Tracing", on_items=partial(self._add, tally), on_end=ended
+        )
+        self.changed.emit()
+
+    def _add(self, tally: _Tally, results: list[Found]) -> None:
+        document, before = self._document, self._document.study
+        found = {film.id: outlines for film, outlines, _ in results if outlines}
+        tally.found += len(found)
+        tally.errors += [error for *_, error in results if error]
+        tally.missed += [film.id for film, outlines, error in results if not (outlines or error)]
+        merge = f"{_NOTICE} {self._batches}"
+        added = document.edit("Trace automatically", automatic.add_found, found, merge=merge)
+        if document.film in found and (tally.wanted == 1 or self._editor.outline is None):
+            on_film = document.study.outlines_on(document.film)
+            if new := [each.id for each in on_film if each.id not in before.outlines]:
+                document.select(new[0])
+        if tally.wanted == 1 and not added:
+            self._explain(*results[0])
+
+    def _explain(self, film: Film, outlines: list[Outline], error: str) -> None:
+        if error:
+            self._document.complain(error)
+        elif outlines:
+            self._document.say(f"What was found in {film.id} already has an outline.")
+        else:
+            text = f"Not found in {film.id}. If it is there, drop the shape on it (J) or trace it."
+            self._document.notify(text, level="warning", key=_NOTICE)

@@ -1,0 +1,133 @@
+"""Move an outline that lies near the bone onto it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from aias_app.curves.curve import Array
+from aias_app.imaging.asm.chain import follow
+from aias_app.imaging.asm.prior import MARKS
+from aias_app.imaging.asm.pyramid import Points, Pyramid, reflect
+from aias_app.imaging.asm.searcher import Searcher
+from aias_app.imaging.asm.strip import LEVELS, OFFSETS, REACH, Strip, read_strip, smooth
+
+_DOUBT = 0.02  # the chance that a profile misleads altogether
+_TRUST = 0.6  # neighbouring profiles overlap, so their evidence is not independent
+_SLACK = 0.5
+_NEAR = 5.0  # steps within which the outline is expected
+_ERR = 1.0
+_FREE_NEAR = 4.0
+_FREE_SLACK = 0.5
+_BORDER_REACH = 40.0  # units
+_PIN_REACH = 5.0  # marks that follow a pin where the model and the image do not
+
+# Marks, the direction and distance that each should move, and the standard error of that.
+Wish = tuple[np.ndarray, Points, Array, Array]
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """An outline on its way, in the frame where it has the model's handedness."""
+
+    marks: Points
+    mirrored: bool
+    polarity: int = 1
+    pins: Mapping[int, complex] = field(default_factory=dict)  # marks that a person has placed
+    support: float = 0.0  # how well the image bore out the last move
+    earlier: "Trial | None" = None  # the outline before that move
+
+
+@dataclass(frozen=True, eq=False)
+class Fitter:
+    searcher: Searcher
+    pyramid: Pyramid
+
+    def step(self, trial: Trial, depth: int) -> Trial:
+        """Look along every profile of one level, and take the likeliest shape of the model."""
+        strip, odds = self.look(trial, depth)
+        moves, spread = self._path(trial, depth, strip, odds, _NEAR, _SLACK)
+        rows = LEVELS[depth].marks
+        errors = _ERR * strip.step * (0.5 + spread) * np.where(strip.inside.any(1), 1, 10)
+        wishes = [(rows, strip.normals, moves * strip.step, errors)]
+        if self.searcher.cropped_ends.any():
+            wishes.append(self._to_border(trial, strip.step, LEVELS[depth].step))
+        if trial.pins:
+            which, gaps = _gaps(trial)
+            across = strip.normals[which // LEVELS[depth].stride]
+            # A person means the outline to pass here, but hardly which mark of it.
+            for direction, error in ((across, 0.1), (1j * across, 1.5)):
+                pull = (gaps / direction).real
+                wishes.append((which, direction, pull, np.full(len(which), error * strip.step)))
+        marks = self.searcher.prior.fit(
+            trial.marks, *map(np.concatenate, zip(*wishes, strict=True))
+        )
+        moved = ((marks - trial.marks)[rows] / strip.normals).real / strip.step
+        return replace(trial, marks=marks, support=support(odds, moved).mean(), earlier=trial)
+
+    def release(self, trial: Trial) -> Trial:
+        """Leave the model's space, and follow the edge itself."""
+        depth = len(LEVELS) - 1
+        trial = self.pinned(trial)
+        strip, odds = self.look(trial, depth)
+        moves, _ = self._path(trial, depth, strip, odds, _FREE_NEAR, _FREE_SLACK)
+        moves = smooth(moves, 0.7, self.searcher.closed)
+        return self.pinned(replace(trial, marks=trial.marks + strip.normals * strip.step * moves))
+
+    def pinned(self, trial: Trial) -> Trial:
+        """Bend the outline smoothly, so that it passes through its pins exactly."""
+        if not trial.pins:
+            return trial
+        which, gaps = _gaps(trial)
+        apart = np.abs(np.arange(MARKS)[:, None] - which)
+        if self.searcher.closed:
+            apart = np.minimum(apart, MARKS - apart)
+        pull = (1 + 2 * apart / _PIN_REACH) * np.exp(-2 * apart / _PIN_REACH)
+        return replace(trial, marks=trial.marks + pull @ np.linalg.solve(pull[which], gaps))
+
+    def look(self, trial: Trial, depth: int) -> tuple[Strip, Array]:
+        """The strip along the outline, and the odds of each offset in it against chance."""
+        closed = self.searcher.closed
+        unit = abs(self.searcher.prior.pose(trial.marks)[0])
+        strip = read_strip(self.pyramid, trial.marks, trial.mirrored, closed, unit, LEVELS[depth])
+        chances = self.searcher.experts[depth].chances(trial.polarity * strip.texture, closed)
+        odds = _DOUBT + (1 - _DOUBT) * len(OFFSETS) * chances.astype(float)
+        return strip, np.where(strip.inside, odds, 1.0)
+
+    def _to_border(self, trial: Trial, step: float, units_a_step: float) -> Wish:
+        """Ends that the border cut in training go to the border, if it is near."""
+        ends = np.array([0, MARKS - 1])
+        tips = trial.marks[ends]
+        outward = np.exp(1j * np.angle(tips - trial.marks[ends + np.array([6, -6])]))
+        here, ahead = self.pyramid.margin(reflect(np.array([tips, tips + outward]), trial.mirrored))
+        moves = here / np.maximum(here - ahead, 1e-9)
+        near = self.searcher.cropped_ends & (np.abs(moves) < _BORDER_REACH * step / units_a_step)
+        return ends[near], outward[near], moves[near], np.full(near.sum(), step)
+
+    def _path(
+        self, trial: Trial, depth: int, strip: Strip, odds: Array, near: float, slack: float
+    ) -> tuple[Array, Array]:
+        """The offset of the outline in each profile, and its standard deviation."""
+        evidence = (odds * np.exp(-0.5 * (OFFSETS / near) ** 2)) ** _TRUST
+        if trial.pins:
+            which, gaps = _gaps(trial)
+            rows = which // LEVELS[depth].stride
+            evidence[rows] = _around((gaps / strip.normals[rows]).real / strip.step)
+        belief = follow(evidence, slack, self.searcher.closed)
+        moves = belief @ OFFSETS
+        return moves, np.sqrt(np.maximum(belief @ OFFSETS**2 - moves**2, 0))
+
+
+def support(odds: Array, offsets: Array) -> Array:
+    """For each profile, the log odds that the outline crosses it at this offset."""
+    return np.log((odds * _around(offsets)).sum(1))
+
+
+def _around(offsets: Array) -> Array:
+    nearness = np.exp(-((OFFSETS - np.clip(offsets, -REACH, REACH)[:, None]) ** 2))
+    return nearness / nearness.sum(1, keepdims=True)
+
+
+def _gaps(trial: Trial) -> tuple[np.ndarray, Points]:
+    which = np.array(list(trial.pins))
+    return which, np.array(list(trial.pins.values())) - trial.marks[which]

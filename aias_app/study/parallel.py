@@ -1,0 +1,29 @@
+"""One function over many items, on all cores."""
+
+import multiprocessing
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
+
+from joblib import Parallel, cpu_count, delayed
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+def on_all_cores(
+    function: Callable[[Item], Result], items: Sequence[Item], least: int, each: int
+) -> Iterator[Result]:
+    """Results in order. Fewer items than `least` are not worth starting the workers for.
+
+    A core is given `each` items at a time, so that no work goes on once the caller stops asking.
+    """
+    if len(items) < least:
+        yield from map(function, items)
+        return
+    # loky starts its workers as `python -m`, which a PyInstaller bundle does not understand.
+    backend = multiprocessing.get_context("spawn") if getattr(sys, "frozen", False) else "loky"
+    size = each * cpu_count()
+    with Parallel(-1, backend) as workers:
+        for first in range(0, len(items), size):
+            yield from workers(delayed(function)(item) for item in items[first : first + size])
