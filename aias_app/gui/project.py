@@ -54,7 +54,7 @@ class Project(QObject):
         if self.path is None or self.saver.conflict:
             self.save_as()
         elif self.saver.trouble:
-            self._told = ""
+            self._forget_told()
             self.saver.save()
         else:
             self._document.say("Saved. Every edit is saved as you make it.")
@@ -62,6 +62,8 @@ class Project(QObject):
     def save_as(self) -> None:
         path = choose_target(self._window, "Save the project", self.saver.name + SUFFIX, KINDS)
         if path is None:
+            self._forget_told()
+            self._tell()
             return
         if lock := self._claim(path):
             self.saver.save_as(path, lock)
@@ -140,6 +142,10 @@ class Project(QObject):
         self._document.reset(study)
         self.offer_drafts()
         return True
+
+    def _forget_told(self) -> None:
+        self._told = ""
+        self._document.dismiss("unsaved")
 
     def _tell(self) -> None:
         saver, text = self.saver, ""

@@ -5,6 +5,7 @@ from PySide6.QtCore import QCoreApplication, QEvent, QSettings
 
 from aias_app.gui import theme
 from aias_app.gui.document import Document
+from aias_app.gui.pages import PAGES
 from aias_app.gui.window import Window
 
 
@@ -31,13 +32,20 @@ def document():
 
 
 @pytest.fixture
+def plain_pages(monkeypatch):
+    """Blank steps, for tests of the window around them."""
+    for name in PAGES:
+        monkeypatch.setitem(PAGES, name, "aias_app.gui.page:Page")
+
+
+@pytest.fixture
 def open_window(qtbot):
     """Opens a window, and closes it after the test with no question asked."""
     windows = []
 
-    def open_window():
+    def open_window(prepare=Window.install_parts):
         windows.append(window := Window())
-        window.install_parts()
+        prepare(window)
         with qtbot.waitActive(window):
             window.show()
             window.activateWindow()

@@ -1,0 +1,103 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from aias_app.errors import InputError
+from aias_app.study import edits, relink
+from aias_app.study.change import Change
+from aias_app.study.film import Calibration
+from aias_app.study.outline import Outline
+from aias_app.study.state import Study
+
+POINTS = [(0, 0), (10, 0), (10, 10), (0, 10)]
+
+
+def with_films(*paths):
+    return edits.add_films(Study(), map(Path, paths))
+
+
+@pytest.fixture
+def pelvis():
+    hips = [Outline(side, POINTS, side=side, film="p") for side in ("left", "right")]
+    return edits.add_outlines(with_films("/x/p.png"), hips)
+
+
+def test_films_are_added_once_under_distinct_names_in_natural_order():
+    study = with_films("/a/hip10.png", "/a/hip2.png", "/a/IM1", "/b/IM1", "/a/../a/hip2.png")
+    assert list(study.films) == ["a_IM1", "b_IM1", "hip2", "hip10"]
+
+
+def test_adding_overwrites_nothing(pelvis):
+    study = edits.add_outlines(pelvis, [Outline("left", POINTS[:3])])
+    assert study.outlines["left"] is pelvis.outlines["left"]
+    assert len(study.outlines["left (2)"].handles) == 3
+    with pytest.raises(InputError, match="taken"):
+        edits.rename_outline(study, "left", "right")
+
+
+def test_what_belongs_to_a_name_follows_it(pelvis):
+    study = edits.add_covariates(pelvis, {"age": {"left": "61"}})
+    study = edits.rename_film(edits.rename_outline(study, "left", "L"), "p", "q")
+    assert study.covariates == {"age": {"L": "61"}}
+    assert [each.id for each in study.outlines_on("q")] == ["L", "right"]
+
+
+def test_reversing_keeps_the_trimmed_stretch(pelvis):
+    study = edits.update_outlines(pelvis, "left", trim=(0.1, 0.5))
+    turned = edits.reverse(study, "left").outlines["left"]
+    np.testing.assert_allclose(turned.points, [(10, 5), (10, 0), (3, 0)], atol=1e-12)
+
+
+def test_curves_are_calibrated_and_mirrored_for_the_analysis_alone(pelvis):
+    study = edits.update_films(pelvis, "p", calibration=Calibration((0.3, 0.6), "detector", 1.5))
+    left, right = study.curves()
+    np.testing.assert_allclose([left.axes, right.axes], [(-0.2, 0.4), (0.2, 0.4)])
+    np.testing.assert_array_equal(left.points, POINTS)
+
+
+@pytest.mark.parametrize(
+    "unfit",
+    [{"status": "excluded"}, {"status": "to do"}, {"automatic": True}, {"handles": POINTS[:2]}],
+)
+def test_only_finished_curves_enter_the_model(pelvis, unfit):
+    assert [c.name for c in edits.update_outlines(pelvis, "left", **unfit).curves()] == ["right"]
+
+
+def test_including_one_hip_of_an_excluded_film_leaves_the_other_out(pelvis):
+    study = edits.update_films(pelvis, "p", status="excluded", reason="Blurred")
+    assert study.curves() == []
+    study = edits.include(study, "left")
+    assert [curve.name for curve in study.curves()] == ["left"]
+    assert study.outlines["right"].reason == "Blurred"
+
+
+@pytest.mark.parametrize(
+    ("values", "stale"),
+    [
+        ({"note": "x"}, False),
+        ({"status": "checked"}, False),
+        ({"status": "excluded"}, True),
+        ({"trim": (0, 0.5)}, True),
+        ({"landmarks": {"a": (0, 0)}}, True),
+    ],
+)
+def test_a_model_goes_stale_only_when_its_input_changes(pelvis, values, stale):
+    after = edits.update_outlines(pelvis, "left", **values)
+    assert Change.between(pelvis, after).alters_curves(pelvis, after) == stale
+
+
+@pytest.mark.parametrize(
+    ("old", "files", "expected"),
+    [
+        (["/old/a.png"], ["/new/deep/A.PNG", "/new/b.png"], ["/new/deep/A.PNG"]),
+        (["/old/1/IM", "/old/2/IM"], ["/new/2/IM", "/new/1/IM"], ["/new/1/IM", "/new/2/IM"]),
+        (["/old/1/IM", "/old/2/IM"], ["/new/2/IM"], ["/old/1/IM", "/new/2/IM"]),
+        (["/old/1/IM", "/old/2/IM"], ["/new/3/IM"], ["/old/1/IM", "/old/2/IM"]),
+        (["/old/a.png"], ["/new/1/a.png", "/new/2/a.png"], ["/old/a.png"]),
+    ],
+)
+def test_only_sure_matches_are_relinked(old, files, expected):
+    study = with_films(*old)
+    study = relink.relink(study, relink.matches(study, relink.missing(study), map(Path, files)))
+    assert [film.path for film in study.films.values()] == [Path(p).absolute() for p in expected]
