@@ -8,7 +8,7 @@ import numpy as np
 
 from aias_app.curves.curve import Array, Point
 from aias_app.curves.polyline import arc_lengths
-from aias_app.curves.spline import handles_for, through
+from aias_app.curves.spline import STEPS, handles_for, through
 from aias_app.imaging.livewire import Wire, follow_edge
 
 # Handles give a wire back to this share of the usual distance between clicks: those who click
@@ -54,12 +54,12 @@ class Trace:
             parts.append(_simplified(wires)[1:] if wires else np.array(legs, dtype=float))
         return np.concatenate(parts)
 
-    def preview(self, longer: "Trace") -> Array:
-        """The points of `longer`, which has one leg more, without finding its handles."""
-        leg = longer.legs[-1]
-        if not isinstance(leg, Wire):
-            return through([*self.handles, leg])
-        return np.concatenate([through(self.handles), leg.points]) if self.legs else leg.points
+    def preview(self, click: Point, pixels: np.ndarray | None = None, reach: float = 0.0) -> Array:
+        """The points of the leg that `to` would add."""
+        leg = self.to(click, pixels, reach).legs[-1]
+        if isinstance(leg, Wire):
+            return leg.points
+        return through([*self.handles[-3:], leg])[-STEPS - 1 :]
 
 
 def _end(leg: Wire | Point) -> Array | Point:

@@ -50,10 +50,11 @@ class Canvas(QWidget):
         super().__init__()
         self.viewport = Viewport()
         self.layers: list[Callable[[Ink], None]] = []
+        self.bare = False  # the image alone, to see the edge under a curve
         self.tool = Tool(editor)
-        self.left_button_windows = False
         self._editor = editor
         self._press: _Press | None = None
+        self._place = np.zeros(2)  # of the pointer on the screen
         self._backdrop, self._backdrop_key = QPixmap(), object()
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -67,7 +68,7 @@ class Canvas(QWidget):
 
     def set_tool(self, tool: Tool) -> None:
         self._let_go()
-        old, self.tool = self.tool, tool
+        old, self.tool, self.bare = self.tool, tool, False
         old.reset()
         self._handled()
 
@@ -91,7 +92,7 @@ class Canvas(QWidget):
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._film_on(colours.surface))
             ink = Ink(painter, self.viewport, colours)
-            for paint in (*self.layers, self.tool.paint):
+            for paint in [] if self.bare else [*self.layers, self.tool.paint]:
                 paint(ink)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -101,7 +102,7 @@ class Canvas(QWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self._press is None:
-            pointer = self._pointer(event)
+            self.bare, pointer = False, self._pointer(event)
             drag = self.tool.grab(pointer) if event.button() == Button.LeftButton else None
             self._press = _Press(event.button(), pointer, _place(event), drag)
 
@@ -115,16 +116,14 @@ class Canvas(QWidget):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         press, place = self._press, _place(event)
+        self._place = place
         if press is None:
             self.tool.hover(self._pointer(event))
         elif press.moved or np.hypot(*(place - press.last)) > (1 if press.drag else _SLIP):
             shift, press.last, press.moved = place - press.last, place, True
-            windows = press.button == Button.RightButton or (
-                press.button == Button.LeftButton and self.left_button_windows
-            )
             if press.drag:
                 press.drag.move(self._pointer(event))
-            elif not windows:
+            elif press.button != Button.RightButton:
                 self.viewport.pan(shift)
             elif self._editor.picture:
                 self._editor.picture.drag_window(shift)
@@ -152,7 +151,9 @@ class Canvas(QWidget):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         undoes = event.matches(QKeySequence.StandardKey.Undo)
         key = Qt.Key.Key_Return if event.key() == Qt.Key.Key_Enter else event.key()
-        if self._press:
+        if key == Qt.Key.Key_Shift:
+            self.tool.hover(self._pointer_at(self._place, shift=True))
+        elif self._press:
             if key == Qt.Key.Key_Escape:
                 self._let_go()
         elif not self.tool.key(Qt.Key.Key_Backspace if undoes else key):
@@ -160,6 +161,11 @@ class Canvas(QWidget):
                 self._editor.tool_done.emit()
             event.ignore()
         self._handled()
+
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Shift:
+            self.tool.hover(self._pointer_at(self._place, shift=False))
+            self._handled()
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QNativeGestureEvent):
@@ -173,8 +179,11 @@ class Canvas(QWidget):
         return super().event(event)
 
     def _pointer(self, event: QMouseEvent) -> Pointer:
-        x, y = self.viewport.to_image(_place(event)).tolist()
         shift = Qt.KeyboardModifier.ShiftModifier in event.modifiers()
+        return self._pointer_at(_place(event), shift)
+
+    def _pointer_at(self, place: Array, shift: bool) -> Pointer:
+        x, y = self.viewport.to_image(place).tolist()
         return Pointer((x, y), self.viewport, shift)
 
     def _film_on(self, background: str) -> QPixmap:

@@ -27,10 +27,10 @@ def landmark_colour(ink: Ink) -> str:
 
 def draw_outlines(editor: Editor, ink: Ink) -> None:
     for other in editor.others:
-        if _is_drawable(other):
+        if is_drawable(other):
             ink.line(other.points, ink.colours.accent, 1.5, other.closed, other.automatic)
     outline = editor.outline
-    if outline is None or not _is_drawable(outline):
+    if outline is None or not is_drawable(outline):
         return
     excluded = editor.document.study.excluded(outline)
     colour = ink.colours.muted if excluded else curve_colour(ink)
@@ -52,7 +52,7 @@ def draw_absence(editor: Editor, ink: Ink) -> None:
     ink.painter.drawText(area, place | Qt.TextFlag.TextWordWrap, text)
 
 
-def _is_drawable(outline: Outline) -> bool:
+def is_drawable(outline: Outline) -> bool:
     return len(outline.handles) > 1 and bool(np.isfinite(outline.handles).all())
 
 

@@ -67,7 +67,7 @@ class Editor(QObject):
     @property
     def curve(self) -> Curve | None:
         outline, study = self.outline, self.document.study
-        if outline is None or outline.defect:
+        if outline is None or outline.defect or outline.status == "to do":
             return None
         return study.curve(outline, study.side)
 
@@ -95,6 +95,11 @@ class Editor(QObject):
             self.preview(None)
         if self.document.current != outline.id:
             self.document.select(outline.id)
+
+    def apply(self, label: str, change: Callable[[Outline], Outline]) -> None:
+        """Change the current outline in one undo step, or tell the user why not."""
+        if outline := self.document.outline:
+            self.document.edit(label, lambda study: edits.put_outlines(study, [change(outline)]))
 
     def set_awake(self, awake: bool) -> None:
         """Behind another page, it reads no image and has nothing measured."""

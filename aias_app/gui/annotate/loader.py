@@ -1,13 +1,14 @@
 """Reads images when they are wanted, off the window's thread, and their neighbours ahead."""
 
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
 from aias_app.formats.images import read_image
 from aias_app.gui.annotate.picture import Picture
-from aias_app.gui.jobs import Jobs
+from aias_app.gui.jobs import Job, Jobs
 
 KEPT = 5
 
@@ -23,7 +24,7 @@ class Loader(QObject):
         self.errors: dict[Path, str] = {}
         self._jobs = jobs
         self._wanted: list[Path] = []
-        self._busy = False
+        self._job: Job | None = None
 
     def want(self, paths: list[Path]) -> None:
         """The most urgent first. A file that failed is tried again when it is next wanted."""
@@ -38,10 +39,11 @@ class Loader(QObject):
 
     def _read_next(self) -> None:
         due = [path for path in self._wanted if not (path in self.pictures or path in self.errors)]
-        if due and not self._busy:
-            self._busy, path = True, due[0]
-            self._jobs.start(
-                lambda _: Picture(read_image(path)),
+        busy = self._job is not None and self._job.running and not self._job.stopping
+        if due and not busy:
+            path = due[0]
+            self._job = self._jobs.start(
+                lambda _: _prepared(path),
                 on_done=partial(self._keep, path),
                 on_error=partial(self.errors.__setitem__, path),
                 on_end=partial(self._ended, path),
@@ -54,8 +56,11 @@ class Loader(QObject):
             del self.pictures[each]
 
     def _ended(self, path: Path) -> None:
-        self._busy = False
-        # A job that left neither was cancelled. If its file is still wanted, the window is closing.
-        if path in self.pictures or path in self.errors or path not in self._wanted:
+        if path in self.pictures or path in self.errors:  # else it was cancelled
             self.loaded.emit()
             self._read_next()
+
+
+def _prepared(path: Path) -> Picture:
+    import_module("aias_app.imaging.trace")  # or the first click would wait for scipy
+    return Picture(read_image(path))

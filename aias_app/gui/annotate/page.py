@@ -19,7 +19,14 @@ from aias_app.gui.page import Page
 from aias_app.gui.widgets import action, label
 
 # Each module's `install(page)` adds its tools, actions and panels, in this order.
-PLUGINS: tuple[str, ...] = ()
+PLUGINS = (
+    "aias_app.gui.annotate.editing",
+    "aias_app.gui.annotate.tracing",
+    "aias_app.gui.annotate.landmarks",
+    "aias_app.gui.annotate.shaping",
+    "aias_app.gui.annotate.calibration",
+    "aias_app.gui.annotate.viewing",
+)
 PANEL_WIDTH = 256
 
 
@@ -32,6 +39,7 @@ class AnnotatePage(Page):
         self.tools: dict[Tool, QAction] = {}
         self._group = QActionGroup(self)
         self.bar.setIconSize(QSize(20, 20))
+        self.bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
 
         column = QScrollArea(widgetResizable=True)
         column.setFrameShape(QFrame.Shape.NoFrame)
@@ -50,7 +58,6 @@ class AnnotatePage(Page):
         grid.addWidget(self.hints, 2, 0)
         grid.addWidget(column, 1, 1, 2, 1)
 
-        self.add_tool(Tool(editor), "Edit", "E", "cursor-default-outline", "Edit")
         for name in PLUGINS:
             import_module(name).install(self)
         self.use(None)
@@ -69,7 +76,7 @@ class AnnotatePage(Page):
         return made
 
     def add_actions(self, actions: Iterable[QAction]) -> None:
-        """A section of the tool bar."""
+        """A section of the tool bar. Actions of low priority show their icon alone."""
         self.bar.addSeparator()
         self.bar.addActions(list(actions))
 
@@ -95,4 +102,5 @@ class AnnotatePage(Page):
             self.editor.set_awake(False)
 
     def _show_hint(self) -> None:
-        self.hints.show_hint(self.canvas.tool.hint)
+        bare = "The drawing is hidden. [H] show it"
+        self.hints.show_hint(bare if self.canvas.bare else self.canvas.tool.hint)

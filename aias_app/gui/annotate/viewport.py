@@ -27,13 +27,17 @@ class Viewport:
     def to_image(self, points: ArrayLike) -> Array:
         return (np.asarray(points) - self.size / 2) / self.scale + self.centre
 
-    def fit(self, points: Array, margin: float = 0.0) -> None:
+    def frame(self, points: Array, margin: float = 0.0) -> None:
         """Show all these points, with `margin` screen pixels to spare on each side."""
         low, high = points.min(0), points.max(0)
         room = np.maximum(self.size - 2 * margin, 1)
         steps = float(((high - low) * [1, self.aspect] / room).max())
-        self.zoom = self._fitting_zoom = 1 / steps if steps else 1.0
-        self.centre, self.fitted = (low + high) / 2, True
+        self.centre, self.zoom, self.fitted = (low + high) / 2, 1 / steps if steps else 1.0, False
+
+    def fit(self, points: Array, margin: float = 0.0) -> None:
+        """Frame all that there is, which sets the limits of the zoom."""
+        self.frame(points, margin)
+        self._fitting_zoom, self.fitted = self.zoom, True
 
     def pan(self, shift: Array) -> None:
         self.centre, self.fitted = self.centre - shift / self.scale, False

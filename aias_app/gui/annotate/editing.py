@@ -1,0 +1,210 @@
+"""The tool that is in hand by default: it drags handles, ends and landmarks."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+from PySide6.QtCore import Qt
+
+from aias_app.curves.curve import Array, Point
+from aias_app.gui.annotate.drawing import curve_colour, is_drawable
+from aias_app.gui.annotate.editor import Editor
+from aias_app.gui.annotate.ink import Ink
+from aias_app.gui.annotate.tool import Drag, Pointer, Tool
+from aias_app.gui.annotate.viewport import Viewport
+from aias_app.study import edits, reshape
+from aias_app.study.outline import Outline
+
+if TYPE_CHECKING:
+    from aias_app.gui.annotate.page import AnnotatePage
+
+_CROWDED = 4.0  # screen pixels between a polyline's points, below which they are not shown
+_HINTS = {
+    "landmark": "Drag the landmark along the curve. [Double-click] delete it",
+    "end": "Drag along the curve to trim it, or back to restore it. [Shift] drag the end freely",
+    "handle": "Drag the point. [Double-click] delete it [Right-click] more",
+    "curve": "Drag or double-click to add a point. [D] redraw a stretch [Right-click] more",
+}
+_VIEWING = "[Wheel] zoom [Drag] pan"
+
+
+def install(page: "AnnotatePage") -> None:
+    tip = "Move, add and delete points; trim the ends"
+    page.add_tool(EditTool(page.editor), "Edit", "E", "cursor-default-outline", tip)
+
+
+@dataclass(frozen=True)
+class Part:
+    """Something of an outline that the pointer is on."""
+
+    kind: Literal["landmark", "end", "handle", "curve"]
+    point: Point
+    index: int = 0  # of the handle, or 0 and 1 for the two ends
+    name: str = ""  # of the landmark
+
+
+def part_at(outline: Outline | None, pointer: Pointer) -> Part | None:
+    if outline is None or not is_drawable(outline):
+        return None
+    names, ends = list(outline.landmarks), outline.points[[0, -1]]
+    parts = []
+    if (index := pointer.pick([*outline.landmarks.values()])) is not None:
+        parts.append(Part("landmark", outline.landmarks[names[index]], name=names[index]))
+    if not outline.closed and (index := pointer.pick(ends)) is not None:
+        parts.append(Part("end", tuple(ends[index]), index))
+    shown = _shown_handles(outline, pointer.viewport)
+    if not parts and (index := pointer.pick(outline.handles[shown])) is not None:
+        parts.append(Part("handle", tuple(outline.handles[shown[index]]), int(shown[index])))
+    if parts:  # of a landmark on an end, Shift takes the landmark
+        return parts[0 if pointer.shift else -1]
+    point = pointer.on(outline.points, outline.closed)
+    return point and Part("curve", point)
+
+
+def delete(editor: Editor, part: Part) -> None:
+    if not (outline := editor.outline):
+        return
+    if part.kind == "landmark":
+        editor.document.edit("Delete landmark", edits.set_landmark, outline.id, part.name, None)
+    elif part.kind == "end":
+        editor.apply("Delete point", lambda o: reshape.delete_handle(reshape.cut(o), -part.index))
+    else:
+        editor.apply("Delete point", lambda o: reshape.delete_handle(o, part.index))
+
+
+def insert(editor: Editor, part: Part) -> None:
+    editor.apply("Add point", lambda outline: reshape.insert_handle(outline, part.point)[0])
+
+
+class Reshaping(Drag):
+    """Previews `shape(pointer)` as the pointer moves, and commits it at the end."""
+
+    def __init__(self, editor: Editor, label: str, shape: Callable[[Pointer], Outline]) -> None:
+        self._editor, self._label, self._shape = editor, label, shape
+
+    def move(self, pointer: Pointer) -> None:
+        self._editor.preview(self._shape(pointer))
+
+    def release(self, pointer: Pointer) -> None:
+        self._editor.commit(self._label, self._shape(pointer))
+
+    def cancel(self) -> None:
+        self._editor.preview(None)
+
+
+def landmark_drag(editor: Editor, outline: Outline, name: str) -> Drag:
+    def moved(pointer: Pointer) -> Outline:
+        point, _ = pointer.snap(outline.points, outline.closed)
+        return replace(outline, landmarks={**outline.landmarks, name: point})
+
+    return Reshaping(editor, "Move landmark", moved)
+
+
+class EditTool(Tool):
+    def __init__(self, editor: Editor) -> None:
+        super().__init__(editor)
+        self._hovered: Part | None = None
+        self._clicked: Part | None = None
+        self._crowded = False
+        self.document.changed.connect(self.reset)
+        self.document.selection_changed.connect(self.reset)
+        self.reset()
+
+    @property
+    def hint(self) -> str:
+        editor = self.editor
+        viewing = _VIEWING + (" [Right-drag] brightness and contrast" if editor.picture else "")
+        if editor.outline is None:
+            start = "Click a curve to edit it. [T] trace another" if editor.others else "[T] trace"
+            return f"{start} {viewing}" if editor.picture else ""
+        if self._clicked and self._clicked.kind != "curve":
+            return "[Delete] delete what is selected [Esc] let go of it"
+        if self._crowded and (self._hovered is None or self._hovered.kind == "curve"):
+            return f"Drag an end to trim. Zoom in to edit points, or [S] keep only a few {viewing}"
+        if self._hovered:
+            return _HINTS[self._hovered.kind]
+        if editor.outline.status == "to do":
+            return "This curve is still to do. [D] go on from its end [C] mark it as checked"
+        return f"Drag a point or an end. [C] checked [N] next [P] previous {viewing}"
+
+    def hover(self, pointer: Pointer) -> None:
+        self._hovered = part_at(self.editor.outline, pointer)
+        shapes = Qt.CursorShape
+        self.cursor = shapes.PointingHandCursor if self._hovered else shapes.ArrowCursor
+
+    def grab(self, pointer: Pointer) -> Drag | None:
+        editor, outline = self.editor, self.editor.outline
+        part, self._hovered, self._clicked = part_at(outline, pointer), None, None
+        if outline is None or part is None:
+            return None
+        if part.kind == "landmark":
+            return landmark_drag(editor, outline, part.name)
+        if part.kind == "end" and not pointer.shift:
+            return Reshaping(editor, "Trim", lambda to: reshape.trim(outline, part.index, to.at))
+        if part.kind == "end":
+            cut = reshape.cut(outline)
+            return self._pull(cut, part.index * (len(cut.handles) - 1), pointer)
+        if part.kind == "handle":
+            return self._pull(outline, part.index, pointer)
+        if self._crowded:
+            return None
+        return self._pull(*reshape.insert_handle(outline, part.point), pointer)
+
+    def click(self, pointer: Pointer) -> None:
+        self._clicked = part_at(self.editor.outline, pointer)
+        if self._clicked is None:
+            for other in filter(is_drawable, self.editor.others):
+                if pointer.on(other.points, other.closed):
+                    self.document.select(other.id)
+
+    def double_click(self, pointer: Pointer) -> None:
+        if part := self._clicked:
+            (insert if part.kind == "curve" else delete)(self.editor, part)
+
+    def key(self, key: int) -> bool:
+        part = self._clicked or self._hovered
+        if key not in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace) or not part or part.kind == "curve":
+            return False
+        delete(self.editor, part)
+        return True
+
+    def paint(self, ink: Ink) -> None:
+        outline = self.editor.outline
+        if outline is None or not is_drawable(outline):
+            return
+        self._crowded = _is_crowded(outline, ink.viewport)
+        radius = 3.2 if outline.smooth else 2.4
+        ink.dots(outline.handles[_shown_handles(outline, ink.viewport)], curve_colour(ink), radius)
+        if self._hovered:
+            ink.dots(
+                self._hovered.point, ink.colours.text, 3 if self._hovered.kind == "curve" else 5
+            )
+        if self._clicked and self._clicked.kind != "curve":
+            ink.dots(self._clicked.point, ink.colours.error, 5.5)
+
+    def reset(self, *_: object) -> None:
+        self._hovered = self._clicked = None
+        self.cursor = Qt.CursorShape.ArrowCursor
+
+    def _pull(self, outline: Outline, index: int, grabbed: Pointer) -> Drag:
+        offset = outline.handles[index] - grabbed.at
+
+        def moved(pointer: Pointer) -> Outline:
+            return reshape.move_handle(outline, index, pointer.at + offset)
+
+        own = Reshaping(self.editor, "Move point", moved)
+        return self.editor.handle_drag(outline, index) or own
+
+
+def _is_crowded(outline: Outline, viewport: Viewport) -> bool:
+    steps: Array = np.diff(outline.handles, axis=0) * viewport.scale
+    return not outline.smooth and bool(np.hypot(*steps.T).mean() < _CROWDED)
+
+
+def _shown_handles(outline: Outline, viewport: Viewport) -> np.ndarray:
+    """The indices of those between the ends."""
+    if _is_crowded(outline, viewport):
+        return np.arange(0)
+    positions, (start, end) = reshape.handle_positions(outline), outline.trim
+    return np.flatnonzero(outline.closed | ((positions > start) & (positions < end)))

@@ -1,0 +1,197 @@
+"""Placing the template's landmarks one after another, and the panel that lists them."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QHBoxLayout,
+    QInputDialog,
+    QListWidget,
+    QListWidgetItem,
+    QVBoxLayout,
+    QWidget,
+)
+
+from aias_app.curves.curve import Point
+from aias_app.curves.templates import PROXIMAL_FEMUR
+from aias_app.gui import theme
+from aias_app.gui.annotate.drawing import is_drawable, landmark_colour
+from aias_app.gui.annotate.editing import landmark_drag
+from aias_app.gui.annotate.editor import Editor
+from aias_app.gui.annotate.ink import Ink
+from aias_app.gui.annotate.template import TemplateDialog
+from aias_app.gui.annotate.tool import NEAR, Drag, Pointer, Tool
+from aias_app.gui.widgets import action, button, label, tooltip
+from aias_app.study import edits, landmarking
+from aias_app.study.ids import unused
+
+if TYPE_CHECKING:
+    from aias_app.gui.annotate.page import AnnotatePage
+
+_SNAP = 5 * NEAR
+_MOST_ROWS = 8
+
+
+def install(page: "AnnotatePage") -> None:
+    tool = LandmarkTool(page.editor, page)
+    pick = page.add_tool(tool, "Landmarks", "M", "map-marker-outline", "Place landmarks")
+    panel = LandmarkPanel(page, tool)
+    page.add_panel("Landmarks", panel)
+    page.menus.setdefault("Edit", []).append(action(page, "Landmark &Template…", panel.revise))
+    pick.toggled.connect(panel.set_open)
+
+
+class LandmarkTool(Tool):
+    """It asks for the landmark that was chosen, or else the first that is missing."""
+
+    def __init__(self, editor: Editor, parent: QWidget) -> None:
+        super().__init__(editor)
+        self.chosen: str | None = None
+        self._parent = parent
+        self._skipped: set[str] = set()
+        self._pointer: Pointer | None = None
+        self.document.selection_changed.connect(self.reset)
+
+    @property
+    def names(self) -> list[str]:
+        own = self.editor.outline.landmarks if self.editor.outline else {}
+        return list(dict.fromkeys([*self.document.study.template.landmarks, *own]))
+
+    @property
+    def wanted(self) -> str | None:
+        done = {*self._skipped, *(self.editor.outline.landmarks if self.editor.outline else ())}
+        missing = (name for name in self.names if name not in done)
+        return self.chosen if self.chosen in self.names else next(missing, None)
+
+    @property
+    def hint(self) -> str:
+        if self.editor.outline is None:
+            return "Landmarks lie on a curve. Choose one, or [T] trace one"
+        if name := self.wanted:
+            where = f" {PROXIMAL_FEMUR[name]}." if name in PROXIMAL_FEMUR else ""
+            return f"Click on “{name}”.{where} [Space] skip it [Backspace] go back"
+        if self.names:
+            return "No landmark is left to place. Drag one, or click to add another. [N] next curve"
+        return "Click on the curve to place a landmark and name it, or choose a template."
+
+    def hover(self, pointer: Pointer) -> None:
+        self._pointer = pointer
+
+    def grab(self, pointer: Pointer) -> Drag | None:
+        outline, name, self._pointer = self.editor.outline, self._under(pointer), None
+        return landmark_drag(self.editor, outline, name) if outline and name else None
+
+    def click(self, pointer: Pointer) -> None:
+        outline, point, name = self.editor.outline, self._snapped(pointer), self.wanted
+        if outline is None or point is None:
+            return
+        if name:
+            self._place(outline.id, point, name)
+        elif under := self._under(pointer):
+            self.chosen = under
+        else:
+            dialog = QInputDialog(self._parent)
+            dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            dialog.setWindowTitle("New landmark")
+            dialog.setLabelText("Name:")
+            dialog.setTextValue(unused(f"landmark {len(self.names) + 1}", self.names))
+            dialog.textValueSelected.connect(partial(self._place, outline.id, point))
+            dialog.open()
+
+    def key(self, key: int) -> bool:
+        outline, name = self.editor.outline, self.wanted
+        if key == Qt.Key.Key_Space and name:
+            self._skipped.add(name)
+        elif key in (Qt.Key.Key_Backspace, Qt.Key.Key_Delete) and outline:
+            names = self.names[: self.names.index(name) + 1] if name else self.names
+            if done := [n for n in names if n in outline.landmarks or n in self._skipped]:
+                self._skipped.discard(done[-1])
+                self.document.edit(
+                    "Delete landmark", edits.set_landmark, outline.id, done[-1], None
+                )
+        else:
+            return False
+        self.chosen = None
+        return True
+
+    def paint(self, ink: Ink) -> None:
+        if self._pointer and (point := self._snapped(self._pointer)):
+            ink.dots(point, landmark_colour(ink), 4.5)
+            if self.wanted:
+                ink.text(point, self.wanted, ink.colours.text)
+
+    def reset(self) -> None:
+        self.chosen, self._pointer, self._skipped = None, None, set()
+
+    def _place(self, outline: str, point: Point, name: str) -> None:
+        self.chosen = None
+        if name := name.strip():
+            self.document.edit("Place landmark", landmarking.place, outline, name, point)
+
+    def _snapped(self, pointer: Pointer) -> Point | None:
+        outline = self.editor.outline
+        if outline is None or not is_drawable(outline):
+            return None
+        point, gap = pointer.snap(outline.points, outline.closed)
+        return point if gap <= _SNAP else None
+
+    def _under(self, pointer: Pointer) -> str | None:
+        landmarks = self.editor.outline.landmarks if self.editor.outline else {}
+        index = pointer.pick([*landmarks.values()])
+        return None if index is None else list(landmarks)[index]
+
+
+class LandmarkPanel(QWidget):
+    """The list is open while the tool is in hand."""
+
+    def __init__(self, page: "AnnotatePage", tool: LandmarkTool) -> None:
+        super().__init__()
+        self._page, self._tool = page, tool
+        self._shown: object = None
+        self.summary, self.list = label(role="muted"), QListWidget()
+        self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.itemClicked.connect(self._choose)
+        self.list.hide()
+        self.template_button = button("Template…", self.revise)
+        row = QHBoxLayout()
+        row.addWidget(self.summary, 1)
+        row.addWidget(self.template_button)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.addLayout(row)
+        column.addWidget(self.list)
+        self._open = False
+        page.editor.changed.connect(self._refresh)
+        page.canvas.handled.connect(self._refresh)
+
+    def set_open(self, is_open: bool) -> None:
+        self._open = is_open
+        self._refresh()
+
+    def revise(self) -> None:
+        TemplateDialog(self._page.document, self).open()
+
+    def _choose(self, item: QListWidgetItem) -> None:
+        self._tool.chosen = item.text()
+        self._page.canvas.handled.emit()
+        self._page.canvas.setFocus()
+
+    def _refresh(self) -> None:
+        outline, names, wanted = self._page.editor.outline, self._tool.names, self._tool.wanted
+        placed = set(outline.landmarks if outline else ())
+        if self._shown == (state := (names, placed, wanted, self._open)):
+            return
+        self._shown = state
+        self.summary.setText(f"{len(placed)} of {len(names)} placed" if names else "None yet")
+        self.list.clear()
+        for name in names if self._open else ():
+            icon = ("check-circle", "good") if name in placed else ("circle-outline", "muted")
+            item = QListWidgetItem(theme.icon(*icon), name, self.list)
+            item.setToolTip(tooltip(PROXIMAL_FEMUR.get(name, "")))
+            if name == wanted:
+                self.list.setCurrentItem(item)
+        rows = min(self.list.count(), _MOST_ROWS)
+        self.list.setFixedHeight(rows * self.list.sizeHintForRow(0) + 4)
+        self.list.setVisible(rows > 0)

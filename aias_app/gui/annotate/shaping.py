@@ -1,0 +1,125 @@
+"""Commands on the current curve: its panel, and the menu of a right click."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QGridLayout, QMenu, QWidget
+
+from aias_app.gui.annotate import editing
+from aias_app.gui.annotate.tool import Pointer
+from aias_app.gui.curve_actions import CurveActions
+from aias_app.gui.widgets import action, button, label, tooltip
+from aias_app.study import edits, reshape
+from aias_app.study.outline import WHOLE, Outline, Side
+
+if TYPE_CHECKING:
+    from aias_app.gui.annotate.page import AnnotatePage
+
+_SIDES: tuple[Side, ...] = ("right", "left")  # as they lie on a film
+
+
+def install(page: "AnnotatePage") -> None:
+    panel = CurvePanel(page)
+    page.add_panel("Curve", panel)
+    page.menus.setdefault("Tools", []).extend([None, *panel.commands])
+    page.canvas.menu_requested.connect(panel.offer_menu)
+
+
+class CurvePanel(QWidget):
+    def __init__(self, page: "AnnotatePage") -> None:
+        super().__init__()
+        self._editor, self._canvas = page.editor, page.canvas
+        self._shared = CurveActions.of(page.document)
+        self.commands = [
+            action(self, "Reverse", self._reverse, "V", tip="Swap the two ends"),
+            action(self, "Close", self._open_or_close, "O", tip="Join the two ends, or part them"),
+            action(self, "Smooth", self._smooth, "S", tip="Make it a smooth curve with few points"),
+        ]
+        self.sides = {side: button(side.title(), partial(self._set_side, side)) for side in _SIDES}
+        self.buttons = [button(each.text(), each.trigger) for each in self.commands]
+        self.note = label(role="muted", wrap=True)
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(4)
+        grid.addWidget(label("Patient's side"), 0, 0)
+        for column, (side, each) in enumerate(self.sides.items(), 1):
+            each.setCheckable(True)
+            each.setToolTip(tooltip(f"The patient's {side} side ({side[0].upper()})"))
+            grid.addWidget(each, 0, column)
+        for column, (each, command) in enumerate(zip(self.buttons, self.commands, strict=True)):
+            each.setToolTip(command.toolTip())
+            grid.addWidget(each, 1, column)
+        for each in (*self.sides.values(), *self.buttons):
+            each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            each.setStyleSheet("padding: 4px 6px")
+        grid.addWidget(self.note, 2, 0, 1, 3)
+        page.editor.changed.connect(self._refresh)
+
+    def offer_menu(self, place: QPoint, pointer: Pointer) -> None:
+        editor, outline = self._editor, self._editor.outline
+        if outline is None or self._canvas.tool.midway:
+            return
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+
+        def offer(text: str, change: Callable[[Outline], Outline]) -> None:
+            menu.addAction(text, lambda: editor.apply(text.capitalize(), change))
+
+        if part := editing.part_at(outline, pointer):
+            point = part.point
+            if part.kind == "curve":
+                menu.addAction("Add Point", partial(editing.insert, editor, part))
+            else:
+                what = "Landmark" if part.kind == "landmark" else "Point"
+                menu.addAction(f"Delete {what}", partial(editing.delete, editor, part))
+            if outline.closed:
+                offer("Start Here", lambda each: reshape.start_at(each, point))
+                offer("Open Here", lambda each: reshape.open_at(each, point))
+            elif part.kind != "end":
+                offer("Start Here", lambda each: reshape.trim(each, 0, point))
+                offer("End Here", lambda each: reshape.trim(each, 1, point))
+        if outline.trim != WHOLE:
+            offer("Restore Trimmed Ends", lambda each: replace(each, trim=WHOLE))
+        if outline.closed and outline.keep_start:
+            offer("Find the Start Automatically", lambda each: replace(each, keep_start=False))
+        shared = self._shared
+        for section in (self.commands, [shared.check, shared.exclude, shared.delete]):
+            menu.addSeparator()
+            menu.addActions(section)
+        menu.popup(place)
+
+    def _refresh(self) -> None:
+        outline, image = self._editor.outline, self._editor.image
+        self.setEnabled(outline is not None)
+        for side, each in self.sides.items():
+            each.setChecked(outline is not None and outline.side == side)
+        for command in self.commands:
+            command.setEnabled(outline is not None)
+        verb = "Open" if outline and outline.closed else "Close"
+        self.commands[1].setText(verb)
+        self.buttons[1].setText(verb)
+        note = ""
+        if outline and outline.defect and outline.status != "to do":
+            note = f"This curve {outline.defect}."
+        elif image and image.laterality and not (outline and outline.side == image.laterality):
+            note = f"The header says {image.laterality}."
+        self.note.setText(note)
+        self.note.setVisible(bool(note))
+
+    def _set_side(self, side: Side) -> None:
+        """A second click takes it off."""
+        self._editor.apply("Set side", lambda o: replace(o, side=None if o.side == side else side))
+
+    def _reverse(self) -> None:
+        if name := self._editor.document.current:
+            self._editor.document.edit("Reverse", edits.reverse, name)
+
+    def _open_or_close(self) -> None:
+        verb = self.commands[1].text()
+        self._editor.apply(verb, lambda each: replace(reshape.cut(each), closed=not each.closed))
+
+    def _smooth(self) -> None:
+        self._editor.apply("Smooth", reshape.smooth)

@@ -1,0 +1,104 @@
+"""How the image is shown: zoom, brightness and contrast, and inversion."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import QAction
+
+from aias_app.gui.annotate.canvas import ZOOM_STEP
+from aias_app.gui.annotate.picture import Picture
+from aias_app.gui.annotate.tool import Drag, Pointer, Tool
+from aias_app.gui.widgets import action
+
+if TYPE_CHECKING:
+    from aias_app.gui.annotate.page import AnnotatePage
+
+
+def install(page: "AnnotatePage") -> None:
+    Viewing(page)
+
+
+class _Windowing(Drag):
+    def __init__(self, picture: Picture, pointer: Pointer) -> None:
+        self._picture, self._last = picture, pointer.at
+
+    def move(self, pointer: Pointer) -> None:
+        self._picture.drag_window(np.subtract(pointer.at, self._last) * pointer.viewport.scale)
+        self._last = pointer.at
+
+
+class WindowTool(Tool):
+    """For a track pad. With a mouse, the right button does this under any tool."""
+
+    cursor = Qt.CursorShape.SizeAllCursor
+
+    @property
+    def hint(self) -> str:
+        if not (picture := self.editor.picture):
+            return "There is no image to adjust."
+        low, high = picture.window
+        return (
+            f"Drag up for brighter, left for more contrast. Level {(low + high) / 2:.5g}, "
+            f"width {high - low:.5g}. [Double-click] reset [Esc] done"
+        )
+
+    def grab(self, pointer: Pointer) -> Drag | None:
+        return _Windowing(self.editor.picture, pointer) if self.editor.picture else None
+
+    def double_click(self, pointer: Pointer) -> None:
+        if picture := self.editor.picture:
+            picture.window = picture.first_window
+
+
+class Viewing(QObject):
+    def __init__(self, page: "AnnotatePage") -> None:
+        super().__init__(page)
+        self._editor, self._canvas = editor, canvas = page.editor, page.canvas
+        make = partial(action, self)
+        fit = make("&Fit to Window", canvas.fit, ["F", "Ctrl+0"], "fit-to-screen-outline")
+        close_up = make("Zoom to Cur&ve", self._zoom_to_curve, "Z", "magnify-scan")
+        self._invert = make("&Invert", self._flip, "I", "invert-colors")
+        self._invert.setCheckable(True)
+        page.add_actions([fit, close_up, self._invert])
+        window = page.add_tool(WindowTool(editor), "Brightness and Contrast", "W", "contrast-box")
+        for each in (fit, close_up, self._invert, window):
+            each.setPriority(QAction.Priority.LowPriority)
+        page.menus.setdefault("View", []).extend(
+            [
+                make("Zoom In", partial(canvas.magnify, ZOOM_STEP), ["+", "=", "Ctrl++"]),
+                make("Zoom Out", partial(canvas.magnify, 1 / ZOOM_STEP), ["-", "Ctrl+-"]),
+                *(fit, close_up, None, self._invert),
+                make("&Reset Brightness and Contrast", self._reset, "Shift+W"),
+                make("&Hide or Show the Drawing", self._peek, "H"),
+            ]
+        )
+        self._invert.setEnabled(False)
+        editor.image_shown.connect(self._follow)
+
+    def _follow(self) -> None:
+        """Inversion is a taste of the reader's, so it passes on to the next image."""
+        picture = self._editor.picture
+        self._invert.setEnabled(picture is not None)
+        if picture:
+            picture.inverted = self._invert.isChecked()
+
+    def _flip(self) -> None:
+        self._follow()
+        self._canvas.update()
+
+    def _reset(self) -> None:
+        if picture := self._editor.picture:
+            picture.window = picture.first_window
+            self._canvas.update()
+
+    def _peek(self) -> None:
+        self._canvas.bare = not self._canvas.bare
+        self._canvas.handled.emit()
+        self._canvas.update()
+
+    def _zoom_to_curve(self) -> None:
+        if (outline := self._editor.outline) and not outline.defect:
+            self._canvas.viewport.frame(outline.points, margin=50)
+            self._canvas.update()

@@ -1,0 +1,66 @@
+from numpy.testing import assert_allclose
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from aias_app.gui.annotate.landmarks import LandmarkPanel
+from aias_app.study import edits
+from aias_app.study.samples import FEMUR_TEMPLATE
+from aias_app.study.state import Template
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+def test_the_template_is_asked_for_in_order(bench):
+    bench.add_arc()
+    bench.document.edit("Template", edits.set_template, Template("", ("<b>a</b>", "b", "c")))
+    bench.press("M")
+    assert "&lt;b&gt;a" in bench.page.hints.text()
+    bench.click(bench.rim(20, 126))
+    bench.press("Space")
+    bench.click(bench.rim(200, 114))
+    assert list(bench.outline.landmarks) == ["<b>a</b>", "c"]
+    assert_allclose([*bench.outline.landmarks.values()], bench.rim([20, 200]), atol=1)
+
+    bench.press("Backspace", "Backspace")
+    bench.click(bench.rim(100))
+    assert list(bench.outline.landmarks) == ["<b>a</b>", "b"]
+
+    rows = bench.page.findChild(LandmarkPanel).list
+    QTest.mouseClick(rows.viewport(), LEFT, pos=rows.visualItemRect(rows.item(0)).center())
+    bench.click(bench.rim(50))
+    assert_allclose(bench.outline.landmarks["<b>a</b>"], bench.rim(50), atol=1)
+
+
+def test_a_new_landmark_is_named_and_joins_the_template(bench):
+    bench.add_arc()
+    bench.press("M")
+    bench.click(bench.rim(45))
+    bench.answer("tip")
+    assert bench.document.study.template.landmarks == ("tip",)
+    bench.press("E")
+    bench.drag(bench.rim(45), bench.rim(75, 100))
+    assert_allclose(bench.outline.landmarks["tip"], bench.rim(75), atol=1)
+    bench.double_click(bench.rim(75))
+    assert not bench.outline.landmarks
+
+
+def test_the_template_dialog_renames_orders_and_refuses_twins(bench):
+    bench.add_arc(landmarks={"a": (320, 200), "b": (200, 320)})
+    panel = bench.page.findChild(LandmarkPanel)
+    QTest.mouseClick(panel.template_button, LEFT)
+    dialog = bench.dialog
+    dialog.list.setCurrentRow(1)
+    QTest.mouseClick(dialog.buttons["up"], LEFT)
+    dialog.list.item(0).setText("a")
+    QTest.keyClick(dialog, Qt.Key.Key_Return)
+    assert dialog.error.text() == "Two landmarks are named a."
+    dialog.list.item(0).setText("base")
+    QTest.keyClick(dialog, Qt.Key.Key_Return)
+    assert bench.document.study.template.landmarks == ("base", "a")
+    assert bench.outline.landmarks == {"a": (320, 200), "base": (200, 320)}
+
+    QTest.mouseClick(panel.template_button, LEFT)
+    QTest.mouseClick(bench.dialog.buttons["femur"], LEFT)
+    QTest.keyClick(bench.dialog, Qt.Key.Key_Return)
+    assert bench.document.study.template == FEMUR_TEMPLATE
+    assert len(bench.outline.landmarks) == 2

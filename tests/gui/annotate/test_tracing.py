@@ -1,0 +1,84 @@
+from numpy.testing import assert_allclose
+
+
+def test_a_trace_follows_the_edge_and_is_one_undo_step(bench):
+    bench.add_films("a")
+    bench.press("T")
+    bench.click(*bench.rim([0, 60, 120]))
+    assert bench.outline.status == "to do" and not bench.document.study.curves()
+    bench.double_click(bench.rim(180))
+    outline = bench.outline
+    assert (outline.id, outline.film, outline.status) == ("a", "a", "traced")
+    assert_allclose(bench.radii(outline.points), 120, atol=1.5)
+    assert_allclose(outline.points[[0, -1]], bench.rim([0, 180]), atol=2)
+    assert len(outline.handles) < 12
+    bench.press("Ctrl+Z")
+    assert not bench.document.study.outlines
+
+
+def test_shift_lays_a_plain_span_and_undo_takes_back_one_click(bench):
+    bench.add_films("a")
+    bench.press("T")
+    points = [(100, 100), (200, 150), (300, 100), (300, 300), (200, 330)]
+    bench.click(*points, shift=True)
+    bench.press("Ctrl+Z", "Backspace", "L", "Return")
+    assert_allclose(bench.outline.handles, points[:3], atol=1)
+    assert bench.outline.side == "left"
+
+
+def test_a_click_on_the_start_closes(bench):
+    bench.add_films("a")
+    bench.press("T")
+    bench.click(*bench.rim(range(0, 361, 60)))
+    assert bench.outline.closed and bench.outline.status == "traced"
+    assert_allclose(bench.radii(bench.outline.points), 120, atol=1.5)
+
+
+def test_a_discarded_trace_can_be_had_back_and_finished(bench):
+    bench.add_films("a")
+    bench.press("T")
+    bench.click(*bench.rim([0, 60, 120]))
+    bench.press("Esc")
+    assert not bench.document.study.outlines
+    bench.press("Ctrl+Z", "D")
+    bench.click(bench.outline.points[-1], bench.rim(180))
+    bench.press("Return")
+    assert bench.outline.status == "traced"
+    assert_allclose(bench.outline.points[[0, -1]], bench.rim([0, 180]), atol=2)
+
+
+def test_moving_on_finishes_the_trace_and_keeps_the_tool(bench):
+    bench.add_films("a", "b")
+    bench.press("T")
+    bench.click(*bench.rim([0, 60, 120]))
+    bench.press("N")
+    bench.settle()
+    assert bench.document.film == "b"
+    bench.click(*bench.rim([0, 60, 120]))
+    bench.press("Return", "T")
+    bench.click(*bench.rim([180, 240, 300]))
+    bench.press("Ctrl+2")
+    traced = [(o.id, o.film, o.status) for o in bench.document.study.outlines.values()]
+    assert traced == [("a", "a", "traced"), ("b", "b", "traced"), ("b (2)", "b", "traced")]
+
+
+def test_the_undo_menu_ends_a_trace(bench):
+    bench.add_films("a")
+    bench.press("T")
+    bench.click(*bench.rim([0, 60, 120]))
+    bench.document.undo()
+    bench.press("E")
+    assert not bench.document.study.outlines
+
+
+def test_a_redrawn_stretch_replaces_the_wrong_one(bench):
+    bench.add_films("a")
+    bench.add_arc()
+    bench.drag(bench.rim(120), bench.rim(120, 80))
+    dented = bench.outline
+    bench.press("D")
+    bench.click(*bench.rim([210, 120, 30]))
+    assert_allclose(bench.radii(bench.outline.points), 120, atol=1.5)
+    assert_allclose(bench.outline.points[[0, -1]], bench.rim([0, 270]))
+    bench.press("Ctrl+Z")
+    assert bench.outline == dented
