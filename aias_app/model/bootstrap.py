@@ -1,0 +1,70 @@
+"""How far a figure would move with another sample of curves.
+
+Every figure of a set of curves is worked out on the same resamples, so any two can be paired.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from aias_app.curves.curve import Array
+
+RESAMPLES = 500
+_TAILS = (2.5, 97.5)
+_AT_ONCE = 50
+
+
+@dataclass(frozen=True, eq=False)
+class Estimate:
+    """A figure, or a row of them, with its value in each resample."""
+
+    value: Array  # (...)
+    draws: Array  # (RESAMPLES, ...)
+
+    def __float__(self) -> float:
+        return float(self.value)
+
+    def at(self, index: int) -> "Estimate":
+        """One figure of a row, or its last if the row is shorter."""
+        index = min(index, len(self.value) - 1)
+        return Estimate(self.value[index], self.draws[:, index])
+
+    @property
+    def interval(self) -> Array:
+        """The (2, ...) ends of the 95% interval."""
+        return np.percentile(self.draws, _TAILS, axis=0)
+
+    def below(self, other: "Estimate") -> bool:
+        """Whether it is lower beyond noise: the paired difference's interval lies above zero."""
+        return bool(np.percentile(other.draws - self.draws, _TAILS[0]) > 1e-9)
+
+
+@lru_cache(maxsize=1)
+def _counts(curves: int) -> np.ndarray:
+    random = np.random.default_rng(0)
+    drawn = (random.integers(curves, size=curves) for _ in range(RESAMPLES))
+    return np.array([np.bincount(rows, minlength=curves).astype(np.uint8) for rows in drawn])
+
+
+def resamples(curves: int) -> Iterator[Array]:
+    """How often each curve is drawn, as (some resamples, curves) batches."""
+    for first in range(0, RESAMPLES, _AT_ONCE):
+        yield _counts(curves)[first : first + _AT_ONCE].astype(float)
+
+
+def ratio(sums: Array, counts: Array) -> Estimate:
+    """The mean of what each of (m, ...) curves adds, from its sum and its number of terms."""
+    flat = [np.reshape(each, (len(sums), -1)) for each in np.broadcast_arrays(sums, counts)]
+    value = flat[0].sum(0) / flat[1].sum(0)
+    above, below = (np.vstack([batch @ each for batch in resamples(len(sums))]) for each in flat)
+    draws = np.divide(above, below, out=np.tile(value, (RESAMPLES, 1)), where=below > 0)
+    return Estimate(value.reshape(sums.shape[1:]), draws.reshape(-1, *sums.shape[1:]))
+
+
+def mean(values: Array, rows: np.ndarray, curves: int) -> Estimate:
+    """The mean of the (r, ...) values of some rows of a set of curves. NaN is no value."""
+    sums, counts = np.zeros((2, curves, *values.shape[1:]))
+    sums[rows], counts[rows] = np.nan_to_num(values), ~np.isnan(values)
+    return ratio(sums, counts)

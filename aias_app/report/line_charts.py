@@ -1,0 +1,95 @@
+"""The charts that judge a model, with one line a run."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from aias_app.curves.curve import Array
+from aias_app.model.quality import squared_percent
+from aias_app.model.result import Result
+from aias_app.report.chart import Axis, Band, Chart, Colour, Dots, Layer, Lines, xy
+
+SQUARED = "(% of size)²"
+_MODES = Axis("Modes used", whole=True)
+_FLOOR = 1e-4  # of a logarithmic axis: in seconds, or in squared % of size
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    name: str
+    x: Array
+    y: Array
+    colour: Colour = "accent"
+    low: Array | None = None  # the 95% interval
+    high: Array | None = None
+    dashed: bool = False
+
+
+def history_chart(runs: Sequence[Series]) -> Chart:
+    """From seconds and description lengths. Time is logarithmic where runs differ widely in it."""
+    ends = [run.x[-1] for run in runs]
+    log = bool(len(runs) > 1 and max(ends) > 5 * min(ends))
+    runs = [replace(run, x=np.maximum(run.x, _FLOOR * log)) for run in runs]
+    last = [Dots(xy(run.x[-1:], run.y[-1:]), name=run.name, colour=run.colour) for run in runs]
+    return Chart(
+        "Description length against time",
+        [*_layers(runs), *last],
+        Axis("Search time (s)", log=log),
+        Axis("Description length"),
+        caption="Lower is a more compact model. A dot marks the end of each search.",
+    )
+
+
+def leave_one_out_series(result: Result, name: str = "", colour: Colour = "accent") -> Series:
+    errors = squared_percent(result.model, result.leave_one_out.mean * result.settings.marks)
+    return Series(name, np.arange(len(errors), dtype=float), errors, colour)
+
+
+def leave_one_out_chart(runs: Sequence[Series], strict: bool = False) -> Chart:
+    plain = (
+        "Each curve against the modes of the others, mark to mark. It still helped to shape the"
+        " correspondence, which flatters optimised methods."
+    )
+    rebuilt = (
+        "The search is run again without each fifth of the curves, which are then matched to that"
+        " model and measured point to curve."
+    )
+    return Chart(
+        f"Leave-one-out error, {'strict' if strict else 'plain'}",
+        _layers([replace(run, y=np.maximum(run.y, _FLOOR)) for run in runs], _FLOOR),
+        _MODES,
+        Axis(f"Mean squared error {SQUARED}", log=True),
+        caption=rebuilt if strict else plain,
+    )
+
+
+def compactness_chart(runs: Sequence[Series]) -> Chart:
+    caption = "The variance that the first modes hold. Lower is a more compact model."
+    y = Axis(f"Cumulative variance {SQUARED}")
+    return Chart("Compactness", _layers(runs), _MODES, y, caption=caption)
+
+
+def specificity_chart(runs: Sequence[Series]) -> Chart:
+    caption = "How far the model's random shapes lie from the nearest real one. Lower is better."
+    y = Axis("Distance (% of size)")
+    return Chart("Specificity", _layers(runs), _MODES, y, caption=caption)
+
+
+def _layers(runs: Sequence[Series], floor: float = -np.inf) -> list[Layer]:
+    bands = [
+        Band(
+            run.x,
+            np.maximum(run.low, floor),
+            np.maximum(run.high, floor),
+            name=run.name,
+            colour=run.colour,
+            opacity=min(0.2, 0.45 / len(runs)),
+        )
+        for run in runs
+        if run.low is not None and run.high is not None
+    ]
+    lines = [
+        Lines(xy(run.x, run.y), 2.0, run.dashed, name=run.name, colour=run.colour) for run in runs
+    ]
+    return [*bands, *lines]
