@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
 from aias_app.errors import InputError
+from aias_app.study.samples import SAMPLES
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
@@ -20,12 +21,20 @@ _DEBIAN = (
 
 
 def run(paths: list[Path], sample: str | None = None) -> int:
+    if sample and sample not in SAMPLES:
+        raise InputError(f"{sample}: no such sample (choose {', '.join(SAMPLES)})")
+    if sample and paths:
+        raise InputError("give files or --sample, and not both")
     app = _application()
+
+    from pyqtgraph.util.garbage_collector import GarbageCollector
 
     from aias_app.gui.faults import Faults
     from aias_app.gui.launch import Launch
     from aias_app.gui.window import Window
 
+    # Left to Python, a job's thread could be the one to destroy Qt objects, and that crashes.
+    _collector = GarbageCollector(interval=0.25)
     window = Window()
     Faults(window).install()
     Launch(window, paths, sample)

@@ -55,6 +55,7 @@ class Pages(QStackedWidget):
         page, self.name = self.page(name), name
         self.tabs.setCurrentIndex(list(PAGES).index(name))
         self.setCurrentWidget(page)
+        page.setFocus()  # were it left in the search box, the page's keys would be typed there
         self.turned.emit(name)
         return page
 

@@ -3,7 +3,14 @@
 from functools import partial
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QStatusBar, QToolButton, QWidget
+from PySide6.QtWidgets import (
+    QHBoxLayout,
+    QProgressBar,
+    QSizePolicy,
+    QStatusBar,
+    QToolButton,
+    QWidget,
+)
 
 from aias_app.gui.document import Document
 from aias_app.gui.jobs import Job
@@ -55,6 +62,7 @@ class Meter(QWidget):
     def __init__(self, job: Job, parent: QWidget) -> None:
         super().__init__(parent)
         self.hide()
+        self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Preferred)
         self.count = label(role="muted")
         self.bar = QProgressBar(maximum=0, textVisible=False)
         self.bar.setFixedWidth(140)

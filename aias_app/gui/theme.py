@@ -24,6 +24,7 @@ class Colours:
     line: str  # borders and grids
     text: str
     muted: str
+    faded: str  # what is disabled
     accent: str
     on_accent: str
     selected: str
@@ -42,6 +43,7 @@ LIGHT = Colours(
     line="#d3d8de",
     text="#1d232b",
     muted="#626c79",
+    faded="#9fa6af",
     accent="#0b6bb0",
     on_accent="#ffffff",
     selected="#d7e8f7",
@@ -58,6 +60,7 @@ DARK = Colours(
     line="#3b424d",
     text="#e4e7eb",
     muted="#9aa4b1",
+    faded="#68717d",
     accent="#5aaef0",
     on_accent="#0d1620",
     selected="#24405c",
@@ -105,7 +108,7 @@ def icon(name: str, role: str = "text") -> QIcon:
     import qtawesome
 
     inks = _theme().inks
-    return qtawesome.icon(f"mdi6.{name}", color=inks[role], color_disabled=inks["line"])
+    return qtawesome.icon(f"mdi6.{name}", color=inks[role], color_disabled=inks["faded"])
 
 
 def mode() -> str:
@@ -156,10 +159,8 @@ def _palette(c: Colours) -> QPalette:
     ):
         for each in roles:
             palette.setColor(each, QColor(colour))
-    faded = QColor(c.muted)
-    faded.setAlphaF(0.6)
     for each in (role.WindowText, role.Text, role.ButtonText):
-        palette.setColor(QPalette.ColorGroup.Disabled, each, faded)
+        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(c.faded))
     return palette
 
 

@@ -6,7 +6,15 @@ from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QIcon, QShowEvent
-from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QFrame,
+    QGridLayout,
+    QHBoxLayout,
+    QPushButton,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
 
 from aias_app.about import ICON
 from aias_app.gui import home, theme
@@ -116,11 +124,14 @@ def _card(title: str, description: str, icon: str, slot: Callable[[], object]) -
     card = button("", slot, role="card")
     card.setAccessibleName(title)
     card.setCursor(Qt.CursorShape.PointingHandCursor)
-    picture = label()
-    picture.setPixmap(theme.icon(icon, "muted").pixmap(QSize(30, 30)))
+    picture = QToolButton()  # a label's picture would not follow the theme
+    picture.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+    picture.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    picture.setIconSize(QSize(30, 30))
+    picture.setIcon(theme.icon(icon, "accent"))
     grid = QGridLayout(card)
-    grid.setContentsMargins(12, 9, 8, 9)
-    grid.setHorizontalSpacing(12)
+    grid.setContentsMargins(8, 9, 8, 9)
+    grid.setHorizontalSpacing(8)
     grid.setVerticalSpacing(1)
     grid.addWidget(picture, 0, 0, 2, 1)
     grid.addWidget(label(title, "heading"), 0, 1)

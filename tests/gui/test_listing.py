@@ -45,7 +45,7 @@ def click(qtbot, listing, row, modifier=Qt.KeyboardModifier.NoModifier):
 def test_it_opens_at_the_first_row_that_waits_for_work(listing, document):
     assert shown(listing) == ["hip1", "hip2", "hip3", "hip4", "hip10"]
     assert (document.current, document.film) == (None, "hip3")
-    assert listing.summary.text() == "1 image · 4 curves · 2 for the model"
+    assert listing.summary.text() == "1 image · 4 curves\n2 for the model"
 
 
 def test_search_and_filters(qtbot, listing):

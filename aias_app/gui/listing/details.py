@@ -25,6 +25,7 @@ class Details(QFrame):
         statuses = [actions.check, actions.traced, actions.to_do, actions.exclude, actions.include]
         self.status = _chooser("Status (C: checked, X: exclude)", statuses)
         self.side = _chooser("Side (L, R)", [actions.left, actions.right, actions.no_side])
+        self.side.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
         self.remarks = label(role="warning", wrap=True)
         self.remarks.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.note = QLineEdit(placeholderText="Note (Ctrl+E)")

@@ -103,12 +103,12 @@ class Listing(QFrame):
         study = self._document.study
         parts = [counted(len(study.films), "image")] if study.films else []
         parts.append(counted(len(study.outlines), "curve"))
-        admitted = sum(map(study.admits, study.outlines.values()))
+        admitted, more = sum(map(study.admits, study.outlines.values())), []
         if admitted != len(study.outlines):
-            parts.append(f"{admitted:,} for the model")
+            more.append(f"{admitted:,} for the model")
         if self.filter != rows.Filter():
-            parts.append(f"{len(self.model.rows):,} shown")
-        self.summary.setText(" · ".join(parts))
+            more.append(f"{len(self.model.rows):,} shown")
+        self.summary.setText("\n".join(" · ".join(line) for line in (parts, more) if line))
         groups = sorted({each.group for each in study.outlines.values()} - {""}, key=natural_order)
         self._offer_groups(groups[:MAX_GROUPS])
 
@@ -136,7 +136,7 @@ class Listing(QFrame):
             self.subset.blockSignals(True)
             self.subset.clear()
             self.subset.addItems(list(subsets))
-            self.subset.setItemText(0, "Any side, group" if groups else "Any side")
+            self.subset.setItemText(0, "Side, group" if groups else "Any side")
             self.subset.setCurrentText(chosen)
             self.subset.blockSignals(False)
             self._refill()

@@ -1,0 +1,103 @@
+"""How long a large project keeps its user waiting, in the real window.
+
+    python benchmarks/projects.py [--curves 1000 10000] [--folder DIR]
+
+The curves are synthetic femurs. Each time includes the repainting and, for an edit, the wait for
+the disk. The project is written in DIR, by default a temporary folder. With no screen, run it under
+xvfb-run.
+"""
+
+import argparse
+import os
+import tempfile
+import time
+from dataclasses import replace
+from itertools import cycle, islice
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QSettings
+from PySide6.QtWidgets import QApplication
+
+from aias_app.curves.synthetic.femur import femurs
+from aias_app.gui.pages import PAGES
+from aias_app.gui.window import Window
+from aias_app.study import edits
+from aias_app.study.outline import Outline
+from aias_app.study.project_file import write_project
+from aias_app.study.state import Study
+
+
+def milliseconds(action, repeats=20, between=lambda: None):
+    times = []
+    for number in range(repeats):
+        start = time.perf_counter()
+        action(number)
+        QApplication.processEvents()
+        times.append(1000 * (time.perf_counter() - start))
+        between()
+    return f"{np.median(times):,.0f}" + (f" / {max(times):,.0f}" if repeats > 1 else "")
+
+
+def measure(window, path, count):
+    shapes = islice(cycle(map(Outline.of, femurs(200, 0))), count)
+    outlines = (replace(shape, id=f"femur_{number}") for number, shape in enumerate(shapes))
+    write_project(path, edits.add_outlines(Study(), outlines))
+    document, listing, saver = window.document, window.listing, window.project.saver
+
+    def open_it(_):
+        window.open_paths([path])
+        while len(document.study.outlines) != count:
+            time.sleep(0.002)
+            QApplication.processEvents()
+
+    def move(number):
+        handles = document.outline.handles + 1
+        document.edit("Move", edits.update_outlines, document.current, handles=handles)
+
+    def set_side(_):
+        document.edit("Side", edits.update_outlines, document.selection, side="left")
+
+    found = {"Open": milliseconds(open_it, 1)}
+    window.pages.turn_to("Annotate")
+    document.jobs.close()
+    QApplication.processEvents()
+    bar = listing.table.verticalScrollBar()
+    found["Scroll the list"] = milliseconds(lambda n: bar.setValue(n * count // 20))
+    found["Next curve"] = milliseconds(lambda _: listing.step(1))
+    found["Edit a curve"] = milliseconds(move, between=saver.flush)
+    found["Edit a curve, until it is on disk"] = milliseconds(lambda n: (move(n), saver.flush()))
+    found["Undo"] = milliseconds(lambda _: document.undo(), between=saver.flush)
+    found["A letter in the search"] = milliseconds(lambda n: listing.search.setText("_123"[:n]), 5)
+    listing.search.clear()
+    found["Select all"] = milliseconds(lambda _: listing.table.selectAll(), 1)
+    found["Set the side of all"] = milliseconds(set_side, 1, saver.flush)
+    window.project.new()
+    return found
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--curves", type=int, nargs="+", default=[1000, 10_000])
+    parser.add_argument("--folder", type=Path)
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory(dir=args.folder) as folder:
+        os.environ["AIAS_HOME"] = folder
+        QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
+        app, window = QApplication(), Window()
+        window.install_parts()
+        for name in PAGES:
+            window.pages.page(name)
+        window.show()
+        app.processEvents()
+        columns = [measure(window, Path(folder, f"{n}.aias"), n) for n in args.curves]
+        window.close()
+    print("| ms, median / worst |", *(f"{count:,} curves |" for count in args.curves))
+    print("|---" * (len(columns) + 1) + "|")
+    for row in columns[0]:
+        print(f"| {row} |", *(f"{column[row]} |" for column in columns))
+
+
+if __name__ == "__main__":
+    main()
