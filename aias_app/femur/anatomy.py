@@ -8,14 +8,16 @@ import numpy as np
 from aias_app.curves import templates
 from aias_app.curves.curve import Array
 from aias_app.curves.polyline import points_at, project
-from aias_app.femur.head import ROUND, ROUNDISH, Circle, candidates, departure, fit_circle
+from aias_app.femur.head import ROUND, ROUNDISH, Circle, candidates, fit_circle
+from aias_app.femur.junction import departure, junction
 from aias_app.femur.neck import narrowest, upper_comes_first
-from aias_app.femur.outline import NotFound, Points, Walk, as_complex, steps, walk_over
+from aias_app.femur.outline import NotFound, Points, Walk, as_complex, steadied, steps, walk_over
 from aias_app.femur.shaft import Shaft, find_shaft
 
 _JUNCTIONS = (templates.UPPER_JUNCTION, templates.LOWER_JUNCTION)
 # Degrees from the neck's axis beyond which the outline is surely the head's, even with a cam.
 _CLEAR_OF_CAM, _CLEAR_OF_NECK = 100, 70
+_STANDS_OUT = 1.5  # times the stray from its circle that the head has without the bump
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +35,7 @@ class Femur:
 
 def find_femur(points: Array, closed: bool, landmarks: Mapping[str, complex]) -> Femur:
     """Raises `NotFound` with the reason why the likeliest head was no femur's."""
+    points = steadied(points)
     # Whoever marks both junctions says that this is a femur, however odd.
     vouched = all(name in landmarks for name in _JUNCTIONS)
     heads = _marked_head(points, closed, landmarks) if vouched else candidates(points, closed)
@@ -79,10 +82,10 @@ def _parts(walk: Walk, head: Circle) -> Femur:
         walk.landmarks.get(templates.LOWER_NECK, complex(points[last])),
     )
 
-    head, arc, junction = _head(walk, head, first, last)
-    junction = walk.landmarks.get(templates.UPPER_JUNCTION, junction)
+    head, arc, leaves = _head(walk, head, first, last)
+    leaves = walk.landmarks.get(templates.UPPER_JUNCTION, leaves)
     shaft = find_shaft(walk, head, (first, last))
-    return Femur(head, arc, neck, None if upper_first is None else junction, shaft)
+    return Femur(head, arc, neck, None if upper_first is None else leaves, shaft)
 
 
 def _head(walk: Walk, rough: Circle, first: int, last: int) -> tuple[Circle, Points, complex]:
@@ -100,18 +103,21 @@ def _head(walk: Walk, rough: Circle, first: int, last: int) -> tuple[Circle, Poi
     start, end = past_cam[0], past_neck[-1]
     # The arc starts clear of any cam, and grows as far as the outline keeps to its circle.
     for _ in range(2):
-        arc = points[marked_start or start : (marked_end or end) + 1]
+        stop = (marked_end or end) + 1
+        arc = points[marked_start or start : stop]
         if len(arc) < steps(1):
             raise NotFound("the head-neck junctions leave too little of the head")
         head = fit_circle(arc)
         noise = head.stray(arc)
-        on_upper, junction = departure(upper, head, noise)
-        on_lower = departure(points[top : last + 1], head, noise)[0]
-        # Only on a round head can a bump be told from the head itself.
-        latest = past_cam[0] if noise < ROUND else past_neck[0]
+        on_upper = departure(upper, head, noise)
+        on_lower = departure(points[top : last + 1], head, noise)
+        # A bump is one only if it stands out from the unevenness of the rest of the head.
+        whole = points[past_neck[0] : stop]
+        bump = noise < ROUND and fit_circle(whole).stray(whole) > _STANDS_OUT * noise
+        latest = past_cam[0] if bump else past_neck[0]
         start = min(latest, max(first, top - on_upper) + steps(0.1))
         end = max(past_cam[-1], top + on_lower - steps(0.1))
-    return head, arc, junction
+    return head, arc, junction(upper, head, noise, walk.blur)
 
 
 def _check(femur: Femur, walk: Walk, outline: Points, closed: bool) -> None:
@@ -123,13 +129,17 @@ def _check(femur: Femur, walk: Walk, outline: Points, closed: bool) -> None:
     length = abs(femur.neck_centre - head.centre) / head.radius
     if not (0.8 < width < 1.95 and length > 0.35):
         raise NotFound("no neck was found below the head")
+    if walk.crosses_itself():
+        raise NotFound("the outline crosses itself")
     distances = head.radii(walk.points)
     if shaft is None:
         # Beyond the trochanters there may be one cortex at most, which runs straight away.
-        far, reach = np.sum(distances > 3.5), distances.max()
+        is_round = head.stray(femur.arc) < ROUND
+        beyond = 4.5 if is_round else 3.5
+        far, reach = np.sum(distances > beyond), distances.max()
         fits = (
-            far < steps(0.5 + 1.3 * max(0, reach - 3.5)) + closed * steps(1.5)
-            and (not closed or (reach > 3 and head.stray(femur.arc) < ROUND))
+            far < steps(0.5 + 1.3 * max(0, reach - beyond)) + closed * steps(1.5)
+            and (not closed or (reach > 3 and is_round))
             and femur.junction is not None
             and width < 1.75
             and length > 0.6

@@ -1,4 +1,4 @@
-"""The femoral head: where it may be, its circle, and where the outline leaves that circle."""
+"""The femoral head: where it may be, and its circle."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,12 +7,10 @@ import numpy as np
 
 from aias_app.curves.curve import Array
 from aias_app.curves.polyline import arc_lengths, resample
-from aias_app.femur.outline import Points, as_complex, steps
+from aias_app.femur.outline import Points, as_complex
 
 # How far an outline strays from its circle, in radii: a round head at most, and any head.
 ROUND, ROUNDISH = 0.035, 0.15
-_LEFT_FOR_GOOD, _CLOSE = 1.04, 1.025  # radii
-_SLACK = 0.004, 0.02  # the least and the most that is put down to noise, in radii
 
 _SAMPLES = 384
 # Each stretch tried is 9 samples this far apart: from a whole femur's head to a head alone.
@@ -70,23 +68,6 @@ def fit_circle(arc: Points) -> Circle:
         misses = np.abs(lengths - radius)
         weights = 1 / (1 + (misses / max(3 * misses.mean(), 1e-3 * radius)) ** 2)
     return Circle(centre, radius)
-
-
-def departure(side: Points, head: Circle, noise: float) -> tuple[int, complex]:
-    """The last index on the circle of a side that is walked from the head, and the exact point.
-
-    From where the side passes 1.04 radii for good, this goes back to where it crosses the circle.
-    A side that comes to run along the circle, within the tracing's `noise`, has reached it too.
-    """
-    radii = head.radii(side)
-    radii = radii[: np.flatnonzero(radii <= _LEFT_FOR_GOOD).max(initial=0) + 2]
-    lag, slack = steps(0.125), float(np.clip(2.5 * noise, *_SLACK))
-    along = (radii[lag:-1] - radii[: -lag - 1] < slack) & (radii[lag:-1] < _CLOSE)
-    level = radii[lag:-1][along][-1] if along.any() else radii.min()
-    crossing = max(1.0, level + _SLACK[0])
-    last = int(np.flatnonzero(radii <= crossing).max())
-    pair = slice(last, last + 2)
-    return last, complex(np.interp(crossing, radii[pair], side[: len(radii)][pair]))
 
 
 def _centres(arcs: Points, weights: Array) -> Points:

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from aias_app.curves.curve import Array, Curve, defect
+from aias_app.curves import templates
+from aias_app.curves.curve import Array, Curve, Point, defect
 from aias_app.femur.anatomy import Femur, find_femur
 from aias_app.femur.head import ROUND
 from aias_app.femur.outline import NotFound, Points
@@ -23,16 +24,18 @@ _NO_UPPER_SIDE = "The outline does not show which side of the neck is the upper 
 
 @dataclass(frozen=True, eq=False)
 class Measurements:
-    """Each mapping is keyed by names from `MEASURES`.
+    """The mappings are keyed by names from `MEASURES`.
 
     Lengths are in the curve's unit and angles in degrees. A measure without a value has a note
     that says why, and so has a doubtful one. A construction is a list of (n, 2) lines in the
-    curve's own coordinates.
+    curve's own coordinates. `anchors` alone is keyed by landmark: these are the points that the
+    constructions rest on, and placing a landmark of that name moves one.
     """
 
     values: Mapping[str, float]
     notes: Mapping[str, str]
     constructions: Mapping[str, list[Array]] = field(default_factory=dict)
+    anchors: Mapping[str, Point] = field(default_factory=dict)
 
     def measures_by_note(self) -> dict[str, list[str]]:
         """Each distinct note, with the measures that it is about."""
@@ -42,12 +45,16 @@ class Measurements:
         }
 
 
+def standard_name(landmark: str) -> str:
+    """As the built-in template would spell it."""
+    return landmark.casefold().replace("_", " ")
+
+
 def measure(curve: Curve) -> Measurements:
     """Measure an outline of either side, in any direction and pose, open or closed."""
     spacing = np.array(curve.spacing)
     landmarks = {
-        name.casefold().replace("_", " "): complex(*(spacing * point))
-        for name, point in curve.landmarks.items()
+        standard_name(name): complex(*(spacing * point)) for name, point in curve.landmarks.items()
     }
     try:
         if fault := defect(curve.points):
@@ -58,7 +65,8 @@ def measure(curve: Curve) -> Measurements:
             {}, dict.fromkeys(MEASURES, f"Not recognised as a proximal femur: {reason}")
         )
 
-    made, notes = _of_head_and_neck(femur), {}
+    made = _of_head_and_neck(femur)
+    notes: dict[str, str] = {}
     if femur.head.stray(femur.arc) > ROUND:
         notes |= dict.fromkeys(("head_diameter", "alpha_angle"), _NOT_ROUND)
     if femur.junction is None:
@@ -76,7 +84,17 @@ def measure(curve: Curve) -> Measurements:
             name: [np.stack([np.real(line), np.imag(line)], 1) / spacing for line in lines]
             for name, (_, lines) in made.items()
         },
+        {name: (z.real / spacing[0], z.imag / spacing[1]) for name, z in _anchors(femur).items()},
     )
+
+
+def _anchors(femur: Femur) -> dict[str, complex]:
+    anchors = {templates.SHAFT_START: complex(femur.shaft.medial[0])} if femur.shaft else {}
+    if femur.junction is not None:
+        anchors[templates.UPPER_NECK], anchors[templates.LOWER_NECK] = femur.neck
+        anchors[templates.UPPER_JUNCTION] = femur.junction
+        anchors[templates.LOWER_JUNCTION] = complex(femur.arc[-1])
+    return anchors
 
 
 # A value and the lines that show it, for each measure.

@@ -1,7 +1,7 @@
 """An outline made ready for measuring. Points are complex numbers, in true proportions."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +14,7 @@ Points = NDArray[np.complex128]
 PER_RADIUS = 32  # points of a walk in the length of one head radius
 _REACH = 14  # head radii of outline on either side of the head, which spares a whole femur's knee
 _SMOOTHING = np.hanning(9)[1:-1] / np.hanning(9).sum()
+_SMOOTHING_BLUR = 0.75  # its standard deviation, in steps
 
 
 class NotFound(Exception):
@@ -27,14 +28,22 @@ class Walk:
     points: Points
     apex: int
     landmarks: Mapping[str, complex]
+    blur: float  # in steps: how far smoothing and the tracing's straight edges spread a corner
 
     def index(self, landmark: str) -> int | None:
         if landmark not in self.landmarks:
             return None
         return int(np.abs(self.points - self.landmarks[landmark]).argmin())
 
+    def crosses_itself(self) -> bool:
+        """Loops of less than about a head radius are slips of the hand, and do not count."""
+        corners = self.points[steps(0.25) : -steps(0.25) : steps(0.25)]
+        aside = ((corners - corners[:-1, None]) / np.diff(corners)[:, None]).imag
+        straddled = aside[:, 1:] * aside[:, :-1] < -1e-9  # not by rounding on a straight edge
+        return bool(np.triu(straddled & straddled.T, 4).any())
+
     def reversed(self) -> "Walk":
-        return Walk(self.points[::-1], len(self.points) - 1 - self.apex, self.landmarks)
+        return replace(self, points=self.points[::-1], apex=len(self.points) - 1 - self.apex)
 
 
 def as_complex(points: Array) -> Points:
@@ -44,6 +53,20 @@ def as_complex(points: Array) -> Points:
 def steps(radii: float) -> int:
     """The number of a walk's points in this many head radii."""
     return round(radii * PER_RADIUS)
+
+
+def steadied(points: Array) -> Array:
+    """Without the zigzag of very dense points, which would make the outline far too long."""
+    while len(points) > 200:
+        gaps = np.diff(arc_lengths(points))
+        pairs = 1 + 2 * np.flatnonzero(gaps[1:-1:2] < 3 * np.median(gaps))
+        merged = points.copy()
+        merged[pairs] = (points[pairs] + points[pairs + 1]) / 2
+        merged = np.delete(merged, pairs + 1, 0)
+        if arc_lengths(merged)[-1] > 0.95 * gaps.sum():
+            break
+        points = merged
+    return points
 
 
 def walk_over(
@@ -65,4 +88,7 @@ def walk_over(
     fine[half:-half] = np.convolve(fine, _SMOOTHING, "valid")
     smooth = np.stack([fine.real, fine.imag], 1)
     even = as_complex(resample(smooth, steps(arc_lengths(smooth)[-1] / radius) + 2))
-    return Walk(even, int(np.abs(even - apex).argmin()), landmarks)
+    over_head = position * arc[-1] + radius * np.linspace(-2.5, 2.5, 16)
+    edges = np.diff(arc).take(np.searchsorted(arc, over_head % arc[-1]) - 1, mode="clip")
+    blur = np.hypot(_SMOOTHING_BLUR, np.median(edges) * PER_RADIUS / radius / np.sqrt(6))
+    return Walk(even, int(np.abs(even - apex).argmin()), landmarks, float(blur))

@@ -3,17 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import cast
-
-from joblib import Parallel, delayed
 
 from aias_app.curves.curve import Curve
 from aias_app.femur.measure import MEASURES, Measurements, measure
 from aias_app.formats.images import readable_header
 from aias_app.formats.tables import write_table
-from aias_app.imaging.image import Image
 from aias_app.study import edits
 from aias_app.study.outline import Outline
+from aias_app.study.parallel import on_all_cores
 from aias_app.study.state import Study
 
 HEADER = (
@@ -49,8 +46,7 @@ def export_measurements(
     study = with_headers(study)
     outlines = list(study.outlines.values())
     curves = [study.curve(each) for each in outlines if not study.excluded(each)]
-    workers = Parallel(-1 if len(curves) >= _WORTH_ALL_CORES else 1, return_as="generator")
-    results = workers(delayed(_numbers)(curve) for curve in curves)
+    results = on_all_cores(_numbers, curves, _WORTH_ALL_CORES, each=500)
     rows, measured, doubtful = [], 0, 0
     for done, outline in enumerate(outlines):
         progress(done, len(outlines))
@@ -58,7 +54,6 @@ def export_measurements(
         rows.append(_row(study, outline, found))
         measured += bool(found.values)
         doubtful += bool(found.values and found.notes)
-    next(results, None)  # lets joblib finish
     write_table(path, HEADER, rows)
     return Tally(len(rows), measured, doubtful)
 
@@ -67,7 +62,7 @@ def with_headers(study: Study) -> Study:
     """Films are read only once shown, so their pixel size may not have been noted yet."""
     bare = {o.film for o in study.outlines.values() if o.film and not study.calibration(o)}
     headers = {name: readable_header(study.films[name].path) for name in bare}
-    return edits.adopt_headers(study, {name: cast(Image, h) for name, h in headers.items() if h})
+    return edits.adopt_headers(study, {name: h for name, h in headers.items() if h})
 
 
 def _numbers(curve: Curve) -> Measurements:

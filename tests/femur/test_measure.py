@@ -10,6 +10,7 @@ from aias_app.curves.curve import Curve
 from aias_app.curves.polyline import points_at, project, resample, stretch
 from aias_app.curves.synthetic.femur import femurs_with_geometry
 from aias_app.curves.synthetic.kinds import KINDS
+from aias_app.curves.synthetic.schematic import schematic_femurs
 from aias_app.femur.measure import LENGTHS, MEASURES, measure
 
 FEMURS = [(replace(curve, landmarks={}), truth) for curve, truth in femurs_with_geometry(60, 11)]
@@ -40,6 +41,18 @@ def test_known_geometry_is_found_within_two_percent_and_two_degrees():
     found = [errors(curve, truth) for curve, truth in FEMURS]
     for name in MEASURES:
         assert np.median([each[name] for each in found]) < 2, name
+
+
+@pytest.mark.parametrize("rounded", [False, True], ids=["corner", "tangent"])
+def test_schematic_femurs_are_measured_as_well(rounded):
+    found = [errors(*each) for each in schematic_femurs(30, 5, rounded=rounded)]
+    for name in MEASURES:
+        assert np.median([each[name] for each in found]) < 1.5, name
+
+
+def test_a_rough_tracing_seldom_makes_a_cam():
+    found = [errors(*each)["alpha_angle"] for each in schematic_femurs(50, 6, noise=0.4)]
+    assert sum(error > 20 for error in found) <= 2
 
 
 def test_a_cam_raises_the_alpha_angle_and_leaves_the_head_alone():
@@ -99,13 +112,15 @@ def test_constructions_are_in_the_curves_own_coordinates():
 
 @pytest.mark.parametrize(
     "roughen",
-    [lambda points: resample(points, 80), lambda points: np.round(resample(points, 3000) * 2) / 2],
-    ids=["polygon", "pixel staircase"],
+    [
+        lambda points: resample(points, 80),
+        lambda points: np.round(resample(points, 3000) * 2) / 2,
+        lambda points: np.random.default_rng(0).normal(resample(points, 3000), 0.3),
+    ],
+    ids=["polygon", "pixel staircase", "dense zigzag"],
 )
 def test_rough_outlines_are_measured(roughen):
-    found = [
-        errors(replace(curve, points=roughen(curve.points)), truth) for curve, truth in FEMURS[:15]
-    ]
+    found = [errors(replace(curve, points=roughen(curve.points)), truth) for curve, truth in FEMURS]
     for name in MEASURES:
         assert np.median([each[name] for each in found]) < (3 if name == "alpha_angle" else 1), name
 
@@ -146,6 +161,19 @@ def test_other_shapes_get_a_reason_and_no_values(kind):
         found = measure(curve)
         assert not found.values
         assert found.notes["alpha_angle"].startswith("Not recognised as a proximal femur: ")
+
+
+def test_noise_is_no_femur():
+    for seed in range(20):
+        noise = np.random.default_rng(seed).normal(size=(200, 2))
+        for points in (noise, noise.cumsum(0)):
+            assert not measure(Curve("", points, closed=seed % 2 == 0)).values
+
+
+def test_an_outline_that_crosses_itself_is_refused():
+    ends = FEMUR.points[[0, -1]]
+    crossed = np.vstack([ends[1] + [0, 30], FEMUR.points, ends[0] + [0, 30]])
+    assert measure(Curve("", crossed)).notes["neck_width"].endswith("crosses itself")
 
 
 @pytest.mark.parametrize(
