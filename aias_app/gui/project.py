@@ -92,7 +92,7 @@ class Project(QObject):
         """Offer back the work of windows that did not close properly."""
         for draft in home.abandoned_drafts():
             self._document.notify(
-                f"{draft.stem} has work that was not saved to a project file, from {_day(draft)}.",
+                f"AIAS stopped with unsaved work in “{draft.stem}”, last edited {_day(draft)}.",
                 {"Recover": partial(self.open, draft), "Discard": partial(self._discard, draft)},
                 "warning",
                 key=str(draft),
@@ -167,4 +167,5 @@ class Project(QObject):
 
 
 def _day(path: Path) -> str:
-    return datetime.fromtimestamp(path.stat().st_mtime).strftime("%d %B, %H:%M")
+    moment = datetime.fromtimestamp(path.stat().st_mtime)
+    return f"on {moment.day} {moment:%B at %H:%M}"

@@ -58,6 +58,7 @@ class Window(QMainWindow):
         else:
             self.resize(room * 0.85)
         self.show()
+        self.activateWindow()
 
     def install_parts(self) -> None:
         """Load what the first sight of the window does not need."""
