@@ -7,7 +7,11 @@ from aias_app.curves.curve import Array
 
 
 class Likeness(Objective):
-    """The variance of the bend features at each mark, averaged over the marks."""
+    """The variance of each feature at each mark, on a log scale from a deviation of `level` up.
+
+    So a feature counts most where the curves agree on it: a finger's tip is found by its bend,
+    however the finger is held.
+    """
 
     def features(self, positions: Array) -> tuple[Array, Pullback]:
         values, slopes = self._tracks.bends.at(positions)
@@ -15,10 +19,15 @@ class Likeness(Objective):
         return values * weight, lambda gradient: (gradient * slopes).sum(0) * weight
 
     def fit(self, features: Array) -> tuple[float, Spread]:
-        mean = features.mean(1, keepdims=True)
-        offsets = (features - mean).ravel()
-        return float(offsets @ offsets), Spread(mean, np.empty((0, features.shape[-1])))
+        _, curves, marks = features.shape
+        mean, floor = features.mean(1, keepdims=True), curves / marks * self._level**2
+        offsets = features - mean
+        ratios = np.einsum("fmn,fmn->fn", offsets, offsets) / floor
+        # An x shares its variance with its y, so that turning all the curves changes nothing.
+        ratios[2::2] = ratios[3::2] = (ratios[2::2] + ratios[3::2]) / 2
+        spread = Spread(mean, np.empty((0, marks)), 1 / (1 + ratios[:, None]))
+        return floor * float(np.log1p(ratios).sum()), spread
 
     def normal_matrix(self, positions: Array, basis: Array, spread: Spread) -> Array:
         slopes = self._tracks.bends.at(positions)[1]
-        return (basis * (slopes**2).sum(0).mean(0)) @ basis.T / positions.shape[1]
+        return (basis * (spread.weights * slopes**2).sum(0).mean(0)) @ basis.T / positions.shape[1]

@@ -15,7 +15,8 @@ from aias_app.correspondence.tracks import MARGIN, STEPS
 from aias_app.curves.alignment import Complex, as_vectors, mean_shape, normalise, turn_to
 from aias_app.curves.curve import Array
 
-PASSES = 40
+MOST_PASSES = 200
+_SETTLED = 1e-4  # the share of the cost that a pass must gain
 _FIRST_STEP, _LEAST_STEP = 0.01, 1e-5
 # Each node with its parents. Node 0 has none: it turns a closed curve's whole warp.
 _HIERARCHY = ((4, 0, 8), (2, 0, 4), (6, 4, 8), (1, 0, 2), (3, 2, 4), (5, 4, 6), (7, 6, 8))
@@ -24,15 +25,18 @@ _UP_AND_DOWN = np.array([[1.0], [-1.0]])
 
 def classic_search(problem: Problem) -> Iterator[Step]:
     search = _Search(problem)
-    for done in range(PASSES):
+    for done in range(MOST_PASSES):
         search.align()
+        before = search.cost
         for curve in range(1, len(problem.start)):  # the first curve stays fixed
             search.improve(curve)
-            if curve % 16 == 0:
-                progress = (done + curve / len(problem.start)) / PASSES
+            if curve % 16 == 0 and done < 3:  # when most happens
+                progress = (done + curve / len(problem.start)) / MOST_PASSES
                 yield Step(search.warps.copy(), "description length", progress)
-        settled = search.steps[1:].max() < _LEAST_STEP
-        yield Step(search.warps.copy(), "description length", (done + 1) / PASSES, settled)
+        # A pass that gains nothing may only have had too long a step.
+        settled = done >= 10 and bool(before - search.cost <= _SETTLED * before)
+        progress = 1.0 if settled else (done + 1) / MOST_PASSES
+        yield Step(search.warps.copy(), "description length", progress, settled)
         if settled:
             return
 
@@ -58,7 +62,7 @@ class _Search:
         self._mean = mean_shape(shapes)
         self._shapes = self._offsets(shapes)
         self._gram = self._shapes @ self._shapes.T
-        self._cost = self._costs(self._gram)
+        self.cost = self._costs(self._gram)
 
     def _offsets(self, normalised: Complex) -> Array:
         return as_vectors(normalised * turn_to(normalised, self._mean) - self._mean)
@@ -94,11 +98,11 @@ class _Search:
         grams[:, curve] = grams[:, :, curve] = products
         costs = self._costs(grams)
         best = costs.argmin()
-        if costs[best] >= self._cost or not self._allowed(self._nodes[curve] + moves[best]):
+        if costs[best] >= self.cost or not self._allowed(self._nodes[curve] + moves[best]):
             return False
         self._nodes[curve] += moves[best]
         self.warps[curve], self._shapes[curve] = warps[best], shapes[best]
-        self._gram, self._cost = grams[best], costs[best]
+        self._gram, self.cost = grams[best], costs[best]
         return True
 
     def _allowed(self, nodes: Array) -> bool:

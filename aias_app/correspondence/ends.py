@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from aias_app.correspondence import warps as warping
-from aias_app.correspondence.methods import survey
+from aias_app.correspondence.methods import SURVEY, survey
 from aias_app.correspondence.orientation import Mask, orient
 from aias_app.correspondence.problem import Curves
 from aias_app.correspondence.screening import sample
@@ -13,7 +13,7 @@ from aias_app.correspondence.tracks import Tracks
 from aias_app.curves.curve import Array, Curve
 
 _MOST_TRIMMED = 0.25  # by a free end
-_UNEVEN = 0.015  # the standard deviation of an end's place, in lengths, that is worth a word
+_UNEVEN = 0.02  # the standard deviation of an end's place, in lengths, that is worth a word
 _ENOUGH_CURVES = 100
 
 
@@ -28,7 +28,7 @@ def end_offsets(items: Sequence[Curve]) -> Array:
     """(m, 2) how far each end lies from the mean's, in lengths."""
     curves = Curves.of(items, affine=False)
     tracks = Tracks(curves.plain, orient(curves.plain, curves.chosen, affine=False).frame)
-    return survey(tracks, 129, free_ends=True, affine=False)[:, [0, -1]] - [0, 1]
+    return survey(tracks, 129, free_ends=True, stages=SURVEY)[:, [0, -1]] - [0, 1]
 
 
 def uneven_ends(items: Sequence[Curve]) -> Mask:

@@ -11,7 +11,7 @@ import numpy as np
 
 from aias_app.correspondence import warps as warping
 from aias_app.correspondence.aias import enough_dimensions
-from aias_app.correspondence.methods import AFFINE_SURVEY, SURVEY, method_named
+from aias_app.correspondence.methods import method_named, survey_stages
 from aias_app.correspondence.orientation import Frame, orient, sample_positions
 from aias_app.correspondence.pins import Pins
 from aias_app.correspondence.problem import Curves, Problem
@@ -67,7 +67,7 @@ class Matcher:
             marks = Problem(settings, leeway, warps).marks(warps)
             stages = method.matching(settings.dimension or enough_dimensions(marks))
             if free_ends:
-                stages = (AFFINE_SURVEY if affine else SURVEY) + stages
+                stages = survey_stages(affine, free_ends) + stages
             landscapes = tuple(Relaxation(leeway, stage, warps).freeze() for stage in stages)
 
         like = tracks.template, orient(curves.measured, curves.chosen, affine).handed

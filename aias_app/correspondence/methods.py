@@ -1,13 +1,13 @@
 """The table of methods. A method is a generator of steps, from a problem."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from aias_app.correspondence.aias import MOST_CHOSEN, enough_dimensions, proximity
 from aias_app.correspondence.classic import classic_search
-from aias_app.correspondence.mdl import CUT_OFF
+from aias_app.correspondence.mdl import CUT_OFF, description_length
 from aias_app.correspondence.problem import Problem, Step
 from aias_app.correspondence.relaxation import Leeway, Stage
 from aias_app.correspondence.settings import MIN_DIMENSION, Settings
@@ -17,31 +17,39 @@ from aias_app.curves.curve import Array
 from aias_app.errors import InputError
 
 
-def _mdl(cut_off: float, spans: int, rounds: int, stride: int = 1, stiffness: float = 20) -> Stage:
-    return Stage("description length", cut_off, spans, stiffness * cut_off**2, rounds, stride)
+def _mdl(cut_off: float, spans: int, rounds: int, stride: int = 1) -> Stage:
+    return Stage("description length", cut_off, spans, 20 * cut_off**2, rounds, stride, 4e-4)
 
 
-def _aias(dimension: int, spans: int = 24, rounds: int = 40, stride: int = 1) -> Stage:
-    return Stage("proximity", dimension, spans, 0.003, rounds, stride)
+def _aias(dimension: int, spans: int = 24, rounds: int = 300, stride: int = 1) -> Stage:
+    # Only a search that settles fully is as invariant as its objective.
+    return Stage("proximity", dimension, spans, 0.008, rounds, stride, 1e-8)
 
 
 # A high cut-off first smooths the landscape, and so steps over local minima.
-_MDL = (_mdl(0.03, 16, 8, 2), _mdl(CUT_OFF, 28, 60))
-_ROUGH = Stage("likeness", 0, 10, 0.4, 6, 2)
-_ANATOMICAL = (_ROUGH, Stage("likeness", 0, 32, 0.22, 40))
+_MDL = (_mdl(0.03, 16, 8, 2), _mdl(CUT_OFF, 28, 120))
+# A straight end has no bend to be known by, so free ends stay where the survey put them.
+_ANATOMICAL = (
+    Stage("likeness", 0.15, 10, 0.25, 6, 2, moves_ends=False),
+    Stage("likeness", 0.075, 32, 0.11, 60, moves_ends=False),
+)
 # Enough of a search to tell where ends and landmarks lie on the mean.
-SURVEY = (Stage("description length", 1, 1, 0.02, 8, 2), Stage("likeness", 0, 16, 0.22, 30))
-AFFINE_SURVEY = (_aias(MIN_DIMENSION, 1, 8, 2), _aias(MIN_DIMENSION, 12, 30))
+SURVEY = (Stage("description length", 1, 1, 0.02, 8, 2), Stage("likeness", 0.15, 16, 0.2, 30))
+_AFFINE_SURVEY = (_aias(MIN_DIMENSION, 1, 8, 2), _aias(MIN_DIMENSION, 12, 30))
 
 
-def survey(tracks: Tracks, count: int, free_ends: bool, affine: bool) -> Array:
+def survey_stages(affine: bool, free_ends: bool) -> tuple[Stage, ...]:
+    return _AFFINE_SURVEY if affine else SURVEY + (_mdl(0.03, 12, 20, 2),) * free_ends
+
+
+def survey(tracks: Tracks, count: int, free_ends: bool, stages: Sequence[Stage]) -> Array:
     """Rough warps, held by no landmark. Free ends may run past their curves.
 
     The mean warp stays the identity, so no curve can gain by shrinking.
     """
     start = np.tile(even(count), (len(tracks.points), 1))
     leeway = Leeway(tracks, np.zeros(start.shape, dtype=bool), free_ends, inside=False)
-    *_, last = Problem(Settings(), leeway, start).relax(AFFINE_SURVEY if affine else SURVEY)
+    *_, last = Problem(Settings(), leeway, start).relax(stages)
     return np.maximum.accumulate(last.warps, axis=1)
 
 
@@ -61,10 +69,13 @@ def _aias_search(problem: Problem) -> Iterator[Step]:
     least = proximity(problem.marks(warps), MIN_DIMENSION)
     yield Step(warps, "proximity", 0.0, proximity=(MIN_DIMENSION, least))
     for dimension in range(MIN_DIMENSION, (wanted or MOST_CHOSEN) + 1):
-        for step in replace(problem, start=warps).relax([_aias(dimension)]):
-            reached = proximity(problem.marks(step.warps), dimension)
-            if reached <= least:
-                warps, least = step.warps, reached
+        for index, step in enumerate(replace(problem, start=warps).relax([_aias(dimension)])):
+            # Late steps trade μ against evenness. Taking the lowest of them would make the result
+            # depend on the path, and so on rounding: only the first steps and the last count.
+            if index < 4 or step.progress == 1:
+                reached = proximity(problem.marks(step.warps), dimension)
+                if reached <= least:
+                    warps, least = step.warps, reached
             done = dimension - MIN_DIMENSION + step.progress
             yield Step(warps, step.title, done / (done + 1), step.settled, (dimension, least))
         if wanted is None and enough_dimensions(problem.marks(warps)) <= dimension:
@@ -72,7 +83,13 @@ def _aias_search(problem: Problem) -> Iterator[Step]:
 
 
 def _combined(problem: Problem) -> Iterator[Step]:
-    return problem.relax([_aias(problem.settings.dimension or MIN_DIMENSION, 12, 3, 2), *_MDL])
+    """Both objectives have local minima, so MDL's own start is tried too, and the better kept."""
+    for step in problem.relax(
+        [_aias(problem.settings.dimension or MIN_DIMENSION, 12, 2, 2), *_MDL]
+    ):
+        yield replace(step, progress=step.progress / 2, settled=False)
+    *_, other = problem.relax(_MDL)
+    yield min(step, other, key=lambda each: description_length(problem.marks(each.warps)))
 
 
 @dataclass(frozen=True)

@@ -21,12 +21,14 @@ class Spread:
 
     mean: Array  # (d,), or (rows, 1, d)
     excused: Array  # (k, d) orthogonal rows; one of unit length is excused in full
+    weights: Array | float = 1.0  # (rows, 1, d), where nothing is excused
 
     def weigh(self, features: Array) -> Array:
         """Half the cost's gradient at (..., d) features."""
+        if not len(self.excused):
+            return (features - self.mean) * self.weights
         offsets = (features - self.mean).reshape(-1, features.shape[-1])
-        if len(self.excused):
-            offsets -= offsets @ self.excused.T @ self.excused
+        offsets -= offsets @ self.excused.T @ self.excused
         return offsets.reshape(features.shape)
 
 

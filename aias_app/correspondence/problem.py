@@ -95,11 +95,18 @@ class Problem:
 
     def relax(self, stages: Sequence[Stage]) -> Iterator[Step]:
         """Go through the stages, reporting often at first, when most happens."""
+        if not self.leeway.guard:  # a collapse is slow, and whoever lifts the guard wants to see it
+            stages = [replace(s, rounds=4 * s.rounds, tolerance=s.tolerance / 100) for s in stages]
         warps, done, total = self.start, 0, sum(stage.rounds for stage in stages)
         for stage in stages:
             rounds = Relaxation(self.leeway, stage, warps).together()
             for index, (warps, settled) in enumerate(rounds, 1):
-                if index <= 3 or index % 4 == 0 or settled or index == stage.rounds:
+                if (
+                    index <= 6
+                    or index % (4 if index < 48 else 16) == 0
+                    or settled
+                    or index == stage.rounds
+                ):
                     progress = (done + (stage.rounds if settled else index)) / total
                     yield Step(warps, stage.objective, progress, settled)
             done += stage.rounds

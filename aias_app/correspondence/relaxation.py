@@ -39,7 +39,8 @@ class Stage:
     stiffness: float
     rounds: int
     stride: int = 1  # the objective sees every so many of 128 marks
-    tolerance: float = 1e-5
+    tolerance: float = 5e-5
+    moves_ends: bool = True  # where they are free
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,9 +122,8 @@ class Relaxation:
     def _survey(self) -> tuple[Spread, Array, float]:
         count, seen = self._start.shape[1], self._start[:, self._seen]
         leeway = self._leeway
-        basis = warping.spline_basis(
-            self._stage.spans, count, leeway.tracks.closed, leeway.free_ends
-        )
+        free_ends = leeway.free_ends and self._stage.moves_ends
+        basis = warping.spline_basis(self._stage.spans, count, leeway.tracks.closed, free_ends)
         spread = self._objective.spread(seen)
         matrix = self._objective.normal_matrix(seen, basis[:, self._seen], spread)
         slopes = np.diff(basis)

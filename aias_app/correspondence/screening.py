@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from statistics import median  # NumPy's imports a large module on first use
 
 import numpy as np
 
@@ -57,7 +58,7 @@ def sample(curves: Sequence[Curve], most: int) -> list[Curve]:
 
 def misfit_distance(orientation: Orientation) -> float:
     """The distance from the template past which a curve is grossly unlike the rest."""
-    limit = max(_MISFIT_RATIO * float(np.median(orientation.distances)), _MISFIT_DISTANCE)
+    limit = max(_MISFIT_RATIO * median(orientation.distances.tolist()), _MISFIT_DISTANCE)
     return limit if (orientation.distances > limit).mean() <= _MOST_MISFITS else np.inf
 
 

@@ -12,7 +12,7 @@ from aias_app.correspondence import warps as warping
 from aias_app.correspondence.aias import proximity
 from aias_app.correspondence.ends import common_span
 from aias_app.correspondence.mdl import description_length
-from aias_app.correspondence.methods import method_named, survey
+from aias_app.correspondence.methods import method_named, survey, survey_stages
 from aias_app.correspondence.orientation import Frame, orient
 from aias_app.correspondence.pins import choose_pins, shared_landmarks
 from aias_app.correspondence.problem import Curves, Problem, Step
@@ -134,7 +134,7 @@ def _prepare(curves: Curves, frame: Frame, settings: Settings) -> tuple[Curves, 
     along = on_mean = curves.landmarks(names, frame)
     span, ends = (0.0, 1.0), None
     if free_ends or np.isnan(along).any():
-        warps = survey(tracks, count, free_ends, curves.affine)
+        warps = survey(tracks, count, free_ends, survey_stages(curves.affine, free_ends))
         t = warping.even(count)
         period = 1 if closed else None
         on_mean = along + [

@@ -16,23 +16,35 @@ _END_CHORD = 8  # steps that give an open end its direction
 
 
 class Table:
-    """Piecewise linear functions of position, from (..., m, steps) evenly spaced values."""
+    """Quadratic B-splines of position, on (..., m, steps) evenly spaced values.
+
+    Straight pieces would put kinks in every objective, at which a descent stalls by chance.
+    """
 
     def __init__(self, values: np.ndarray) -> None:
         *channels, curves, self._width = values.shape
         self._density = (self._width - 1) * STEPS / (STEPS + 2 * MARGIN)
-        self._values = values.reshape(*channels, -1)
-        self._rises = np.diff(self._values)
+        values = values.reshape(*channels, -1)
+        self._rises = values[..., 1:] - values[..., :-1]
+        self._middles = values[..., :-1] + self._rises * 0.5
         self._rows = np.arange(curves)[:, None] * self._width
 
     def at(self, positions: Array) -> tuple[np.ndarray, np.ndarray]:
         """The (..., m, n) values and slopes at (m, n) positions."""
-        place = (positions + MARGIN / STEPS) * self._density
-        cell = np.minimum(np.maximum(place.astype(np.intp), 0), self._width - 2)
+        place = positions * self._density + (MARGIN / STEPS * self._density - 0.5)
+        cell = np.minimum(np.maximum(place.astype(np.intp), 0), self._width - 3)
         place -= cell
         cell += self._rows
-        rises = self._rises.take(cell, axis=-1)
-        return self._values.take(cell, axis=-1) + rises * place, rises * self._density
+        before = self._rises.take(cell, axis=-1)
+        slopes = self._rises.take(cell + 1, axis=-1)
+        slopes -= before
+        slopes *= place
+        slopes += before
+        before += slopes
+        before *= place * 0.5
+        before += self._middles.take(cell, axis=-1)
+        slopes *= self._density
+        return before, slopes
 
 
 class Tracks:
