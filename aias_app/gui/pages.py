@@ -11,7 +11,7 @@ from aias_app.gui.page import Page
 # Named and not imported, for the window must show before their libraries load.
 PAGES = {
     "Annotate": "aias_app.gui.annotate.page:AnnotatePage",
-    "Model": "aias_app.gui.page:Page",
+    "Model": "aias_app.gui.modelling.page:ModelPage",
     "Compare": "aias_app.gui.page:Page",
 }
 # Each is called with the window, once, just after it shows.

@@ -1,0 +1,131 @@
+"""A result's findings as notices, each with its remedy, and as flags in the list."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QObject
+
+from aias_app.gui import theme
+from aias_app.gui.document import Document
+from aias_app.gui.modelling.builder import Builder
+from aias_app.gui.widgets import action, counted
+from aias_app.model.findings import Finding, Kind
+from aias_app.study import edits
+from aias_app.study.state import Study
+
+_FLAGS: dict[Kind, str] = {
+    "other side": "Looks like the other side",
+    "misfit": "Left out of the model: very unlike the rest",
+    "poor fit": "Fitted poorly by the model",
+    "landmarks": "A landmark lies off the curve",
+}
+_GRAVE: tuple[Kind, ...] = ("other side", "misfit", "landmarks")
+
+
+class Advice(QObject):
+    """A finding is told once, and not again after each rebuild. `recall` tells them all anew."""
+
+    def __init__(self, document: Document, builder: Builder) -> None:
+        super().__init__(builder)
+        self._document, self._builder = document, builder
+        self._told: dict[Kind, Finding] = {}
+        self._awake = False
+        self.recall = action(self, "Show Findings", self._recall, tip="Show what was noticed")
+        builder.finished.connect(self._update)
+        self._update()
+
+    @property
+    def findings(self) -> Sequence[Finding]:
+        outcome = self._builder.outcome
+        return outcome.still.scored.findings if outcome and outcome.still.scored else ()
+
+    def set_awake(self, awake: bool) -> None:
+        """The notices leave with the page. Those that make the model wrong come back with it."""
+        self._awake = awake
+        if awake:
+            self._tell()
+        else:
+            for kind in self._told:
+                self._document.dismiss(_key(kind))
+            self._told = {kind: told for kind, told in self._told.items() if kind not in _GRAVE}
+
+    def _update(self) -> None:
+        findings = self.findings
+        flagged = [each for each in reversed(findings) if each.kind in _FLAGS]
+        self._document.set_flags("model", {n: _FLAGS[f.kind] for f in flagged for n in f.curves})
+        for kind in self._told.keys() - {finding.kind for finding in findings}:
+            del self._told[kind]
+            self._document.dismiss(_key(kind))
+        self.recall.setVisible(bool(findings))
+        self.recall.setIconText(counted(len(findings), "finding"))
+        if any(finding.kind in _GRAVE for finding in findings):
+            self.recall.setIcon(theme.icon("alert-outline", "warning"))
+        else:
+            self.recall.setIcon(theme.icon("information-outline"))
+        self._tell()
+
+    def _recall(self) -> None:
+        self._told = {}
+        self._tell()
+
+    def _tell(self) -> None:
+        # The gravest last, as the newest notices are the ones in view.
+        for finding in reversed(self.findings) if self._awake else ():
+            if self._told.get(kind := finding.kind) != finding:
+                self._told[kind] = finding
+                buttons = self._remedies(finding)
+                buttons["Select"] = partial(self._select, finding)
+                grave = kind in _GRAVE
+                self._document.notify(
+                    str(finding), buttons, "warning" if grave else "info", _key(kind)
+                )
+
+    def _remedies(self, finding: Finding) -> dict[str, Callable[[], object]]:
+        if finding.kind == "other side":
+            if self._builder.borrowed:
+                return {"Mirror Them": self._builder.mirror_borrowed}
+            if self._document.study.side:
+                return {"Set Their Side": partial(self._set_side, finding, False)}
+            return {
+                "They Are Left": partial(self._set_side, finding, False),
+                "They Are Right": partial(self._set_side, finding, True),
+            }
+        if finding.kind == "ends":
+            return {"Use Free Ends": partial(self._turn_on, "Free ends", "free_ends")}
+        if finding.kind == "misfit":
+            return {"Keep Them In": partial(self._turn_on, "Keep misfits", "keep_misfits")}
+        return {}
+
+    def _select(self, finding: Finding) -> None:
+        self._document.select(finding.curves)
+        if self._remedies(finding):  # which the user may want next
+            self._told.pop(finding.kind, None)
+            self._tell()
+
+    def _turn_on(self, label: str, setting: str) -> None:
+        settings = replace(self._document.study.settings, **{setting: True})  # type: ignore[arg-type]
+        self._document.edit(label, edits.set_settings, settings)
+        self._builder.run(live=not self._builder.automatic)
+
+    def _set_side(self, finding: Finding, rest_are_left: bool) -> None:
+        outcome, now = self._builder.outcome, self._document.study
+        assert outcome
+        # One whose side was set by hand since the search must not be turned back.
+        then = outcome.study.outlines
+        meant = [
+            n for n in finding.curves if n in now.outlines and now.outlines[n].side == then[n].side
+        ]
+
+        def edit(study: Study) -> Study:
+            if rest_are_left:
+                rest = [o.id for o in study.outlines.values() if study.admits(o) and not o.side]
+                study = edits.update_outlines(study, rest, side="left")
+            return edits.mark_mirrored(study, meant)
+
+        self._document.edit("Set sides", edit)
+        self._builder.run(live=not self._builder.automatic)
+
+
+def _key(kind: Kind) -> str:
+    return f"finding: {kind}"

@@ -1,0 +1,110 @@
+"""The row above the panels: what to run, the buttons that run it, and how far it has come."""
+
+from collections.abc import Iterable
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QSizePolicy, QToolButton, QWidget
+
+from aias_app.gui import theme
+from aias_app.gui.modelling.builder import Builder
+from aias_app.gui.modelling.choices import Choices
+from aias_app.gui.widgets import action, button, counted, label, menu_of, tooltip
+
+_PROGRESS_STEPS = 200
+
+
+class Bar(QWidget):
+    def __init__(self, builder: Builder, choices: Choices) -> None:
+        super().__init__()
+        self._builder, self._choices = builder, choices
+        self.run = action(self, "&Run", builder.run, ("Ctrl+R", "F5"), tip="Build the model")
+        self.pause = action(self, "&Pause", builder.pause_or_resume, "Ctrl+P", "pause")
+        self.stop = action(
+            self, "&Stop", builder.stop, "Ctrl+.", "stop", "Stop, and keep the best so far"
+        )
+        self.expert = action(self, "&Expert Settings", self.refresh, icon="tune-variant")
+        self.expert.setCheckable(True)
+        self.expert.setIconText("Settings")
+        self.leave = action(self, "&Close Model File", lambda: builder.borrow(None), icon="close")
+        self.leave.setToolTip("Go back to this project's own model")
+
+        self.run_button = button("Run", self.run.trigger, "play", "primary")
+        self.run_button.setToolTip(self.run.toolTip())
+        self.pause_button, self.stop_button = tool(self.pause), tool(self.stop)
+        self.expert_button, self.leave_button = tool(self.expert), tool(self.leave, text=False)
+        self.lender = label(role="heading")
+        self.lender.setMaximumWidth(260)
+        self.progress = QProgressBar(maximum=_PROGRESS_STEPS, textVisible=False)
+        self.progress.setFixedWidth(90)
+        self.state, self.stale = label(role="muted"), label("Out of date", "warning")
+        self.state.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+        part: QWidget
+        self._row = row = QHBoxLayout(self)
+        row.setContentsMargins(0, 0, 0, 0)
+        row.setSpacing(6)
+        for part in (choices.method, self.lender, self.leave_button, choices.kind, self.run_button):
+            row.addWidget(part)
+        for part in (self.pause_button, self.stop_button, self.progress, self.stale, self.state):
+            row.addWidget(part, part is self.state)
+        row.addWidget(self.expert_button)
+        builder.changed.connect(self.refresh)
+
+    def add_menu(self, text: str, icon: str, entries: Iterable[QAction | None]) -> None:
+        made = tool(action(self, text, lambda: None, icon=icon))
+        made.setMenu(menu_of(made, entries))
+        made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self._row.addWidget(made)
+
+    def add_button(self, offered: QAction) -> None:
+        self._row.addWidget(tool(offered))
+
+    def refresh(self) -> None:
+        builder, borrowed = self._builder, self._builder.borrowed
+        self._choices.refresh()
+        self._choices.method.setVisible(not borrowed)
+        self._choices.form.setVisible(self.expert.isChecked() and not borrowed)
+        self.expert_button.setVisible(not borrowed)
+        for part in (self.lender, self.leave_button):
+            part.setVisible(bool(borrowed))
+        self.leave.setEnabled(bool(borrowed))
+        self.lender.setText(borrowed.name if borrowed else "")
+        self.lender.setToolTip(tooltip(self.lender.text()))
+        self.run_button.setText("Score" if borrowed else "Run")
+        for each in (self.pause, self.stop):
+            each.setEnabled(builder.running)
+        if self.pause.iconText() != (verb := "Resume" if builder.paused else "Pause"):
+            self.pause.setText(f"&{verb}")
+            self.pause.setIcon(theme.icon("play-pause" if builder.paused else "pause"))
+        self.progress.setVisible(builder.running)
+        self.progress.setValue(round(builder.progress * _PROGRESS_STEPS))
+        self.stale.setVisible(builder.stale and not builder.running)
+        self.state.setText(self._words())
+
+    def _words(self) -> str:
+        builder, outcome = self._builder, self._builder.outcome
+        if builder.running:
+            return "Paused" if builder.paused else builder.activity
+        if builder.stale:
+            by_hand = not (builder.waiting or builder.error)
+            return f"Press {self.run_button.text()} to update it." if by_hand else ""
+        if outcome is None:
+            return ""
+        if builder.borrowed:
+            return f"A model of {counted(builder.borrowed.model.curve_count, 'curve')}"
+        if outcome.unmatched:
+            return f"Stopped, without {counted(outcome.unmatched, 'curve')}"
+        assert outcome.result
+        seconds, limit = outcome.result.seconds, outcome.result.settings.time_limit
+        if outcome.stopped or (limit and seconds >= limit):
+            return f"Stopped after {seconds:.2f} s, at the best so far"
+        return f"Searched in {seconds:.2f} s"
+
+
+def tool(offered: QAction, text: bool = True) -> QToolButton:
+    made = QToolButton()
+    made.setDefaultAction(offered)
+    if text:
+        made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    return made

@@ -1,0 +1,197 @@
+"""The panels, side by side or one enlarged. They are redrawn one at a turn of the event loop."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QActionGroup, QShowEvent
+from PySide6.QtWidgets import QHBoxLayout, QMenu, QToolButton, QVBoxLayout, QWidget
+
+from aias_app.curves.curve import Array
+from aias_app.gui import theme
+from aias_app.gui.document import Document
+from aias_app.gui.modelling.panel import Drawing, Panel
+from aias_app.gui.modelling.sliders import Sliders
+from aias_app.gui.modelling.still import Still
+from aias_app.gui.modelling.views import MOST_CELLS, Views
+from aias_app.gui.widgets import action
+from aias_app.model.shape_model import LIMIT
+from aias_app.report import model_charts as charts
+
+_GAP = 8
+_MODES_OFFERED = 10
+
+
+class Board(QWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self.views = views = Views(document)
+        self.still: Still | None = None
+        self._beside: str | None = None  # the curve that the sliders were set to
+        make = partial(Panel, document)
+        self.curves = make({"Overlay": views.overlay, "Gallery": views.gallery})
+        self.shape = make({"Shape": self._draw_shape})
+        self.strip = make({"Modes": views.strip})
+        self.scores = make({"Scores": views.scores, "Residuals": views.residuals})
+        self.quality = make({"Leave-one-out": views.left_out, "Variance": views.variance})
+        self.warps = make({"Warps": views.warps})
+        self.search = make({"Description length": views.description_length, "μ": views.proximity})
+        self.panels = [self.curves, self.shape, self.strip]
+        self.panels += [self.scores, self.quality, self.warps, self.search]
+        self._due: dict[Panel, None] = {}
+        self._turn = QTimer(self, interval=1)
+        self._turn.timeout.connect(self._draw_next)
+        self._add_sliders()
+        self._add_mode_choice()
+        self._lay_out()
+        for panel in self.panels:
+            panel.outdated.connect(partial(self._redraw, panel))
+            panel.enlarge.toggled.connect(partial(self._enlarged, panel))
+        for panel in (self.curves, self.strip):
+            panel.view.resized.connect(partial(self._redraw, panel))
+        document.selection_changed.connect(self._selected)
+
+    @property
+    def drawn(self) -> bool:
+        return not self._due
+
+    def show_still(self, still: Still | None) -> None:
+        searched_before = self.still is None or self.still.positions is not None
+        self.still = still
+        if still is None:
+            vars(self.views).pop("still", None)
+            self._beside = None
+            self.sliders.set_scores(np.zeros(0))
+            return
+        self.views.still = still
+        if searched_before != (still.positions is not None):
+            self.quality.tabs.setTabVisible(0, not searched_before)
+            self.quality.tabs.setCurrentIndex(int(searched_before))
+            self._arrange()
+        self.sliders.set_modes(still.model.explained)
+        self._enable()
+        self._redraw(*self.panels)
+
+    def show_history(self, history: Array, step: int = -1) -> None:
+        self.views.history, self.views.step = history, step
+        self._redraw(self.search)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._turn.start()
+
+    def _add_sliders(self) -> None:
+        self.sliders = Sliders()
+        self.sliders.moved.connect(self._slid)
+        self.shape.body.addWidget(self.sliders)
+        self.to_mean = action(self, "Reset", self._to_mean, tip="Back to the mean shape")
+        self.to_curve = action(
+            self,
+            "Fit Selected",
+            self._to_curve,
+            tip="Set the sliders to the selected curve",
+        )
+        buttons = [QToolButton(), QToolButton()]
+        for made, offered in zip(buttons, (self.to_curve, self.to_mean), strict=True):
+            made.setDefaultAction(offered)
+            made.setFixedHeight(22)
+        self.shape.add_controls(buttons)
+
+    def _add_mode_choice(self) -> None:
+        self.mode_menu = QMenu(self)
+        for axis, title in enumerate(("Across", "Up")):
+            menu, group = self.mode_menu.addMenu(title), QActionGroup(self)
+            for mode in range(_MODES_OFFERED):
+                entry = action(group, f"Mode {mode + 1}", partial(self._plot_mode, axis, mode))
+                entry.setCheckable(True)
+                entry.setChecked(mode == axis)
+                menu.addAction(group.addAction(entry))
+        choose = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+        choose.setIcon(theme.icon("axis-arrow", "muted"))
+        choose.setToolTip("Choose the modes to plot")
+        choose.setAccessibleName(choose.toolTip())
+        choose.setFixedSize(22, 22)
+        choose.setMenu(self.mode_menu)
+        self.scores.add_controls([choose])
+
+    def _lay_out(self) -> None:
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(_GAP)
+        self._rows = {QWidget(): self.panels[:3], QWidget(): self.panels[3:]}
+        for (holder, panels), height in zip(self._rows.items(), (58, 42), strict=True):
+            row = QHBoxLayout(holder)
+            row.setContentsMargins(0, 0, 0, 0)
+            row.setSpacing(_GAP)
+            for panel in panels:
+                row.addWidget(panel, {self.shape: 39, self.curves: 33}.get(panel, 28))
+            column.addWidget(holder, height)
+
+    def _arrange(self) -> None:
+        large = [panel for panel in self.panels if panel.large]
+        borrowed = self.still is not None and self.still.positions is None
+        absent = (self.warps, self.search) if borrowed else ()
+        shown = [panel for panel in large if panel not in absent] or set(self.panels) - {*absent}
+        for holder, panels in self._rows.items():
+            for panel in panels:
+                panel.setVisible(panel in shown)
+            holder.setVisible(any(panel in shown for panel in panels))
+
+    def _enlarged(self, panel: Panel, _: bool) -> None:
+        self._arrange()
+        self._redraw(*self.panels)
+
+    def _redraw(self, *panels: Panel) -> None:
+        self._due.update(dict.fromkeys(panels))
+        if not self._turn.isActive():
+            self._turn.start()
+
+    def _draw_next(self) -> None:
+        if not (self._due and self.still and self.isVisible()):
+            self._turn.stop()
+            return
+        panel = next(iter(self._due))
+        del self._due[panel]
+        if panel.isVisible():
+            panel.draw()
+
+    def _draw_shape(self, panel: Panel) -> Drawing:
+        still, beside = self.views.still, None
+        if self._beside in still.row_of:
+            beside = self.views.marked(np.array([still.row_of[self._beside]])).outlines[0]
+        chart = charts.shape(still.model, self.sliders.scores, beside)
+        return chart, "" if beside is None else f"Beside {self._beside}, as it was traced."
+
+    def _slid(self) -> None:
+        self._enable()
+        if self.still:
+            self.shape.draw()
+
+    def _to_mean(self) -> None:
+        self._beside = None
+        self.sliders.set_scores(np.zeros(0))
+
+    def _to_curve(self) -> None:
+        still, self._beside = self.views.still, self._document.current
+        if still.scored and self._beside in still.row_of:
+            self.sliders.set_scores(
+                still.scored.scores[still.row_of[self._beside]].clip(-LIMIT, LIMIT)
+            )
+
+    def _plot_mode(self, axis: int, mode: int) -> None:
+        self.views.modes[axis] = mode
+        self.scores.tabs.setCurrentIndex(0)
+        self._redraw(self.scores)
+
+    def _selected(self) -> None:
+        self._enable()
+        if self.still and len(self.still.row_of) > MOST_CELLS:
+            self._redraw(self.curves, self.scores, self.warps)
+
+    def _enable(self) -> None:
+        self.to_mean.setEnabled(bool(self.sliders.scores.any() or self._beside))
+        self.to_curve.setEnabled(bool(self.still and self._document.current in self.still.row_of))
+        modes = len(self.still.model.modes) if self.still else 0
+        for menu in self.mode_menu.findChildren(QMenu):
+            for mode, entry in enumerate(menu.actions()):
+                entry.setEnabled(mode < modes)

@@ -1,0 +1,201 @@
+"""Keeps the model in step with the project: runs, pauses, stops, and rebuilds after edits."""
+
+from dataclasses import replace
+from pathlib import Path
+from threading import Event
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from aias_app.formats.model_file import load_model
+from aias_app.gui.document import Document
+from aias_app.gui.jobs import Job
+from aias_app.gui.modelling.still import Still
+from aias_app.gui.modelling.work import Borrowed, Outcome, Tick, scoring, searching
+
+SMALL_SET = 300  # curves, up to which the model is built unasked
+_QUICK_SECONDS = 3.0  # a method that took longer waits for Run
+_SLOW_METHODS = ("mdl-classic",)
+_SETTLE_MS = 200
+
+
+class Builder(QObject):
+    changed = Signal()  # in state or progress
+    ticked = Signal(object)  # with the newest `Still` of a live search, or None
+    finished = Signal()  # `outcome` is another one, or a live search has gone without one
+
+    def __init__(self, document: Document, parent: QObject) -> None:
+        super().__init__(parent)
+        self._document = document
+        self._job: Job | None = None
+        self._enough = Event()
+        self._awake = False
+        self._soon = QTimer(self, singleShot=True, interval=_SETTLE_MS)
+        self._soon.timeout.connect(self._catch_up)
+        self._forget()
+        document.was_reset.connect(self._reset)
+        document.changed.connect(self._follow)
+        document.curves_changed.connect(self._follow)
+
+    def _forget(self) -> None:
+        self.outcome: Outcome | None = None
+        self.borrowed: Borrowed | None = None
+        self.history: list[tuple[float, float, float]] = []  # of the search that is running
+        self.live, self.activity, self.progress, self.error = False, "", 0.0, ""
+        self.total = 0  # curves
+        self._built: object = None  # the input of the outcome
+        self._tried: object = None  # and of the last run, which may have failed
+        self._own: tuple[Outcome | None, object] = None, None  # kept while another is borrowed
+        self._was_slow = ""
+
+    @property
+    def running(self) -> bool:
+        return self._job is not None
+
+    @property
+    def paused(self) -> bool:
+        return self._job is not None and self._job.paused
+
+    @property
+    def stale(self) -> bool:
+        return self.outcome is not None and self._built != self._input()
+
+    @property
+    def automatic(self) -> bool:
+        """Whether the model follows edits without being asked to."""
+        study = self._document.study
+        if len(study.outlines) > SMALL_SET:
+            return False
+        method = study.settings.method
+        return bool(self.borrowed) or (method not in _SLOW_METHODS and method != self._was_slow)
+
+    @property
+    def waiting(self) -> bool:
+        """Whether a run is about to begin by itself."""
+        return self._soon.isActive()
+
+    def set_awake(self, awake: bool) -> None:
+        """Nothing begins by itself while the page is out of sight."""
+        self._awake = awake
+        self._soon.stop()
+        self._catch_up()
+
+    def run(self, live: bool = True) -> None:
+        """A run that is not live leaves the last model in view until it has the next."""
+        self._cancel()
+        self._tried, self._enough = self._input(), Event()
+        study, borrowed, enough = self._document.study, self.borrowed, self._enough
+        self.live, self.history, self.error = live and not borrowed, [], ""
+        self.activity, self.progress = "Scoring" if borrowed else "Preparing", 0.0
+        self._job = job = self._document.jobs.start(
+            lambda job: (
+                scoring(study, borrowed, job.progress)
+                if borrowed
+                else searching(study, live, enough, job.progress)
+            ),
+            on_items=self._tick,
+            on_done=self._done,
+            on_error=self._failed,
+        )
+        job.progressed.connect(self._count)
+        job.ended.connect(self._ended)
+        self.changed.emit()
+
+    def pause_or_resume(self) -> None:
+        if self._job:
+            self._job.resume() if self._job.paused else self._job.pause()
+            self.changed.emit()
+
+    def stop(self) -> None:
+        """A search keeps its best so far."""
+        if self._job:
+            self._enough.set()
+            self._job.stop() if self.borrowed else self._job.resume()
+            self.changed.emit()
+
+    def open_model(self, path: Path) -> None:
+        self._document.jobs.start(
+            lambda job: Borrowed(path.name, load_model(path)),
+            f"Opening {path.name}",
+            on_done=self.borrow,
+        )
+
+    def borrow(self, borrowed: Borrowed | None) -> None:
+        """Score on this model from now on. None goes back to the project's own."""
+        if self.borrowed is None:
+            self._own = self.outcome, self._built
+        self._cancel()
+        self.borrowed, self.error = borrowed, ""
+        if borrowed:
+            bare = Outcome(self._document.study, Still(borrowed.model.shape))
+            self._show(bare, None)
+            self.run()
+        else:
+            self._show(*self._own)
+            self._tried, self._own = self._built, (None, None)
+            self._catch_up()
+
+    def mirror_borrowed(self) -> None:
+        if self.borrowed:
+            self.borrow(replace(self.borrowed, mirror=True))
+
+    def _input(self) -> object:
+        return self._document.curves_revision, self.borrowed or self._document.study.settings
+
+    def _reset(self) -> None:
+        self._cancel()
+        self._forget()
+        self._show(None, None)
+
+    def _follow(self) -> None:
+        if self._awake:
+            if self.automatic and self._tried != self._input():
+                self._soon.start(_SETTLE_MS if self.outcome else 0)
+            self.changed.emit()
+
+    def _catch_up(self) -> None:
+        if self._awake and self.automatic and self._tried != self._input():
+            self.run(live=self.outcome is None)
+        self.changed.emit()
+
+    def _cancel(self) -> None:
+        self._soon.stop()
+        if job := self._job:
+            job.progressed.disconnect(self._count)
+            job.ended.disconnect(self._ended)
+            job.cancel()
+        self._job, self.live = None, False
+
+    def _tick(self, ticks: list[Tick]) -> None:
+        self.history += [tick.figures for tick in ticks]
+        self.activity, self.progress = f"Searching: {ticks[-1].title}", ticks[-1].progress
+        self.total = ticks[-1].total
+        if self.live:
+            self.ticked.emit(next((tick.still for tick in reversed(ticks) if tick.still), None))
+        self.changed.emit()
+
+    def _count(self, done: int, total: int) -> None:
+        matching = f"{'Scoring' if self.borrowed else 'Matching the rest'}: {done:,} of {total:,}"
+        self.activity, self.progress = matching if done < total else "Finishing", done / total
+        self.changed.emit()
+
+    def _done(self, outcome: Outcome) -> None:
+        if result := outcome.result:
+            self._was_slow = result.settings.method if result.seconds > _QUICK_SECONDS else ""
+        self._job, self.live = None, False
+        self._show(outcome, self._tried)
+
+    def _failed(self, message: str) -> None:
+        self.error = message
+
+    def _ended(self) -> None:
+        if self._job and not self._job.running:
+            was_live, self._job, self.live = self.live, None, False
+            if was_live:
+                self.finished.emit()
+            self.changed.emit()
+
+    def _show(self, outcome: Outcome | None, built: object) -> None:
+        self.outcome, self._built = outcome, built
+        self._document.set_result(outcome and outcome.result)
+        self.finished.emit()
+        self.changed.emit()

@@ -1,0 +1,44 @@
+"""A line of figures about the model in view."""
+
+from PySide6.QtWidgets import QHBoxLayout, QWidget
+
+from aias_app.gui.modelling.still import Still
+from aias_app.gui.widgets import counted, label, tooltip
+from aias_app.model.placement import WIDEST_GAP, WIDEST_MEAN_GAP, Coverage
+
+
+class Figures(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.counts, self.coverage = label(role="muted"), label(role="muted")
+        self.collapsed = label("Collapsed: do not use this model", "error")
+        row = QHBoxLayout(self)
+        row.setContentsMargins(0, 0, 0, 0)
+        row.setSpacing(4)
+        for part in (self.counts, self.coverage, self.collapsed):
+            row.addWidget(part)
+        self.show_still(None)
+
+    def show_still(self, still: Still | None) -> None:
+        parts, coverage = [], still.coverage if still else None
+        if still:
+            parts = [counted(len(still.row_of), "curve"), counted(len(still.model.modes), "mode")]
+            parts += [] if still.dl is None else [f"DL {still.dl:.1f} ·"]
+        self.counts.setText(" · ".join(parts))
+        self.coverage.setVisible(bool(coverage and not coverage.collapsed))
+        self.collapsed.setVisible(bool(coverage and coverage.collapsed))
+        if coverage:
+            self.coverage.setText(
+                f"covers {coverage.span:.0%}, widest gap {coverage.widest_gap:.1f}×"
+            )
+            for part in (self.coverage, self.collapsed):
+                part.setToolTip(tooltip(_explained(coverage)))
+
+
+def _explained(coverage: Coverage) -> str:
+    return (
+        f"The marks span {coverage.span:.0%} of a curve's length, on average.\n"
+        f"The widest stretch without a mark is {coverage.widest_gap:.1f} times the even spacing "
+        f"on one curve (up to {WIDEST_GAP:g} is sound),\nand {coverage.widest_mean_gap:.1f} times "
+        f"averaged over the curves (up to {WIDEST_MEAN_GAP:g})."
+    )

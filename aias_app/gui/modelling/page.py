@@ -1,0 +1,153 @@
+"""The Model page: a bar, the panels, and a timeline with the model's figures."""
+
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QVBoxLayout
+
+from aias_app.correspondence.screening import FEWEST_CURVES
+from aias_app.gui.document import Document
+from aias_app.gui.modelling.advice import Advice
+from aias_app.gui.modelling.bar import Bar, tool
+from aias_app.gui.modelling.board import Board
+from aias_app.gui.modelling.builder import Builder
+from aias_app.gui.modelling.choices import Choices
+from aias_app.gui.modelling.exports import MODEL_KINDS, Exports
+from aias_app.gui.modelling.figures import Figures
+from aias_app.gui.modelling.still import Still
+from aias_app.gui.modelling.timeline import Timeline
+from aias_app.gui.page import Page
+from aias_app.gui.widgets import action, choose_file, counted, label
+
+_ERROR = "model error"
+
+
+class ModelPage(Page):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.builder = builder = Builder(document, self)
+        self.choices, self.advice = Choices(document, self), Advice(document, builder)
+        self.bar, self.board = Bar(builder, self.choices), Board(document)
+        self.timeline, self.figures = Timeline(document), Figures()
+        self.exports = Exports(document, builder, self.board)
+        self.absence = label(role="muted", wrap=True)
+        self.absence.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._complained = ""
+        self._offer()
+        self._lay_out()
+        builder.changed.connect(self._explain)
+        builder.ticked.connect(self._show_live)
+        builder.finished.connect(self._show_outcome)
+        self.timeline.moved.connect(self._show_step)
+        self.advice.recall.changed.connect(self._offer_findings)
+        self._offer_findings()
+
+    def open_file(self, path: Path) -> None:
+        self.builder.open_model(path)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._set_awake(True)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not event.spontaneous():
+            self._set_awake(False)
+
+    def _set_awake(self, awake: bool) -> None:
+        self.builder.set_awake(awake)
+        self.advice.set_awake(awake)
+
+    def _offer(self) -> None:
+        bar, tip = self.bar, "Score this project's curves on a model from a file"
+        self.open = action(
+            self, "Score on a &Model File…", self._choose, (), "folder-open-outline", tip
+        )
+        self.open.setIconText("Open Model")
+        bar.add_button(self.open)
+        bar.add_menu("Export", "tray-arrow-down", self.exports.entries)
+        self.menus["Export"] = self.exports.entries
+        self.menus["Import"] = [self.open]
+        self.menus["&Model"] = [bar.run, bar.pause, bar.stop, None, self.timeline.play]
+        self.menus["&Model"] += [self.advice.recall, bar.expert, None, self.open, bar.leave]
+
+    def _lay_out(self) -> None:
+        self._stack = QStackedWidget()
+        self._stack.addWidget(self.absence)
+        self._stack.addWidget(self.board)
+        self._findings = tool(self.advice.recall)
+        foot = QHBoxLayout()
+        foot.addWidget(self.timeline, 1)
+        foot.addStretch()
+        foot.addWidget(self.figures)
+        foot.addWidget(self._findings)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(8, 7, 8, 3)
+        column.setSpacing(6)
+        column.addWidget(self.bar)
+        column.addWidget(self.choices.form)
+        column.addWidget(self._stack, 1)
+        column.addLayout(foot)
+
+    def _choose(self) -> None:
+        if path := choose_file(self, "Open a model", MODEL_KINDS):
+            self.document.page_requested.emit("Model")
+            self.open_file(path)
+
+    def _offer_findings(self) -> None:
+        self._findings.setVisible(self.advice.recall.isVisible())
+
+    def _show(self, still: Still | None) -> None:
+        self.board.show_still(still)
+        self.figures.show_still(still)
+        self._stack.setCurrentWidget(self.board if still else self.absence)
+        self.timeline.setVisible(bool(still) and not self.builder.borrowed)
+
+    def _show_live(self, still: Still | None) -> None:
+        self.board.show_history(np.array(self.builder.history))
+        if still:
+            self.board.views.total = self.builder.total
+            self.timeline.set_outcome(None)
+            self._show(still)
+
+    def _show_outcome(self) -> None:
+        outcome, views = self.builder.outcome, self.board.views
+        result = outcome.result if outcome else None
+        views.warp_reach, views.total = 0.0, len(result.curves) if result else 0
+        self.timeline.set_outcome(outcome)
+        self.board.show_history(result.history if result else np.empty((0, 3)))
+        self._show(outcome.still if outcome else None)
+
+    def _show_step(self, still: Still, step: int) -> None:
+        self.board.show_history(self.board.views.history, step)
+        self._show(still)
+
+    def _explain(self) -> None:
+        """Say why there is no model; where an older one is in view, in a notice."""
+        builder = self.builder
+        error = builder.error and f"The curves cannot be {self._verb()}: {builder.error}."
+        complaint = error if self.board.still and self.isVisible() else ""
+        if complaint != self._complained:
+            self._complained = complaint
+            self.document.dismiss(_ERROR)
+            if complaint:
+                self.document.notify(complaint, level="error", key=_ERROR)
+        if not self.board.still:
+            self.timeline.hide()
+            self.absence.setText(self._why_none(error))
+
+    def _verb(self) -> str:
+        return "scored on this model" if self.builder.borrowed else "modelled"
+
+    def _why_none(self, error: str) -> str:
+        study = self.document.study
+        if self.builder.running or self.builder.waiting:
+            return "Building the model…"
+        count = sum(map(study.admits, study.outlines.values()))
+        if count < FEWEST_CURVES:
+            return (
+                f"A model needs {FEWEST_CURVES} finished curves or more, and there "
+                f"{'is' if count == 1 else 'are'} {count or 'none'}.\n"
+                "Trace some in Annotate, or drop curve files here."
+            )
+        return error or f"Press Run to build the model of {counted(count, 'curve')}."

@@ -1,0 +1,83 @@
+"""One moment of a model, with all that the panels draw already worked out."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from aias_app.correspondence.orientation import Mask
+from aias_app.correspondence.search import Snapshot, at_marks
+from aias_app.curves.alignment import Complex
+from aias_app.curves.curve import Array, Curve
+from aias_app.model.evaluation import LeaveOneOut, leave_one_out
+from aias_app.model.frozen import Scored
+from aias_app.model.placement import Coverage, coverage
+from aias_app.model.result import Result
+from aias_app.model.shape_model import ShapeModel
+
+# With more curves than this, leaving each out would take longer than the search's own step.
+MOST_LEFT_OUT_LIVE = 64
+_MOST_CHOSEN = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Still:
+    model: ShapeModel
+    scored: Scored | None = None  # a model from a file may have no curves to score
+    positions: Array | None = None  # (m, n) of the marks
+    dl: float | None = None
+    coverage: Coverage | None = None
+    left_out: LeaveOneOut | None = None
+
+    @classmethod
+    def of_result(cls, result: Result) -> "Still":
+        figures = result.dl, result.coverage, result.leave_one_out
+        return cls(result.model, result.scored, result.mark_positions, *figures)
+
+    @classmethod
+    def of_snapshot(cls, snapshot: Snapshot, like: ShapeModel | None = None) -> "Still":
+        """With modes that point the way of those of `like`, so that a replay does not flicker."""
+        curves, settings, shapes = snapshot.curves, snapshot.settings, snapshot.shapes
+        closed = curves[0].closed
+        model = ShapeModel.fit(shapes, closed, settings.alignment)
+        model = _turned(model, like) if like else model
+        positions = at_marks(snapshot.positions, settings.marks, closed)
+        return cls(
+            model,
+            _scored(curves, shapes, model),
+            positions,
+            snapshot.dl,
+            coverage(positions, closed, settings.free_ends),
+            leave_one_out(model.align(shapes)) if len(curves) <= MOST_LEFT_OUT_LIVE else None,
+        )
+
+    @cached_property
+    def row_of(self) -> dict[str, int]:
+        return {name: row for row, name in enumerate(self.scored.names if self.scored else ())}
+
+    def sample(self, most: int, chosen: Collection[str] = ()) -> NDArray[np.intp]:
+        """The rows to draw: the same seeded sample each time, with the chosen curves in it."""
+        count = len(self.row_of)
+        if count <= most:
+            return np.arange(count)
+        drawn = np.random.default_rng(0).choice(count, most, replace=False)
+        wanted = [self.row_of[name] for name in list(chosen)[:_MOST_CHOSEN] if name in self.row_of]
+        absent = np.setdiff1d(wanted, drawn).astype(int)
+        spare = np.flatnonzero(~np.isin(drawn, wanted))
+        order = np.argsort(drawn)
+        drawn[spare[: len(absent)]] = absent[: len(spare)]
+        return drawn[order]
+
+
+def _scored(curves: Sequence[Curve], shapes: Complex, model: ShapeModel) -> Scored:
+    poor: Mask = np.zeros(len(curves), dtype=bool)
+    return Scored(curves, shapes, model.scores(shapes), model.residuals(shapes), poor)
+
+
+def _turned(model: ShapeModel, like: ShapeModel) -> ShapeModel:
+    both = min(len(model.modes), len(like.modes))
+    modes = model.modes.copy()
+    modes[:both][(modes[:both] * like.modes[:both]).sum((1, 2)) < 0] *= -1
+    return replace(model, modes=modes)

@@ -1,0 +1,98 @@
+"""What the Model step does off the window's thread: search, or score on a model from a file."""
+
+import time
+from collections.abc import Generator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from threading import Event
+
+from aias_app.correspondence.search import Snapshot, search
+from aias_app.correspondence.sides import mirror
+from aias_app.gui.modelling.still import Still
+from aias_app.model.frozen import FrozenModel, Progress
+from aias_app.model.result import Result
+from aias_app.study.build import finish
+from aias_app.study.state import Study
+from aias_app.threads import one_blas_thread
+
+_STILL_SECONDS = 0.12  # at least, between live pictures
+_STILL_SHARE = 0.2  # of the time, at most, goes into them
+
+
+@dataclass(frozen=True)
+class Tick:
+    """A step of a search."""
+
+    title: str
+    progress: float
+    figures: tuple[float, float, float]  # seconds, DL and μ
+    still: Still | None  # now and then
+    total: int  # curves, of which the still holds those being searched
+
+
+@dataclass(frozen=True, eq=False)
+class Borrowed:
+    """A model from a file, on which the project's curves are scored."""
+
+    name: str
+    model: FrozenModel
+    mirror: bool = False  # curves that look like its other side
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    study: Study  # as it was
+    still: Still
+    result: Result | None = None  # none with a borrowed model
+    snapshots: Sequence[Snapshot] = ()
+    stopped: bool = False
+    unmatched: int = 0  # curves that a stop left out
+
+
+class _EnoughError(Exception):
+    pass
+
+
+def searching(
+    study: Study, live: bool, enough: Event, progress: Progress
+) -> Generator[Tick, None, Outcome]:
+    """`enough` ends the search at its best so far. Set again, it ends the matching of the rest."""
+    curves, snapshots, due = study.curves(), list[Snapshot](), 0.0
+    with one_blas_thread():
+        with closing(search(curves, study.settings)) as steps:  # type: ignore[type-var]
+            for snapshot in steps:
+                snapshots.append(snapshot)
+                still, began = None, time.perf_counter()
+                if live and began >= due:
+                    still = Still.of_snapshot(snapshot)
+                    due = began + max(_STILL_SECONDS, (time.perf_counter() - began) / _STILL_SHARE)
+                figures = snapshot.seconds, snapshot.dl, snapshot.mu
+                yield Tick(snapshot.title, snapshot.progress, figures, still, len(curves))
+                if enough.is_set():
+                    break
+        stopped, last = enough.is_set(), snapshots[-1]
+        enough.clear()
+        if live and still is None and len(last.curves) < len(curves):
+            yield Tick(last.title, 1.0, figures, Still.of_snapshot(last), len(curves))
+
+        def matching(done: int, total: int) -> None:
+            progress(done, total)
+            if enough.is_set() and done < total:
+                raise _EnoughError
+
+        try:
+            result = finish(curves, snapshots, matching)
+        except _EnoughError:
+            result, stopped = finish(last.curves, snapshots), True
+        unmatched = len(curves) - len(result.curves)
+        return Outcome(study, Still.of_result(result), result, snapshots, stopped, unmatched)
+
+
+def scoring(study: Study, borrowed: Borrowed, progress: Progress) -> Outcome:
+    model = borrowed.model
+    still = Still(model.shape)
+    if curves := study.curves(model.side):  # type: ignore[arg-type]
+        with one_blas_thread():
+            curves = mirror(curves, model.other_side(curves)) if borrowed.mirror else curves
+            still = replace(still, scored=model.score(curves, progress))
+    return Outcome(study, still)
