@@ -17,6 +17,8 @@ _ON_CURVE = 2e-3  # a landmark farther off was meant to be off, and does not fol
 _SAME_PLACE = 2e-3
 _SMOOTHING = 1e-3
 
+_CROWDING = 0.15  # of the spacing of handles
+
 
 def with_handles(outline: Outline, handles: ArrayLike, **values: Any) -> Outline:
     """`values` are further fields to set, such as `closed` or `trim`."""
@@ -139,8 +141,8 @@ def _between(outline: Outline, start: float, end: float) -> Array:
     if outline.closed:
         positions, handles = np.append(positions, positions + 1), np.vstack([handles, handles])
     # A handle right beside a new one would put a kink in a spline.
-    margin = _SAME_PLACE if outline.smooth else 1e-9
-    return handles[(positions > start + margin) & (positions < end - margin)]
+    margins = _CROWDING * np.gradient(positions) if outline.smooth else 1e-9
+    return handles[(positions > start + margins) & (positions < end - margins)]
 
 
 def _position(outline: Outline, point: ArrayLike) -> float:

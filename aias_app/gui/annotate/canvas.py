@@ -115,6 +115,8 @@ class Canvas(QWidget):
             self.mousePressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if event.buttons() == Button.NoButton:  # a dialog may have taken the release
+            self._let_go()
         press, place = self._press, _place(event)
         self._place = place
         if press is None:

@@ -126,7 +126,8 @@ class EditTool(Tool):
             return _HINTS[self._hovered.kind]
         if editor.outline.status == "to do":
             return "This curve is still to do. [D] go on from its end [C] mark it as checked"
-        return f"Drag a point or an end. [C] checked [N] next [P] previous {viewing}"
+        side = "[R] right side [L] left side " if editor.film and not editor.outline.side else ""
+        return f"Drag a point or an end. {side}[C] checked [N] next [P] previous {viewing}"
 
     def hover(self, pointer: Pointer) -> None:
         self._hovered = part_at(self.editor.outline, pointer)

@@ -11,14 +11,12 @@ from PySide6.QtWidgets import QGridLayout, QMenu, QWidget
 from aias_app.gui.annotate import editing
 from aias_app.gui.annotate.tool import Pointer
 from aias_app.gui.curve_actions import CurveActions
-from aias_app.gui.widgets import action, button, label, tooltip
+from aias_app.gui.widgets import action, button, label
 from aias_app.study import edits, reshape
-from aias_app.study.outline import WHOLE, Outline, Side
+from aias_app.study.outline import WHOLE, Outline
 
 if TYPE_CHECKING:
     from aias_app.gui.annotate.page import AnnotatePage
-
-_SIDES: tuple[Side, ...] = ("right", "left")  # as they lie on a film
 
 
 def install(page: "AnnotatePage") -> None:
@@ -38,24 +36,17 @@ class CurvePanel(QWidget):
             action(self, "Close", self._open_or_close, "O", tip="Join the two ends, or part them"),
             action(self, "Smooth", self._smooth, "S", tip="Make it a smooth curve with few points"),
         ]
-        self.sides = {side: button(side.title(), partial(self._set_side, side)) for side in _SIDES}
         self.buttons = [button(each.text(), each.trigger) for each in self.commands]
         self.note = label(role="muted", wrap=True)
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(4)
-        grid.addWidget(label("Patient's side"), 0, 0)
-        for column, (side, each) in enumerate(self.sides.items(), 1):
-            each.setCheckable(True)
-            each.setToolTip(tooltip(f"The patient's {side} side ({side[0].upper()})"))
-            grid.addWidget(each, 0, column)
         for column, (each, command) in enumerate(zip(self.buttons, self.commands, strict=True)):
             each.setToolTip(command.toolTip())
-            grid.addWidget(each, 1, column)
-        for each in (*self.sides.values(), *self.buttons):
             each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-            each.setStyleSheet("padding: 4px 6px")
-        grid.addWidget(self.note, 2, 0, 1, 3)
+            each.setStyleSheet("padding: 5px 6px")
+            grid.addWidget(each, 0, column)
+        grid.addWidget(self.note, 1, 0, 1, 3)
         page.editor.changed.connect(self._refresh)
 
     def offer_menu(self, place: QPoint, pointer: Pointer) -> None:
@@ -94,8 +85,6 @@ class CurvePanel(QWidget):
     def _refresh(self) -> None:
         outline, image = self._editor.outline, self._editor.image
         self.setEnabled(outline is not None)
-        for side, each in self.sides.items():
-            each.setChecked(outline is not None and outline.side == side)
         for command in self.commands:
             command.setEnabled(outline is not None)
         verb = "Open" if outline and outline.closed else "Close"
@@ -104,14 +93,10 @@ class CurvePanel(QWidget):
         note = ""
         if outline and outline.defect and outline.status != "to do":
             note = f"This curve {outline.defect}."
-        elif image and image.laterality and not (outline and outline.side == image.laterality):
-            note = f"The header says {image.laterality}."
+        elif image and image.laterality and outline and outline.side != image.laterality:
+            note = f"The header says that this is the {image.laterality} side."
         self.note.setText(note)
         self.note.setVisible(bool(note))
-
-    def _set_side(self, side: Side) -> None:
-        """A second click takes it off."""
-        self._editor.apply("Set side", lambda o: replace(o, side=None if o.side == side else side))
 
     def _reverse(self) -> None:
         if name := self._editor.document.current:

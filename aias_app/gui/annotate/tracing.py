@@ -142,7 +142,7 @@ class TraceTool(_WireTool):
             self.discard()
         self.trace = trace
         if trace.legs:
-            self._save(trace.handles, status="to do")
+            self._save(trace.handles)
 
     def finish(self, joined: bool) -> None:
         if not self._complete(joined):
@@ -157,6 +157,7 @@ class TraceTool(_WireTool):
 
     def reset(self) -> None:
         """To move on is to finish."""
+        self._follow()
         if not self._complete(closed=False):
             self.discard()
 
@@ -164,18 +165,19 @@ class TraceTool(_WireTool):
         if self.trace is None or defect(through(self.trace.handles)):
             return False
         handles = self.trace.handles
-        self._save(handles[:-1] if closed else handles, closed=closed, status="traced")
+        self._save(handles[:-1] if closed else handles, closed, finished=True)
         self.trace = self._saved = None
         return True
 
-    def _save(self, handles: Array, **values: object) -> None:
+    def _save(self, handles: Array, closed: bool = False, finished: bool = False) -> None:
         document, study, is_new = self.document, self.document.study, self._saved is None
         if self._saved:
             outline = study.outlines[self._saved.id]
         else:
             name = edits.new_outline_id(study, document.film)
-            outline = Outline(name, handles, smooth=True, film=document.film)
-        self._saved = reshape.with_handles(outline, handles, **values)
+            outline = Outline(name, handles, smooth=True, film=document.film, status="to do")
+        outline = reshape.with_handles(outline, handles, closed=closed)
+        self._saved = _finished(outline) if finished else outline
         document.edit("Trace", edits.put_outlines, [self._saved], merge=self._gesture)
         if is_new:
             document.select(outline.id)
@@ -220,12 +222,7 @@ class RedrawTool(_WireTool):
         if self.trace is None:
             return
         handles, self.trace = self.trace.handles, None
-
-        def redrawn(outline: Outline) -> Outline:
-            status = "traced" if outline.status == "to do" else outline.status
-            return replace(reshape.redraw(outline, handles, joined), status=status)
-
-        self.editor.apply("Redraw", redrawn)
+        self.editor.apply("Redraw", lambda each: _finished(reshape.redraw(each, handles, joined)))
         self.editor.tool_done.emit()
 
     def paint(self, ink: Ink) -> None:
@@ -237,3 +234,7 @@ class RedrawTool(_WireTool):
 
     def reset(self) -> None:
         self.trace = self._pointer = None
+
+
+def _finished(outline: Outline) -> Outline:
+    return replace(outline, status="traced") if outline.status == "to do" else outline

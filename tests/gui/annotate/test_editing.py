@@ -3,9 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QPushButton
 
 from aias_app.curves.curve import Curve
 from aias_app.gui.annotate.editing import Reshaping
@@ -119,17 +117,12 @@ def test_a_broken_curve_bears_every_tool(bench, points):
     assert "a" in bench.document.study.outlines
 
 
-def test_a_click_picks_another_curve_of_the_film_and_a_button_sets_its_side(bench):
+def test_a_click_picks_another_curve_of_the_film(bench):
     bench.add_films("a")
     bench.add_arc("upper", range(200, 341, 35))
     bench.add_arc("lower", range(20, 161, 35))
     bench.click(bench.rim(250))
-    [left] = [b for b in bench.page.findChildren(QPushButton) if b.text() == "Left"]
-    QTest.mouseClick(left, Qt.MouseButton.LeftButton)
-    assert {o.id: o.side for o in bench.editor.document.study.outlines.values()} == {
-        "lower": None,
-        "upper": "left",
-    }
+    assert bench.outline.id == "upper"
 
 
 def test_a_plug_in_can_take_over_the_drag_of_a_handle(bench):

@@ -1,4 +1,8 @@
+import pytest
 from numpy.testing import assert_allclose
+
+from aias_app.study import edits
+from aias_app.study.state import Study
 
 
 def test_a_trace_follows_the_edge_and_is_one_undo_step(bench):
@@ -62,13 +66,30 @@ def test_moving_on_finishes_the_trace_and_keeps_the_tool(bench):
     assert traced == [("a", "a", "traced"), ("b", "b", "traced"), ("b (2)", "b", "traced")]
 
 
-def test_the_undo_menu_ends_a_trace(bench):
+@pytest.mark.parametrize(
+    "interruption",
+    [
+        lambda document: document.undo(),
+        lambda document: document.reset(Study()),
+        lambda document: document.edit("Remove", edits.remove_films, "a"),
+    ],
+)
+def test_a_trace_does_not_come_back_once_its_outline_is_gone(bench, interruption):
     bench.add_films("a")
     bench.press("T")
     bench.click(*bench.rim([0, 60, 120]))
-    bench.document.undo()
+    interruption(bench.document)
     bench.press("E")
     assert not bench.document.study.outlines
+
+
+def test_a_trace_that_was_excluded_midway_stays_so(bench):
+    bench.add_films("a")
+    bench.press("T")
+    bench.click(*bench.rim([0, 60, 120]))
+    bench.document.edit("Exclude", edits.set_status, "a", "excluded")
+    bench.press("Return")
+    assert bench.outline.status == "excluded"
 
 
 def test_a_redrawn_stretch_replaces_the_wrong_one(bench):

@@ -1,0 +1,119 @@
+"""How long the window takes over a frame and over a click, while a film is viewed and traced.
+
+    python benchmarks/canvas.py IMAGE X,Y X,Y X,Y...
+
+The points are the clicks of a trace, in the image's pixels. Each time runs from a real mouse or key
+event until the whole window, at 1366 by 768, has been painted.
+"""
+
+import argparse
+import os
+import tempfile
+import time
+from collections import defaultdict
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QPoint, QPointF, QSettings, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from aias_app.gui.window import Window
+from aias_app.study import edits
+
+FRAMES = 120
+LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
+PLAIN = Qt.KeyboardModifier.NoModifier
+
+
+class User:
+    def __init__(self, image):
+        self.window = window = Window()
+        window.resize(1366, 768)
+        window.show()
+        window.activateWindow()
+        QTest.qWaitForWindowActive(window)
+        window.document.edit("Add", edits.add_films, [image])
+        window.document.select_film(next(iter(window.document.study.films)))
+        self.canvas = window.pages.turn_to("Annotate").canvas
+        QTest.qWait(1000)
+        window.document.jobs.wait()
+        self.canvas.setFocus()
+        self.times, self.painted = defaultdict(list), []
+        self.canvas.layers.append(self.painted.append)
+
+    def do(self, name, event, *args):
+        self.painted.clear()
+        wall, cpu = time.perf_counter(), time.thread_time()
+        event(self.window.windowHandle(), *args)
+        for _ in range(2):  # the second round paints what the first has laid out
+            QApplication.processEvents()
+        self.times[name].append([time.perf_counter() - wall, time.thread_time() - cpu])
+        assert self.painted or not name, f"{name}: nothing was painted"
+
+    def spot(self, point):
+        place = QPointF(*self.canvas.viewport.to_screen(point)).toPoint()
+        return self.canvas.mapTo(self.window, place)
+
+    def drag(self, name, point, button=LEFT, radius=25):
+        start = self.spot(point)
+        self.do("", QTest.mousePress, button, PLAIN, start)
+        for angle in np.linspace(0.2, 4 * np.pi - 0.2, FRAMES):
+            end = start + QPoint(int(radius * np.sin(angle)), int(radius * (1 - np.cos(angle))))
+            self.do(name, QTest.mouseMove, end)
+        self.do("Any other click or key", QTest.mouseRelease, button, PLAIN, end)
+
+    def press(self, key):
+        self.do("Any other click or key", QTest.keyClick, key)
+
+    def trace(self, clicks):
+        self.press(Qt.Key.Key_T)
+        self.do("A click of the trace", QTest.mouseClick, LEFT, PLAIN, self.spot(clicks[0]))
+        for start, end in pairwise(clicks):
+            for point in np.linspace(start, end, 13)[1:]:
+                self.do("Live-wire preview", QTest.mouseMove, self.spot(point))
+            self.do("A click of the trace", QTest.mouseClick, LEFT, PLAIN, self.spot(end))
+        self.press(Qt.Key.Key_Return)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("image", type=Path)
+    parser.add_argument("clicks", nargs="+")
+    args = parser.parse_args()
+    clicks = np.array([click.split(",") for click in args.clicks], dtype=float)
+
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["AIAS_HOME"] = home
+        app = QApplication([], organizationName="AIAS")
+        QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, home)
+        user = User(args.image)
+        document, view = user.window.document, user.canvas.viewport
+        view.frame(clicks, margin=50)
+        user.trace(clicks)
+        handles = document.outline.handles
+        user.drag("Dragging a handle", handles[len(handles) // 2])
+        user.drag("Pan", view.to_image((30, 30)))
+        user.drag("Window and level", view.centre, RIGHT)
+        for key in (Qt.Key.Key_I, Qt.Key.Key_V, Qt.Key.Key_S, Qt.Key.Key_F):
+            user.press(key)
+        middle = QPointF(user.spot(clicks.mean(0)))
+        for turn in np.repeat([40, -40], FRAMES // 2).tolist():
+            user.do("Zoom", QTest.wheelEvent, middle, QPoint(0, turn))
+        document.jobs.close()
+
+    print(f"{args.image.name}: {len(clicks)} clicks gave {len(handles)} handles", end=" ")
+    print(f"({app.platformName()}, {user.window.devicePixelRatio():.0%})\n")
+    print("| Milliseconds | Median | 95th percentile | Longest | Longest in CPU time |")
+    print("|---|---|---|---|---|")
+    for name, times in user.times.items():
+        wall, cpu = 1000 * np.array(times).T
+        figures = [*np.quantile(wall, [0.5, 0.95, 1]), cpu.max()]
+        if name:
+            print(f"| {name} | {' | '.join(f'{figure:.1f}' for figure in figures)} |")
+
+
+if __name__ == "__main__":
+    main()
