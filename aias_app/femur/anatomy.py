@@ -10,7 +10,7 @@ from aias_app.curves.curve import Array
 from aias_app.curves.polyline import points_at, project
 from aias_app.femur.head import ROUND, ROUNDISH, Circle, candidates, fit_circle
 from aias_app.femur.junction import departure, junction
-from aias_app.femur.neck import narrowest, upper_comes_first
+from aias_app.femur.neck import evened, narrowest, upper_comes_first
 from aias_app.femur.outline import NotFound, Points, Walk, as_complex, steadied, steps, walk_over
 from aias_app.femur.shaft import Shaft, find_shaft
 
@@ -71,12 +71,13 @@ def _marked_head(
 
 
 def _parts(walk: Walk, head: Circle) -> Femur:
-    first, last = narrowest(walk, head)
+    even = evened(walk)
+    first, last = narrowest(even, head)
     upper_first = upper_comes_first(walk, head, (first, last))
     if upper_first is False:
-        walk = walk.reversed()
+        walk, even = walk.reversed(), even.reversed()
         first, last = len(walk.points) - 1 - last, len(walk.points) - 1 - first
-    points = walk.points
+    points = even.points
     neck = (
         walk.landmarks.get(templates.UPPER_NECK, complex(points[first])),
         walk.landmarks.get(templates.LOWER_NECK, complex(points[last])),

@@ -1,5 +1,7 @@
 """The femoral neck: its narrowest chord, and which of its sides is the upper one."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from aias_app.curves import templates
@@ -8,6 +10,8 @@ from aias_app.femur.outline import NotFound, Points, Walk, steps
 
 _REACH = 2.1  # head radii from the head's centre; the shaft, which is narrower still, is beyond
 _OVER_THE_HEAD = 3.5  # head radii of outline between the ends of a chord, at least
+# The weights that give the middle of the least-squares parabola through a stretch of a walk.
+_PARABOLA = np.linalg.pinv(np.vander(np.arange(-steps(0.3), steps(0.3) + 1), 3))[-1]
 _UPPER = (templates.UPPER_JUNCTION, templates.UPPER_NECK, templates.GREATER_TROCHANTER)
 _LOWER = (templates.LOWER_JUNCTION, templates.LOWER_NECK, templates.LESSER_TROCHANTER)
 
@@ -32,6 +36,18 @@ def narrowest(walk: Walk, head: Circle) -> tuple[int, int]:
     if before[row] == 0 or after[column] == len(walk.points) - 1:
         raise NotFound("the outline ends before the narrowest part of the neck")
     return int(before[row]), int(after[column])
+
+
+def evened(walk: Walk) -> Walk:
+    """Without the tracing's wobble, for the shortest of many noisy chords is too short.
+
+    No point moves by more than that wobble, so that a true notch keeps its depth.
+    """
+    points, half = walk.points.copy(), len(_PARABOLA) // 2
+    moves = np.convolve(points, _PARABOLA, "same")[half:-half] - points[half:-half]
+    sizes = np.abs(moves) + 1e-300
+    points[half:-half] += moves * np.minimum(1, 2.5 * np.median(sizes) / sizes)
+    return replace(walk, points=points)
 
 
 def upper_comes_first(walk: Walk, head: Circle, neck: tuple[int, int]) -> bool | None:

@@ -16,6 +16,7 @@ _LEVELS = 16
 # and where it is taken to be when it is hidden behind the shaft.
 _TIP_LEVELS, _USUAL_TIP = np.linspace(0.6, 1.8, 25), 1.1
 _HALF_TROCHANTER, _VISIBLE = 0.6, 0.03
+_FLARE = 1.25  # times the width further down, above which the bone is still trochanter
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +47,7 @@ def find_shaft(walk: Walk, head: Circle, neck: tuple[int, int]) -> Shaft | None:
         lateral, medial = (_cortex((side - sides[1][0]) / frame) for side in sides)
         placed = {name: ((at - sides[1][0]) / frame).real for name, at in walk.landmarks.items()}
         tip = placed.get(templates.LESSER_TROCHANTER) or _lesser_trochanter(lateral, medial)
-        top = placed.get(templates.SHAFT_START, tip + _HALF_TROCHANTER)
+        top = placed.get(templates.SHAFT_START) or _past_flare(lateral, medial, tip)
         length = min(lateral[-1].real - top, medial[-1].real - top, _LONGEST)
         # A first direction that is off can hide some of the shaft.
         levels = top + length - np.linspace(max(length, SHORTEST), 0, _LEVELS)
@@ -72,6 +73,15 @@ def _cortex(side: Points) -> Points:
     along = np.flatnonzero(moves.real > 0.9 * np.abs(moves))
     side = side[: along.max(initial=0) + 2]
     return side[side.real >= np.maximum.accumulate(side.real)]
+
+
+def _past_flare(lateral: Points, medial: Points, tip: float) -> float:
+    """The level below both trochanters, given that of the lesser one's tip."""
+    levels = tip + _HALF_TROCHANTER + np.linspace(0, 1.5, 31)
+    levels = levels[: max(1, np.sum(levels < min(lateral[-1].real, medial[-1].real)))]
+    outer, inner = (np.interp(levels, side.real, side.imag) for side in (lateral, medial))
+    widths = np.abs(outer - inner)
+    return float(levels[np.argmax(widths <= _FLARE * np.median(widths[len(widths) // 2 :]))])
 
 
 def _lesser_trochanter(lateral: Points, medial: Points) -> float:

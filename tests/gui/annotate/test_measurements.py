@@ -52,6 +52,7 @@ def test_values_follow_a_drag_before_it_ends(bench, panel):
     bench.drag(handle, handle + 0.2 * (upper - lower), release=False)
     assert shown(panel, "neck_width") < 0.95 * before
     bench.press("Esc")
+    bench.mouse(QTest.mouseRelease, handle)
     assert shown(panel, "neck_width") == before
 
 

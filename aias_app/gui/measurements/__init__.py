@@ -1,0 +1,1 @@
+"""Femur measurements on the Annotate page."""
