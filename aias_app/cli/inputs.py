@@ -5,10 +5,10 @@ import sys
 from dataclasses import fields, replace
 from pathlib import Path
 
-from tqdm import tqdm
-
+from aias_app.cli.progress import progress_bar
 from aias_app.errors import InputError
 from aias_app.formats.layouts import LAYOUTS
+from aias_app.formats.masks import PICTURES
 from aias_app.formats.reading import read_curves
 from aias_app.formats.records import MM_PER_UNIT, Reading, ReadOptions, grouped
 from aias_app.study.exchange import add_project
@@ -31,6 +31,8 @@ def add_input_flags(parser: argparse.ArgumentParser) -> None:
     add("--unit", choices=["px", *MM_PER_UNIT], help="of the coordinates, or of a TPS scale")
     add("--origin", type=int, choices=[0, 1], help="the coordinate of the first pixel")
     add("--layout", choices=LAYOUTS, metavar="L", help="of a bare array: " + ", ".join(LAYOUTS))
+    add("--ids", metavar="COLUMN", help="the column that tells a table's curves apart, or none")
+    add("--pictures", choices=PICTURES, help="whether PNG, TIFF and JPEG files are outlined")
     add("--points", metavar="RANGES", help="the points to keep, in order, such as 1-35,40")
 
 
@@ -43,12 +45,7 @@ def load_curves(args: argparse.Namespace, side: Side | None = None) -> Reading:
     """At least one curve, with no question open. A project's are mirrored to show `side`."""
     options = read_options(args)
     projects = [path for path in args.curves if is_project(path)]
-    with tqdm(desc="Reading", unit=" steps", delay=1, leave=False, mininterval=0.5) as bar:
-
-        def progress(done: int, total: int) -> None:
-            bar.total = total
-            bar.update(done - bar.n)
-
+    with progress_bar("Reading", "files") as progress:
         reading = read_curves([p for p in args.curves if p not in projects], options, progress)
     for project in projects:
         add_project(reading, project, options, side)
@@ -83,7 +80,7 @@ def _report(reading: Reading) -> None:
     lines += [
         f"{each.text} Taken: {each.choices[each.answer]}. --{each.option} changes this."
         for each in reading.questions
-        if each.guessed
+        if each.guessed and each.option != "pictures"  # a command has no other use for them
     ]
     for line in [*lines, *reading.notes]:
         print(line, file=sys.stderr)

@@ -89,7 +89,7 @@ def _floats(value: Any) -> Array | None:
 
 
 def _load_numpy(path: Path) -> dict[str, Any]:
-    with files.decoding("NumPy array of numbers"):
+    with files.decoding("NumPy array of numbers"), warnings.catch_warnings(action="ignore"):
         if not zipfile.is_zipfile(path):
             # Mapped, so that a header cannot claim more memory than the file has bytes.
             return {path.stem: np.array(np.lib.format.open_memmap(path, mode="r"))}

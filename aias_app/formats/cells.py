@@ -2,24 +2,26 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
-_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
-_TIDY = str.maketrans({"−": "-", "–": "-", "\xa0": " ", "\u202f": " ", "’": " ", "'": " "})
+_NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?", re.ASCII)
+_TIDY = str.maketrans({"−": "-", "–": "-", "’": " ", "'": " "})
+_MISSING = re.compile(r"(?i)|n/?a|nan|null|[-+]?inf(inity)?|[-.?]|#n/a|#[a-z/0]+[!?]")
 _GROUPED = {
     ".": re.compile(r"[-+]?[1-9]\d{0,2}([, ]\d{3})+(\.\d*)?"),
     ",": re.compile(r"[-+]?[1-9]\d{0,2}([. ]\d{3})+(,\d*)?"),
 }
 # A mark that cannot be one between thousands.
 _DECIMAL_MARK = re.compile(r"(?:^\W?0?|\d{4})([.,])\d+$|\d([.,])(?:\d{1,2}|\d{4,})$|[.,]\d+([.,])")
-_UNIT = re.compile(r"[\s_.(\[/]+(?:in )?(px|pixels?|mm|cm|[uµμ]m|microns?)[)\].]*$")
+_UNIT = re.compile(r"[\s_.(\[/]{1,9}(?:in )?(px|pixels?|mm|cm|[uµμ]m|microns?)[)\].]*$")
 _FORMULA = re.compile(r"'*\s*[-=+@]")
 
 
 def number(cell: str, decimal: str = "") -> float:
     """The cell's value, or NaN. Given the `decimal` mark, the other may stand between thousands."""
-    text = cell.translate(_TIDY).strip()
+    text = unicodedata.normalize("NFKC", cell).translate(_TIDY).strip()
     if decimal and _GROUPED[decimal].fullmatch(text):
         text = text.replace(" ", "").replace("," if decimal == "." else ".", "")
     text = text.replace(",", ".")
@@ -28,6 +30,16 @@ def number(cell: str, decimal: str = "") -> float:
 
 def is_number(cell: str) -> bool:
     return not (math.isnan(number(cell, ".")) and math.isnan(number(cell, ",")))
+
+
+def is_missing(cell: str) -> bool:
+    """Whether it is empty, or what people and spreadsheets write where they have no value."""
+    return bool(_MISSING.fullmatch(cell))
+
+
+def is_remark(cell: str) -> bool:
+    """Whether a row that begins so is a comment, or the fence round a pasted table."""
+    return cell.startswith(("#", "```")) and not is_missing(cell)
 
 
 def decimal_mark(cells: Iterable[str]) -> str:
@@ -55,6 +67,16 @@ def column_unit(name: str) -> str | None:
     return "px" if found[1][0] == "p" else found[1] if found[1] in ("mm", "cm") else "um"
 
 
+def composed(text: str) -> str:
+    """One form for texts that look alike: macOS stores accents apart, and web pages hard spaces."""
+    return text if text.isascii() else unicodedata.normalize("NFC", text).replace("\xa0", " ")
+
+
+def folded(text: str) -> str:
+    """The text without its letter case, and without the width of East Asian keyboards."""
+    return unicodedata.normalize("NFKC", text).casefold()
+
+
 def guarded(text: str) -> str:
     """Text for a CSV cell: an apostrophe keeps a spreadsheet from running it as a formula."""
     return "'" + text if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
@@ -62,7 +84,7 @@ def guarded(text: str) -> str:
 
 def unguarded(cell: str) -> str:
     """The text that `guarded` was given."""
-    cell = cell.strip()
+    cell = composed(cell.strip())
     return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell
 
 

@@ -10,8 +10,6 @@ from aias_app.errors import InputError
 from aias_app.formats import cells, files
 from aias_app.formats.sheet import ID_COLUMNS, TOP_ROWS, Row, Sheet, find_column, read_sheets
 
-_MISSING = ("na", "n/a", "#n/a", "nan", "null", ".")
-
 
 @dataclass(frozen=True)
 class Covariates:
@@ -40,8 +38,8 @@ def read_covariates(path: Path) -> Covariates:
         places = [k for k, name in enumerate(names) if name and k != key]
         columns = files.distinct(names[k] for k in places)
         rows: dict[str, dict[str, str]] = {}
-        for row in sheet.below(header):
-            if row.cells == header.cells or (len(row.cells) == 1 and row.cells[0][0] == "#"):
+        for row in sheet.below(sheet.with_units(header)):
+            if row.cells == header.cells or (len(row.cells) == 1 and cells.is_remark(row.cells[0])):
                 continue
             if len(row.cells) > len(names):
                 raise InputError(f"line {row.line} has more cells than the header")
@@ -57,7 +55,7 @@ def read_covariates(path: Path) -> Covariates:
 
 
 def _value(text: str) -> str:
-    return "" if text.casefold() in _MISSING else text
+    return "" if cells.is_missing(text) and text != "-" else text  # as in a column of + and -
 
 
 def _names_an_id(row: Row) -> bool:

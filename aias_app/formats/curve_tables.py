@@ -11,13 +11,16 @@ import numpy as np
 from aias_app.errors import InputError
 from aias_app.formats import cells, layouts, limits
 from aias_app.formats.records import (
+    NO_IDS,
     Finding,
     Ignored,
     LandmarkTableError,
     NotCurvesError,
+    Question,
     ReadOptions,
     Skipped,
     Trace,
+    listed,
 )
 from aias_app.formats.sheet import (
     ID_COLUMNS,
@@ -87,9 +90,9 @@ def _read_sheet(path: Path, sheet: Sheet, options: ReadOptions) -> Iterator[Find
         return
     if find_column(header.cells, LANDMARK_COLUMNS) is not None:
         raise LandmarkTableError
-    coordinates = coordinate_columns(header.cells)
+    coordinates, header = coordinate_columns(header.cells), sheet.with_units(header)
     if len(coordinates) == 2:
-        findings = _read_long(path, sheet, header, coordinates)
+        findings = _read_long(path, sheet, header, coordinates, options.ids)
     else:
         findings = _read_wide(path, sheet, header, coordinates)
     unit = cells.column_unit(header.cells[coordinates[0]])
@@ -100,22 +103,28 @@ def _read_sheet(path: Path, sheet: Sheet, options: ReadOptions) -> Iterator[Find
 
 
 def _read_long(
-    path: Path, sheet: Sheet, header: Row, coordinates: Sequence[int]
+    path: Path, sheet: Sheet, header: Row, coordinates: Sequence[int], ids: str | None
 ) -> Iterator[Finding]:
     if len(header.cells) == 2:
         yield from _grouped(path, sheet.columns(header, coordinates), [])
         return
     names = list(header.cells)
     roles = {}
-    for role, wanted in (("name", ID_COLUMNS), ("structure", _STRUCTURE_COLUMNS)):
+    id_columns = [cells.column_key(ids)] if ids else ID_COLUMNS
+    for role, wanted in (("name", id_columns), ("structure", _STRUCTURE_COLUMNS)):
         if (place := find_column(names, wanted)) is not None:
             roles[role], names[place] = place, ""
     order, depth = find_column(names, _ORDER_COLUMNS), find_column(names, ("z",))
-    if "name" not in roles:
+    if ids and ids != NO_IDS and "name" not in roles:
+        raise InputError(f"has no column {ids}, only {listed(header.cells, 12)}")
+    if not ids and "name" not in roles:
         others = [k for k in range(len(names)) if k not in (*coordinates, order, depth)]
         place = _grouping_column(sheet, header, [k for k in others if k not in roles.values()])
         if place is not None:
-            roles["name"] = place
+            roles["name"], column = place, names[place]
+            choices: dict[str | int, str] = {column: f"Yes: {column}", NO_IDS: "No: one curve"}
+            text = f"Does the column {column} of {path.name} tell its curves apart?"
+            yield Question("ids", text, choices, column, guessed=True)
     numbers = [*coordinates, *(k for k in (depth, order) if k is not None)]
     table = sheet.columns(header, numbers, list(roles.values()))
     if depth is not None and (abs(np.diff(np.nan_to_num(table.numbers[:, 2]))) > 0).mean() > 0.5:
@@ -153,8 +162,8 @@ def _grouped(
         del texts["name"]
     if texts:
         groups, name = {}, ""
-        starts = np.unique(np.concatenate([run_starts(column) for column in texts.values()]))
-        for start, end in zip(starts.tolist(), [*starts[1:].tolist(), count], strict=True):
+        starts = sorted({k for column in texts.values() for k in run_starts(column).tolist()})
+        for start, end in zip(starts, [*starts[1:], count], strict=True):
             # Spreadsheets often name a curve on its first row alone.
             name = (texts["name"][start] if "name" in texts else "") or name
             structure = texts["structure"][start] if "structure" in texts else ""
@@ -231,7 +240,7 @@ def _read_unnamed(path: Path, sheet: Sheet, options: ReadOptions) -> Iterator[Fi
     is_text = not all(map(cells.is_number, first))
     repeats = 2 * len(set(first)) <= len(first) and len(run_starts(first)) == len(set(first))
     if width == 2:
-        if is_text and not cells.is_number(first[0]):
+        if 2 * sum(map(cells.is_number, first)) <= len(first):
             raise NotCurvesError("has no columns x and y")
         yield from _grouped(path, sheet.columns(top, [0, 1], header=False), [])
     elif width == 3 and len({row[2] for row in body}) == 1 and not is_text:  # x, y and a level z
@@ -259,12 +268,16 @@ def _first_data_row(rows: Sequence[Row]) -> Row | None:
     """The first row that ends in a number and is like the rows below it, so not in a title."""
     for k, row in enumerate(rows):
         ends = [cells.is_number(cell) for cell in row.cells[-2:]]
-        if len(ends) < 2 or not any(ends) or row.cells == ["", "0", "1"] or row.cells[0][:1] == "#":
+        if len(ends) < 2 or not any(ends) or row.cells == ["", "0", "1"]:
+            continue
+        first = row.cells[0]
+        if cells.is_remark(first):
             continue
         following = rows[k + 1].cells if k + 1 < len(rows) else row.cells
         is_pair = all(ends) and (len(row.cells) >= 6 or len(following) <= len(row.cells))
-        is_damaged = len(following) == len(row.cells) and cells.is_number(row.cells[0])
-        if is_pair or is_damaged or (row.cells[0].casefold() in ("nan", "na", "") and ends[1]):
+        # Taken for a title, a damaged first point would vanish with no word.
+        was_number = cells.is_missing(first) or any(map(cells.is_number, first.split()))
+        if is_pair or (was_number and len(following) == len(row.cells)):
             return row
     return None
 

@@ -1,5 +1,6 @@
 """Finding, reading and safely writing files."""
 
+import math
 import os
 import re
 import uuid
@@ -13,7 +14,7 @@ from pathlib import Path
 from aias_app.errors import InputError
 from aias_app.formats import limits
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _UNSAFE_IN_NAME = re.compile(r'[\x00-\x1f\ud800-\udfff<>:"/\\|?*]|^[. ~]|[. ]$')
 _WINDOWS_DEVICE = re.compile(r"(?i)^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$))")
 _NAME_BYTES = 200
@@ -98,7 +99,9 @@ def read_text(path: Path) -> str:
     else:
         from charset_normalizer import from_bytes
 
-        match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best()
+        # The library ranks by likeness to prose, which tells nothing in a table of numbers.
+        matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
+        match = min(matches, key=lambda each: each.encoding == "cp1252", default=None)
         if match is None or "\0" in (text := str(match).lstrip("\ufeff")):
             raise InputError("is not text")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text

@@ -164,7 +164,8 @@ def _open(path: Path) -> Iterator["ImageFile"]:
     # Pillow warns from half of its own limit on, which is below a large film; ours stands instead.
     warnings.simplefilter("ignore", Pillow.DecompressionBombWarning)
     try:
-        with Pillow.open(path, formats=_PICTURE_FORMATS) as picture:
+        # Given a path, Pillow maps the file, and then scrambles a TIFF that is to be turned.
+        with path.open("rb") as stream, Pillow.open(stream, formats=_PICTURE_FORMATS) as picture:
             limits.check(picture.width * picture.height, limits.IMAGE_PIXELS, "pixels")
             yield picture
     except Pillow.DecompressionBombError as error:

@@ -1,5 +1,6 @@
 """The landmarks table, `curve,landmark,x,y`, and landmarks stored beside curves."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
@@ -16,7 +17,6 @@ from aias_app.formats.tables import write_table
 
 Landmarks = dict[str, dict[str, Point]]
 HEADER = ("curve", "landmark", "x", "y")
-_MISSING = ("", "na", "n/a", "#n/a")
 # How near a landmark must lie to one of a specimen's several curves, as a share of its length.
 _NEAR = 0.02
 
@@ -32,7 +32,7 @@ def read_landmarks(path: Path) -> Landmarks:
         rows = zip(found.lines.tolist(), found.numbers.tolist(), *found.texts, strict=True)
         for line, (x, y), owner, name, x_text, y_text in rows:
             curve = owner or curve
-            if x_text.casefold() in _MISSING and y_text.casefold() in _MISSING:
+            if cells.is_missing(x_text) and cells.is_missing(y_text):
                 continue
             if not abs(x) + abs(y) < limits.COORDINATE:
                 raise InputError(f"line {line} has no finite x and y ({x_text!r}, {y_text!r})")
@@ -40,7 +40,22 @@ def read_landmarks(path: Path) -> Landmarks:
                 raise InputError(f"line {line} names no {'landmark' if curve else 'curve'}")
             if table.setdefault(curve, {}).setdefault(name, (x, y)) != (x, y):
                 raise InputError(f"line {line} places landmark {name} of {curve} a second time")
-    return table
+    return _spelled_alike(table)
+
+
+def _spelled_alike(table: Landmarks) -> Landmarks:
+    """Tip, TIP and tip. are one landmark, under its commonest name, unless one curve has two."""
+    uses = Counter(name for placed in table.values() for name in placed)
+    keys = {name: cells.folded(name).rstrip(".") for name in uses}
+    usual = {keys[name]: name for name, _ in reversed(uses.most_common())}
+    for placed in table.values() if len(usual) < len(keys) else ():
+        for key, count in Counter(keys[name] for name in placed).items():
+            if count > 1:
+                usual.pop(key, None)
+    return {
+        curve: {usual.get(keys[name], name): point for name, point in placed.items()}
+        for curve, placed in table.items()
+    }
 
 
 def _columns(sheet: Sheet) -> Columns | None:
@@ -77,10 +92,10 @@ def match_ids(ids: Iterable[str], names: Iterable[str]) -> dict[str, str]:
     matches = {key: key for key in ids if key in names}
     free: dict[str, list[str]] = {}
     for name in names - matches.keys():
-        free.setdefault(name.casefold(), []).append(name)
+        free.setdefault(cells.folded(name), []).append(name)
     for key in ids:
-        stem, _, suffix = key.casefold().rpartition(".")
-        for form in (key.casefold(), stem if suffix.isalpha() else ""):
+        stem, _, suffix = cells.folded(key).rpartition(".")
+        for form in (cells.folded(key), stem if suffix.isalpha() else ""):
             if key not in matches and len(free.get(form, ())) == 1:
                 matches[key] = free.pop(form)[0]
     return matches

@@ -5,21 +5,22 @@ from pathlib import Path
 
 import numpy as np
 
-from aias_app.curves.curve import Array
+from aias_app.curves.curve import Array, defect
 from aias_app.errors import InputError
 from aias_app.formats import limits
 from aias_app.formats.records import Finding, NotCurvesError, Question, ReadOptions, Trace
 
 LAYOUTS = {
-    "rows-xyxy": "A curve in each row: x1, y1, x2, y2, …",
-    "rows-xxyy": "A curve in each row: every x, then every y",
-    "columns-xyxy": "A curve in each column: x1, y1, x2, y2, …",
-    "columns-xxyy": "A curve in each column: every x, then every y",
-    "column-pairs": "A curve in each pair of columns, x and y",
-    "curves-points": "Curves along the earlier axis, points along the later",
-    "points-curves": "Points along the earlier axis, curves along the later",
+    "rows-xyxy": "in rows: x1, y1, x2, y2, …",
+    "rows-xxyy": "in rows: every x, then every y",
+    "columns-xyxy": "in columns: x1, y1, x2, y2, …",
+    "columns-xxyy": "in columns: every x, then every y",
+    "column-pairs": "in pairs of columns, x and y",
+    "curves-points": "along the earlier axis",
+    "points-curves": "along the later axis",
 }
 _CLEAR_LEAD = 0.4
+_FEWEST_TO_JUDGE = 10  # points a curve
 _SAMPLE = 50
 
 
@@ -47,9 +48,10 @@ def read_block(
     ranked = sorted(ways, key=lambda layout: -scores[layout])
     layout = options.layout or ranked[0]
     if len(ways) > 1:
-        unclear = scores[ranked[0]] - scores[ranked[1]] < _CLEAR_LEAD
+        lead = scores[ranked[0]] - scores[ranked[1]]
+        unclear = lead < _CLEAR_LEAD or ways[ranked[0]].shape[1] < _FEWEST_TO_JUDGE
         choices: dict[str | int, str] = {
-            way: f"{LAYOUTS[way]} ({len(ways[way])} curves of {ways[way].shape[1]} points)"
+            way: f"{len(ways[way]):,} curves of {ways[way].shape[1]:,} points, {LAYOUTS[way]}"
             for way in ranked
         }
         text = f"How are the numbers in {path.name} laid out?"
@@ -85,11 +87,12 @@ def _arrangements(block: Array) -> Iterator[tuple[str, Array]]:
 
 
 def _likeness_to_outlines(curves: Array) -> float:
-    """Near 1 for outlines. A wrong layout zigzags, or pairs x with x and so hugs a diagonal."""
+    """Near 1 for outlines. A wrong layout zigzags, is straight, or hugs the diagonal x = y."""
     with np.errstate(all="ignore"):
         points = curves[:_SAMPLE, :, 0] + 1j * curves[:_SAMPLE, :, 1]
         steps = np.diff(points)
         turns = np.cos(np.angle(steps[:, 1:] / steps[:, :-1]))
         diagonal = np.nansum(2 * steps.real * steps.imag) / np.nansum(np.abs(steps) ** 2)
         score = np.nansum(turns) / np.isfinite(turns).sum() - max(diagonal, 0) ** 4
+        score -= np.mean([bool(defect(without_padding(points))) for points in curves[:5]])
     return float(score) if np.isfinite(score) else -2.0

@@ -12,6 +12,7 @@ from aias_app.formats import files
 from aias_app.formats.images import read_picture
 from aias_app.formats.records import Finding, ReadOptions, Trace
 
+PICTURES: dict[str | int, str] = {"masks": "Masks, to outline", "images": "Images, to trace on"}
 _MOST_LABELS = 16
 _SMOOTHING = 2.0  # pixels along the outline
 

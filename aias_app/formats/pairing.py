@@ -3,26 +3,28 @@
 import re
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import cache
 from os.path import normpath
 from pathlib import Path, PureWindowsPath
 
 from aias_app.errors import InputError
-from aias_app.formats import files
+from aias_app.formats import cells, files
 from aias_app.formats.images import IMAGE_SUFFIXES, image_name, is_image
 from aias_app.formats.records import Trace
 
 _ROLE = re.compile(r"(?i)[-_. ](mask|seg|segmentation|labels?|contour|outline|curve|roi(set)?)$")
 _IMAGE_FOLDERS = ("images", "Images", "image", "img", "imgs")
+_Parts = tuple[str, ...]
 
 
 class ImageFinder:
-    """Looks at the path in the curve's file, then by name among the images given, then beside the
-    file and in an `images` folder next to it or to its folder."""
+    """Looks at the path in the curve's file, then by name: among the images `given`, beside the
+    file, in an `images` folder next to it or to its folder, and among those already `known`."""
 
-    def __init__(self, given: Iterable[Path], masks: Iterable[Path]) -> None:
+    def __init__(self, given: Iterable[Path], known: Iterable[Path], masks: Iterable[Path]) -> None:
         self._masks = set(masks)
-        self._given = self._by_name(given)
-        self._nearby: dict[Path, dict[str, list[Path]]] = {}
+        self._given, self._known = self._by_name(given), self._by_name(known)
+        self._within, self._places = cache(self._list), cache(self._places_for)
 
     def find(self, trace: Trace) -> Path | None:
         folder = trace.file.parent
@@ -33,49 +35,71 @@ class ImageFinder:
                 stated = Path(normpath(folder / written.as_posix()))
                 if stated.is_file() and is_image(stated):
                     return stated
-        if folder not in self._nearby:
-            self._nearby[folder] = self._by_name(_images_near(folder))
-        if not (self._given or self._nearby[folder]):
+        if not (places := self._places(folder)):
             return None
         own = trace.name or trace.file.stem
         names = [image_name(Path(written.name))] if written else []
         names += [own, image_name(Path(own)), _ROLE.sub("", own)]
-        for images in (self._given, self._nearby[folder]):
+        for images in places:
             for name in names:
-                if found := images.get(name.casefold()):
-                    return _nearest(found, trace.file)
+                if namesakes := images.get(cells.folded(name)):
+                    return namesakes.nearest(folder)
         return None
 
-    def _by_name(self, images: Iterable[Path]) -> dict[str, list[Path]]:
+    def _places_for(self, folder: Path) -> list[dict[str, "_Namesakes"]]:
+        above = Path(normpath(folder.absolute())).parent
+        near = [folder, *(base / name for base in (folder, above) for name in _IMAGE_FOLDERS)]
+        return list(filter(None, [self._given, *map(self._within, near), self._known]))
+
+    def _list(self, folder: Path) -> dict[str, "_Namesakes"]:
+        with suppress(InputError):
+            found = files.files_in(folder, deep=False)
+            likely = (path for path in found if path.suffix.lower() in (*IMAGE_SUFFIXES, ""))
+            return self._by_name(filter(is_image, likely))
+        return {}
+
+    def _by_name(self, images: Iterable[Path]) -> dict[str, "_Namesakes"]:
         index: dict[str, list[Path]] = {}
         for image in dict.fromkeys(images):
             if image not in self._masks:
-                index.setdefault(image_name(image).casefold(), []).append(image)
-        return index
+                index.setdefault(cells.folded(image_name(image)), []).append(image)
+        return {name: _Namesakes(namesakes) for name, namesakes in index.items()}
 
 
-def _images_near(folder: Path) -> list[Path]:
-    above = Path(normpath(folder.absolute())).parent
-    images: list[Path] = []
-    for place in (folder, *(base / name for base in (folder, above) for name in _IMAGE_FOLDERS)):
-        with suppress(InputError):
-            found = files.files_in(place, deep=False)
-            images += [
-                p for p in found if p.suffix.lower() in (*IMAGE_SUFFIXES, "") and is_image(p)
-            ]
-    return images
+class _Namesakes:
+    """Images of one name. There are thousands where each patient's folder has an IM0001."""
+
+    def __init__(self, images: list[Path]) -> None:
+        self._images = images
+        self._by_start: dict[_Parts, list[Path]] = {}
+        self._by_end: dict[_Parts, dict[_Parts, list[Path]]] = {}
+
+    def nearest(self, folder: Path) -> Path | None:
+        """The one whose folder's path begins, and then ends, most like this; None in a tie."""
+        if len(self._images) == 1:
+            return self._images[0]
+        own = _parts(folder)
+        self._by_start = self._by_start or _index(self._images, 1)
+        start = _longest(own, self._by_start)
+        if start not in self._by_end:
+            self._by_end[start] = _index(self._by_start[start], -1)
+        best, *others = self._by_end[start][_longest(own[::-1], self._by_end[start])][:2]
+        return None if others and not best.parent.samefile(others[0].parent) else best
 
 
-def _nearest(images: list[Path], file: Path) -> Path | None:
-    """Of images that share a name, the one whose folder is most like the file's; None in a tie."""
-    if len(images) == 1:
-        return images[0]
-    own = file.absolute().parent.parts
+def _parts(folder: Path) -> _Parts:
+    return Path(normpath(folder.absolute())).parts
 
-    def kinship(image: Path) -> tuple[int, int]:
-        parts = image.absolute().parent.parts
-        return files.shared_parts([own, parts]), files.shared_parts([own[::-1], parts[::-1]])
 
-    best, second = sorted(images, key=kinship, reverse=True)[:2]
-    is_tied = kinship(best) == kinship(second) and not best.parent.samefile(second.parent)
-    return None if is_tied else best
+def _index(images: Iterable[Path], direction: int) -> dict[_Parts, list[Path]]:
+    """The images under every beginning, or every ending, of their folders' paths."""
+    index: dict[_Parts, list[Path]] = {}
+    for image in images:
+        parts = _parts(image.parent)[::direction]
+        for length in range(len(parts) + 1):
+            index.setdefault(parts[:length], []).append(image)
+    return index
+
+
+def _longest(parts: _Parts, index: dict[_Parts, list[Path]]) -> _Parts:
+    return next(parts[:k] for k in range(len(parts), -1, -1) if parts[:k] in index)

@@ -69,14 +69,16 @@ def read_curves(
     paths: Iterable[Path | str],
     options: ReadOptions = ReadOptions(),  # noqa: B008 (it is immutable)
     progress: Progress | None = None,
+    known_images: Sequence[Path] = (),
 ) -> Reading:
     """Read files, and folders with their subfolders. A bad file or curve is listed as skipped.
 
     `progress` is called with the steps done and the steps in all, and may raise to cancel.
+    `known_images` are the last resort for a curve's image.
     """
     reading = Reading()
     sources, images, named = _gather([Path(path) for path in paths], options, reading)
-    tried = _possible_masks(images, alone=not sources)
+    tried = _possible_masks(images, not sources, options.pictures, reading)
     sources += tried
     traces: list[Trace] = []
     points = 0
@@ -92,7 +94,7 @@ def read_curves(
                 f"{limits.POINTS_IN_ALL:,} points"
             )
     outlined = set(tried) & ({t.file for t in traces} | {s.file for s in reading.skipped})
-    finder = ImageFinder([*images, *find_images(options.images)], outlined)
+    finder = ImageFinder([*images, *find_images(options.images)], known_images, outlined)
     traces = structures.choose(traces, options.structure, reading)
     _make_curves(traces, finder, options, reading)
     used = outlined | set(reading.images.values())
@@ -143,12 +145,20 @@ def _gather(
     return sources + results, images, named
 
 
-def _possible_masks(images: Sequence[Path], alone: bool) -> list[Path]:
+def _possible_masks(
+    images: Sequence[Path], alone: bool, answer: str | None, reading: Reading
+) -> list[Path]:
     """The images to outline, without decoding a whole folder of films to see that none is one."""
     pictures = [image for image in images if image.suffix.lower() in PICTURE_SUFFIXES]
+    if answer:
+        return pictures if answer == "masks" else []
     by_name = [p for p in pictures if _NAMED_AS_MASK.search(f"{p.parent.name}/{p.stem}")]
     for group in (by_name, pictures if alone else []):
         if group and any(masks.is_mask(group[k]) for k in {0, len(group) // 2, len(group) - 1}):
+            text, guessed = "What are the pictures of few shades?", group is not by_name
+            reading.questions += [
+                Question("pictures", text, masks.PICTURES, "masks", False, guessed)
+            ]
             return group
     return []
 

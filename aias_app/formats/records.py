@@ -12,6 +12,7 @@ from aias_app.formats.images import Header
 Progress = Callable[[int, int], object]  # the steps done and in all; it may raise to cancel
 
 ALL_STRUCTURES = "all"
+NO_IDS = "none"
 MM_PER_UNIT = {"mm": 1.0, "cm": 10.0, "um": 0.001}
 
 
@@ -24,6 +25,8 @@ class ReadOptions:
     unit: str | None = None  # "px" or a key of MM_PER_UNIT
     origin: int | None = None  # the coordinate of the first pixel's centre: 0 or 1
     layout: str | None = None  # a key of layouts.LAYOUTS
+    ids: str | None = None  # the column of a long table that tells its curves apart, or NO_IDS
+    pictures: str | None = None  # a key of masks.PICTURES
     points: str | None = None  # the points to keep, counted from 1, such as "1-35,40"
     landmarks: Path | None = None  # a table of curve, landmark, x, y
     images: tuple[Path, ...] = ()  # more places in which to find the curves' images
@@ -108,6 +111,7 @@ class Reading:
     ignored: list[Ignored] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    side: str | None = None  # that a project's curves were mirrored to show
 
 
 def grouped(ignored: Sequence[Ignored], folder: Path = Path()) -> list[str]:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +17,9 @@ from numpy.typing import NDArray
 from aias_app.curves.curve import Array
 from aias_app.errors import InputError
 from aias_app.formats import cells, files, limits
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet
 
 TEXT_SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".xy")
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
@@ -28,6 +32,10 @@ ID_COLUMNS = (
 TOP_ROWS = 100  # the header lies within these
 _BLOCK = 1 << 19  # characters parsed in one call, during which no other thread runs
 _SAMPLE_LINES = 24
+_TOTAL = re.compile(r'(?i)\n[\t ,;"]*((grand )?totals?|sum):?"?[\t ,;|]')
+_UNITS = re.compile(r"(?i)[(\[']?(px|pixels?|[mcuµμ]?m|k?g|years?|%|[-–]?)[)\]]?")
+# Beside decimal commas, a point may stand between thousands: this keeps numpy from reading it.
+_SWAPPED_MARKS = str.maketrans(",.", ".,")
 _QUOTED = re.compile(r'"[^"\n]*"')
 _SPACED_NUMBERS = re.compile(r"(^|\s)[-+]?\d+(,\d+)? +[-+]?\d+,\d+\s*$|\d,\d+ +[-+]?\d+\s*$")
 
@@ -50,11 +58,12 @@ class Columns:
 
 
 class Sheet:
-    """Separated text. Empty rows and those that begin with # do not count."""
+    """Separated text. Empty rows, remarks after # and a last row of totals do not count."""
 
     def __init__(self, text: str, name: str = "", separator: str | None = None) -> None:
-        self.text, self.name = text, name
-        self.separator = separator or _separator(text)
+        self.name, self.separator = name, separator or _separator(text)
+        last = text.rstrip("\n\t ,;").rfind("\n")
+        self.text = text[:last] if last > 0 and _TOTAL.match(text, last) else text
 
     def rows(self, start: int = 0, line: int = 1, end: int | None = None) -> Iterator[Row]:
         """The rows from this place in the text on, one by one."""
@@ -84,6 +93,18 @@ class Sheet:
         """The first of the top rows whose cells are the wanted ones."""
         return next((row for row in islice(self.rows(), TOP_ROWS) if wanted(row.cells)), None)
 
+    def with_units(self, header: Row) -> Row:
+        """The header, with the row below it if that holds units."""
+        row = next(self.below(header), None)
+        if not row or not all(_UNITS.fullmatch(cell) for cell in row.cells):
+            return header
+        units = row.cells + [""] * len(header.cells)
+        names = [
+            f"{name} ({unit.strip('()[]')})" if cells.column_unit(f" _{unit}") else name
+            for name, unit in zip(header.cells, units, strict=False)
+        ]
+        return Row(header.line, header.start, row.end, names)
+
     def below(self, header: Row) -> Iterator[Row]:
         line = header.line + self.text.count("\n", header.start, header.end)
         return self.rows(header.end, line)
@@ -100,6 +121,8 @@ class Sheet:
             if self.text.count('"', start, end) % 2:  # a quoted cell may run on
                 end = len(self.text)
             block = self.text[start:end]
+            # Each short row is filled out to the width of the table.
+            limits.check(block.count("\n") * len(numbers), limits.SHEET_CELLS, "cells")
             parts.append(
                 self._regular(block, line, top, numbers, texts)
                 or self._irregular(self.rows(start, line, end), top, header, numbers, texts)
@@ -116,21 +139,21 @@ class Sheet:
     def _regular(
         self, block: str, line: int, top: Row, numbers: Sequence[int], texts: Sequence[int]
     ) -> Columns | None:
-        """A block in which every row is complete, at the speed of numpy's parser."""
+        """A block in which every row is complete or empty, at the speed of numpy's parser."""
         block = block.rstrip("\n")
-        rows = numeric = block.split("\n")
-        if self.separator != "," and "," in block:
-            if "." in block:
+        rows = block.split("\n")
+        lines = np.arange(line, line + len(rows), dtype=np.int32)
+        if not self._is_complete(block, len(rows), len(top.cells)):
+            rows = [row.rstrip(self.separator + " ") for row in rows]
+            lines, rows = lines[[bool(row) for row in rows]], list(filter(None, rows))
+            block = "\n".join(rows)
+            if not self._is_complete(block, len(rows), len(top.cells)):
                 return None
-            numeric = block.replace(",", ".").split("\n")
-        width = len(top.cells)
-        form = {"delimiter": self.separator.strip(" ") or None, "comments": None, "quotechar": '"'}
-        if self.separator == " ":
-            complete = len(block.split()) == len(rows) * width
-        else:
-            complete = block.count(self.separator) == len(rows) * (width - 1)
-        if not block or not complete or block[0] == "#" or "\n#" in block:
+        if block[0] == "#" or "\n#" in block:
             return None
+        has_commas = self.separator != "," and "," in block
+        numeric = block.translate(_SWAPPED_MARKS).split("\n") if has_commas else rows
+        form = {"delimiter": self.separator.strip(" ") or None, "comments": None, "quotechar": '"'}
         try:
             values = np.loadtxt(numeric, usecols=numbers, ndmin=2, **form)  # type: ignore[call-overload]
             words = np.loadtxt(rows, object, usecols=texts, ndmin=2, **form).T if texts else ()  # type: ignore[call-overload]
@@ -138,8 +161,13 @@ class Sheet:
             return None
         if len(values) != len(rows):
             return None
-        lines = np.arange(line, line + len(rows), dtype=np.int32)
         return Columns(lines, values, [_tidied(column) for column in words])
+
+    def _is_complete(self, block: str, height: int, width: int) -> bool:
+        if self.separator == " ":
+            return bool(block) and len(block.split()) == height * width
+        is_whole = block.count(self.separator) == height * (width - 1)
+        return bool(block) and is_whole and self.separator * (width - 1) + "\n" not in block + "\n"
 
     def _irregular(
         self,
@@ -153,7 +181,7 @@ class Sheet:
         for row in rows:
             found = row.cells + [""] * (width - len(row.cells))
             wanted = [found[column] for column in numbers]
-            is_remark = found[0].startswith("#") and not any(map(cells.is_number, wanted))
+            is_remark = cells.is_remark(found[0]) and not any(map(cells.is_number, wanted))
             if is_remark or (header and row.cells == top.cells):
                 continue
             if len(found) > width and cells.is_number(found[width]):
@@ -164,7 +192,9 @@ class Sheet:
             figures.append(wanted)
             words.append([found[column] for column in texts])
         mark = cells.decimal_mark(chain.from_iterable(figures))
-        values = np.array([cells.number(cell, mark) for cell in chain.from_iterable(figures)])
+        values = np.array(
+            [cells.number(cell, mark) if cell else np.nan for cell in chain.from_iterable(figures)]
+        )
         columns = np.array(words, dtype=object).reshape(len(lines), len(texts)).T
         return Columns(
             np.array(lines, dtype=np.int32),
@@ -220,13 +250,24 @@ def read_sheets(path: Path) -> list[Sheet]:
         with CalamineWorkbook.from_path(path) as book:
             for about in book.sheets_metadata:
                 if about.visible == SheetVisibleEnum.Visible:
-                    rows = book.get_sheet_by_name(about.name).to_python(skip_empty_area=False)
+                    merges = path.suffix.lower() != ".ods"
+                    rows = _values(book.get_sheet_by_name(about.name, load_merged_cells=merges))
                     text = io.StringIO()
                     writer = csv.writer(text, lineterminator="\n")
                     writer.writerows([_as_text(value) for value in row] for row in rows)
                     if rows:
                         sheets.append(Sheet(text.getvalue(), about.name, ","))
     return sheets or [Sheet("")]
+
+
+def _values(page: "CalamineSheet") -> list[list]:
+    """A cell merged down a column, such as a group's name, holds for each of its rows."""
+    rows = page.to_python(skip_empty_area=False)
+    for (top, left), (bottom, right) in page.merged_cell_ranges or ():
+        for row in rows[top + 1 : bottom + 1] if left == right else ():
+            if left < len(row):
+                row[left] = rows[top][left]
+    return rows
 
 
 def _as_text(value: object) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from aias_app.errors import InputError
-from aias_app.formats import files
+from aias_app.formats import cells, files
 from aias_app.formats.records import ALL_STRUCTURES, Ignored, Question, Reading, Trace
 
 
@@ -30,10 +30,10 @@ def choose(traces: list[Trace], wanted: str | None, reading: Reading) -> list[Tr
             raise InputError(f"{traces[0].file}: has no structure {wanted}; there are {known}")
     if len(labels) > 1:
         choices: dict[str | int, str] = {
-            label: f"{'Curve ' * label.isdecimal()}{label} ({counts[folded]:,})"
+            label: f"{'Curve ' * label.isdecimal()}{label} ({counts[folded]:,} found)"
             for folded, label in labels.items()
         }
-        choices[ALL_STRUCTURES] = f"All of them, as one set ({len(traces):,})"
+        choices[ALL_STRUCTURES] = f"All, as one set ({len(traces):,} found)"
         file = next((t.file for t in traces if t.number > 1), None)
         text = (
             f"{file.name + ' holds' if file else 'The files hold'} several structures. Which one?"
@@ -51,7 +51,7 @@ def choose(traces: list[Trace], wanted: str | None, reading: Reading) -> list[Tr
 
 def name_all(traces: Sequence[Trace]) -> list[str]:
     """Distinct IDs. Where names clash, the structure, file or folder that differs is added."""
-    names = [trace.name or trace.file.stem for trace in traces]
+    names = [cells.composed(trace.name or trace.file.stem) for trace in traces]
     for group in _clashes(names):
         if len({traces[k].structure.casefold() for k in group}) > 1:
             for k in group:

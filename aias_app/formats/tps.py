@@ -5,7 +5,7 @@ import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PureWindowsPath
 
 import numpy as np
@@ -149,18 +149,24 @@ def write(
             stream.write("\n".join([*lines, ""]).encode(errors="replace"))
 
 
-def _record(curve: Curve, names: list[str] | None, image: Path | None, folder: Path) -> list[str]:
+def upturned(curve: Curve, image: Path | None) -> Curve:
+    """In the file's coordinates: y points up, from the bottom of the image."""
     header = readable_header(image)
     top = header.size[1] - 1 if header else 0
-    points = spaced_pairs(curve.points * (1, -1) + (0, top))
+    landmarks = {name: (x, top - y) for name, (x, y) in curve.landmarks.items()}
+    return replace(curve, points=curve.points * (1, -1) + (0, top), landmarks=landmarks)
+
+
+def _record(curve: Curve, names: list[str] | None, image: Path | None, folder: Path) -> list[str]:
+    curve = upturned(curve, image)
+    points = spaced_pairs(curve.points)
     if names is None:
         lines = [f"LM={len(points)}", *points]
     else:
-        placed = [curve.landmarks.get(name) for name in names]
-        landmarks = np.array([(at[0], top - at[1]) if at else _MISSING for at in placed])
+        landmarks = np.array([curve.landmarks.get(name, _MISSING) for name in names])
         lines = [f"LM={len(names)}", *spaced_pairs(landmarks)]
         lines += ["OUTLINES=1" if curve.closed else "CURVES=1", f"POINTS={len(points)}", *points]
-    if image and header:  # without its height, the coordinates cannot refer to it
+    if image and readable_header(image):  # without its height, the coordinates cannot refer to it
         lines.append(f"IMAGE={files.path_from(folder, image)}")
     lines.append(f"ID={' '.join(curve.name.splitlines())}")
     extras: dict[str, object] = {"closed": curve.closed, **({"landmarks": names} if names else {})}

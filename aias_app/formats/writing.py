@@ -20,6 +20,7 @@ class Writer:
     write: Callable[[Path, Sequence[Curve], Mapping[str, Path]], None]
     file_each: bool = False
     holds_landmarks: bool = False
+    y_up: bool = False
 
 
 def _unit(curves: Sequence[Curve]) -> str:
@@ -42,7 +43,10 @@ WRITERS = {
     "xlsx": Writer("Excel, one table", ".xlsx", _table),
     "tps": Writer("TPS curves (tpsDig, Momocs)", ".tps", tps.write, holds_landmarks=True),
     "tps-lm": Writer(
-        "TPS, each point a landmark (geomorph, MorphoJ)", ".tps", partial(tps.write, as_lm=True)
+        "TPS, each point a landmark (geomorph, MorphoJ)",
+        ".tps",
+        partial(tps.write, as_lm=True),
+        y_up=True,
     ),
     "pts": Writer(
         "Points files (BoneFinder, menpo)",
@@ -99,7 +103,9 @@ def write_curves(
             progress(done, len(parts))
         writer.write(path, part, images or {})
     if has_table:
-        # Under the names that the curves will have when they are read again.
+        # In the coordinates of the curves' files, under the names that those give the curves.
+        if writer.y_up:
+            curves = [tps.upturned(curve, (images or {}).get(curve.name)) for curve in curves]
         ids = [path.stem for path in paths] if writer.file_each else [c.name for c in curves]
         write_landmarks(landmarks, {key: c.landmarks for key, c in zip(ids, curves, strict=True)})
     return paths

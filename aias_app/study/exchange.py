@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 
@@ -14,7 +15,6 @@ from aias_app.formats.landmarks import Landmarks, match_ids, table_for
 from aias_app.formats.records import Progress, Reading, ReadOptions, Skipped
 from aias_app.formats.tables import write_table
 from aias_app.formats.writing import WRITERS, write_curves
-from aias_app.imaging.image import Image
 from aias_app.study import edits
 from aias_app.study.ids import unused
 from aias_app.study.outline import Outline, Side
@@ -33,11 +33,8 @@ def add_reading(study: Study, reading: Reading) -> Study:
     study = edits.add_films(study, [*reading.images.values(), *reading.other_images])
     ids = edits.film_ids(study)
     on = {name: ids[edits.absolute(path)] for name, path in reading.images.items()}
-    headers = {
-        film: Image(np.empty((0, 0)), None, header.spacing, header.at_detector, header.aspect)
-        for path, header in reading.headers.items()
-        if (film := ids.get(edits.absolute(path)))
-    }
+    films = {ids.get(edits.absolute(path)): header for path, header in reading.headers.items()}
+    headers = {film: header for film, header in films.items() if film}
     study = edits.adopt_headers(study, headers)
     new = (_outline(study, c, on.get(c.name)) for c in reading.curves if not _has(study, c))
     bare = {film.casefold(): film for film in study.films if film not in old_films}
@@ -67,11 +64,6 @@ def _put_on_films(study: Study, films: Mapping[str, str]) -> Study:
         and np.median(outline.handles[:, 1]) > 0  # a TPS curve read with no image lies above it
     ]
     return edits.put_outlines(study, placed)
-
-
-def present_images(study: Study) -> tuple[Path, ...]:
-    """The images on which imported curves may be placed."""
-    return tuple(film.path for film in study.films.values() if film.path.is_file())
 
 
 def landmarks_for(study: Study, path: Path, notes: list[str]) -> Landmarks:
@@ -108,6 +100,8 @@ def add_project(reading: Reading, path: Path, options: ReadOptions, side: Side |
         if study.admits(outline) and outline.defect:
             reading.skipped.append(Skipped(path, f"curve {outline.id} {outline.defect}"))
     pins = study.settings.use_landmarks or options.landmarks
+    side = side or cast(Side | None, reading.side) or study.side
+    reading.side = side
     for curve in study.curves(side):
         name = unused(curve.name, reading.sources)
         reading.curves.append(replace(curve, name=name, landmarks=curve.landmarks if pins else {}))

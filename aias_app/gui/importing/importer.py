@@ -13,8 +13,7 @@ from aias_app.formats.records import Reading, ReadOptions, listed
 from aias_app.formats.sheet import TABLE_KINDS
 from aias_app.gui.document import Document
 from aias_app.gui.importing.exporter import Exporter
-from aias_app.gui.importing.preview import Preview
-from aias_app.gui.jobs import Job
+from aias_app.gui.importing.preview import Preview, Read
 from aias_app.gui.widgets import action, choose_file, choose_files, counted
 from aias_app.study import edits, exchange
 from aias_app.study.state import Study
@@ -53,14 +52,13 @@ class Importer(QObject):
             self.import_landmarks(path)
 
     def import_paths(self, paths: Sequence[Path], preview: bool = False) -> None:
-        study = self._document.study
-
-        def read(job: Job) -> tuple[ReadOptions, Reading]:
-            options = ReadOptions(images=exchange.present_images(study))
-            return options, read_curves(paths, options, job.progress)
-
-        done = partial(self._was_read, list(paths), preview)
-        self._document.jobs.start(read, "Reading", on_done=lambda result: done(*result))
+        films = [film.path for film in self._document.study.films.values()]
+        read = partial(read_curves, paths, known_images=films)
+        self._document.jobs.start(
+            lambda job: read(ReadOptions(), job.progress),
+            "Reading",
+            on_done=partial(self._was_read, list(paths), read, preview),
+        )
 
     def import_landmarks(self, path: Path) -> None:
         study = self._document.study
@@ -80,24 +78,22 @@ class Importer(QObject):
         self._document.say(f"Placed {placed} on {counted(len(table), 'curve')}.")
         self._note(notes)
 
-    def _was_read(
-        self, paths: list[Path], preview: bool, options: ReadOptions, reading: Reading
-    ) -> None:
+    def _was_read(self, paths: list[Path], read: Read, preview: bool, reading: Reading) -> None:
         is_unclear = any(each.required or each.guessed for each in reading.questions)
         faults = reading.skipped + reading.ignored
         if reading.curves and (preview or is_unclear or reading.skipped):
-            self._show(paths, options, reading)
+            self._show(paths, read, reading)
         elif reading.curves or reading.other_images or set(paths) & set(reading.landmark_tables):
             self._add(paths, reading)
             self._note([str(each) for each in reading.skipped])
         elif len(faults) > 1 or reading.questions:
-            self._show(paths, options, reading)
+            self._show(paths, read, reading)
         else:
             empty = f"{listed([path.name for path in paths])}: holds no curves or images."
             self._document.complain(str(faults[0]) if faults else empty)
 
-    def _show(self, paths: list[Path], options: ReadOptions, reading: Reading) -> None:
-        dialog = Preview(self._document.jobs, paths, options, reading, self._window)
+    def _show(self, paths: list[Path], read: Read, reading: Reading) -> None:
+        dialog = Preview(self._document.jobs, paths, read, reading, self._window)
         dialog.confirmed.connect(self._add)
         self._document.was_reset.connect(dialog.reject)
         dialog.open()

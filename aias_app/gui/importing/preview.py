@@ -1,5 +1,6 @@
 """The import preview: what was read, what was left out and why, and the open questions."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -7,26 +8,28 @@ from PySide6.QtCore import QModelIndex, QStringListModel, Qt, Signal
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QListView, QPlainTextEdit, QVBoxLayout, QWidget
 
 from aias_app.formats.images import read_image
-from aias_app.formats.reading import read_curves
-from aias_app.formats.records import Reading, ReadOptions, grouped
+from aias_app.formats.records import Progress, Reading, ReadOptions, grouped
 from aias_app.gui.importing.questions import Questions
 from aias_app.gui.importing.sketch import Sketch
 from aias_app.gui.jobs import Job, Jobs
 from aias_app.gui.widgets import button, counted, label
 
+Read = Callable[[ReadOptions, Progress], Reading]
 _MOST_LINES = 500
+_LEGEND = "A green dot is a first point, and a diamond a landmark."
 
 
 class Preview(QDialog):
     confirmed = Signal(list, Reading)  # the paths, and what they gave
 
     def __init__(
-        self, jobs: Jobs, paths: list[Path], options: ReadOptions, reading: Reading, parent: QWidget
+        self, jobs: Jobs, paths: list[Path], read: Read, reading: Reading, parent: QWidget
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Import preview")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._jobs, self._paths, self._options, self.reading = jobs, paths, options, reading
+        self._jobs, self._paths, self._read = jobs, paths, read
+        self._options, self.reading = ReadOptions(), reading
         self._rereading: Job | None = None
         self._loading: Job | None = None
         self._folder = paths[0].parent
@@ -36,7 +39,6 @@ class Preview(QDialog):
         self.names.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
         self.names.setModel(self._rows)
         self.report = QPlainTextEdit(readOnly=True)
-        self.report.setMaximumHeight(96)
         self.summary, self.caption = label(role="heading"), label(role="muted", wrap=True)
         self.error = label(role="error", wrap=True)
         self.confirm = button("Import", self._confirm, role="primary")
@@ -45,6 +47,7 @@ class Preview(QDialog):
         self.questions.answered.connect(self._reread)
         self.finished.connect(self._stop)
         self._present(reading)
+        self.questions.focus_first()
 
     def _lay_out(self) -> None:
         side = QWidget(maximumWidth=330, minimumWidth=330)
@@ -70,12 +73,11 @@ class Preview(QDialog):
 
     def _reread(self, option: str, answer: object) -> None:
         options = self._options = replace(self._options, **{option: answer})  # type: ignore[arg-type]
-        paths = self._paths
         self._stop()
         self.confirm.setEnabled(False)
         self.summary.setText("Reading…")
         self._rereading = self._jobs.start(
-            lambda job: read_curves(paths, options, job.progress),
+            lambda job: self._read(options, job.progress),
             on_done=self._present,
             on_error=self._refuse,
         )
@@ -98,6 +100,7 @@ class Preview(QDialog):
         more = [f"and {len(lines) - _MOST_LINES:,} more"] * (len(lines) > _MOST_LINES)
         self.report.setPlainText("\n".join(lines[:_MOST_LINES] + more))
         self.report.setVisible(bool(lines))
+        self.report.setFixedHeight(self.fontMetrics().lineSpacing() * min(len(lines) + 1, 6) + 12)
         # One curve over its image shows a wrong unit or origin better than all of them do.
         first = int(bool(reading.images) or len(curves) == 1)
         row = self.names.currentIndex().row()
@@ -110,7 +113,7 @@ class Preview(QDialog):
         if index.row() < 1:
             shown = self.sketch.show_all(self.reading.curves)
             is_sample = shown < len(self.reading.curves)
-            self.caption.setText(f"An even sample of {shown} is drawn." * is_sample)
+            self.caption.setText(f"An even sample of {shown} is drawn. " * is_sample + _LEGEND)
             return
         curve = self.reading.curves[index.row() - 1]
         image = self.reading.images.get(curve.name)
@@ -118,7 +121,8 @@ class Preview(QDialog):
         facts = ["Closed" if curve.closed else "Open", counted(len(curve.points), "point")]
         facts += [counted(len(curve.landmarks), "landmark")] * bool(curve.landmarks)
         facts += [f"from {self.reading.sources[curve.name].name}"]
-        self.caption.setText(", ".join(facts) + (f", on {image.name}" if image else ""))
+        facts += [f"on {image.name}"] if image else []
+        self.caption.setText(f"{', '.join(facts)}. {_LEGEND}")
         if image:
             self._loading = self._jobs.start(
                 lambda _: read_image(image),

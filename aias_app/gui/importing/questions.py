@@ -1,6 +1,7 @@
 """The preview's form: one field for each thing that the files leave open."""
 
 from functools import partial
+from itertools import pairwise
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QLineEdit, QVBoxLayout, QWidget
@@ -8,7 +9,7 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QVBoxLayout, QWidget
 from aias_app.formats.records import Reading
 from aias_app.gui.widgets import label, tooltip
 
-_ENDS = {None: "As read", False: "Open", True: "Closed"}
+_ENDS = {None: "As the files have it", False: "Open", True: "Closed"}
 _MOST_CHOICES = 200
 
 
@@ -39,6 +40,13 @@ class Questions(QWidget):
         if any(path.suffix.lower() == ".pts" for path in reading.sources.values()):
             self._fields["points"].show()
 
+    def focus_first(self) -> None:
+        """Order the fields for the Tab key as they stand, and begin at the top."""
+        fields = sorted(self._fields.values(), key=self._column.indexOf)
+        for field, following in pairwise(fields):
+            self.setTabOrder(field, following)
+        next(field for field in fields if not field.isHidden()).setFocus()
+
     def _choice(self, option: str, text: str, choices: dict, answer: object) -> None:
         if option not in self.boxes:
             box = self.boxes[option] = QComboBox(minimumContentsLength=10)
@@ -63,6 +71,7 @@ class Questions(QWidget):
         column.addWidget(title)
         column.addWidget(control)
         control.setAccessibleName(text)
+        field.setFocusProxy(control)
         # What the files leave open comes before what is merely on offer.
         self._column.insertWidget(max(0, self._column.count() - 2), field)
 

@@ -15,6 +15,7 @@ from aias_app.imaging.image import Image
 _MOST_CURVES = 200
 _MOST_POINTS = 400  # of each curve among many, and to mark one by one
 _MOST_NUMBERS = 40
+_MARGIN_ON_IMAGE = 0.15
 
 
 class Sketch(pg.PlotWidget):
@@ -55,7 +56,7 @@ class Sketch(pg.PlotWidget):
         self.image.setRect(QRectF(-0.5, -0.5, columns, rows))
         self.image.show()
         self.setAspectLocked(ratio=1 / image.aspect)
-        self.autoRange()
+        self.autoRange(padding=_MARGIN_ON_IMAGE, items=[self.line])
 
     def _draw(self, curves: Sequence[Curve], most: int) -> None:
         while self._numbers:

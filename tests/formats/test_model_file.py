@@ -1,0 +1,53 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from aias_app.correspondence.settings import Settings
+from aias_app.curves.synthetic.kinds import KINDS
+from aias_app.errors import InputError
+from aias_app.formats import model_file
+from aias_app.formats.model_file import load_model, save_model
+from aias_app.study.build import build
+
+
+@pytest.fixture
+def path(tmp_path):
+    save_model(tmp_path / "m.aiasmodel", build(KINDS["femurs"](6, 0)).frozen)
+    return tmp_path / "m.aiasmodel"
+
+
+@pytest.mark.parametrize(("kind", "method"), [("femurs", "anatomical"), ("leaves", "aias")])
+def test_a_saved_model_scores_as_before_and_names_no_curve(tmp_path, kind, method):
+    curves = [replace(c, name=f"Smith{k}") for k, c in enumerate(KINDS[kind](8, 0))]
+    model = build(curves, Settings(method, marks=64)).frozen
+    model = replace(model, side="left", appearance={"a.b": np.arange(3, dtype=np.float32)})
+    save_model(tmp_path / "m.aiasmodel", model)
+    loaded, new = load_model(tmp_path / "m.aiasmodel"), KINDS[kind](3, 1)
+    assert np.array_equal(loaded.score(new).scores, model.score(new).scores)
+    assert (loaded.side, loaded.settings) == ("left", model.settings)
+    assert loaded.appearance["a.b"].tolist() == [0, 1, 2]
+    assert b"Smith" not in (tmp_path / "m.aiasmodel").read_bytes()
+
+
+def test_a_newer_model_is_refused(path, monkeypatch):
+    monkeypatch.setattr(model_file, "VERSION", 0)
+    with pytest.raises(InputError, match=r"m\.aiasmodel: was saved by a newer AIAS"):
+        load_model(path)
+
+
+@pytest.mark.parametrize("kept", [0, 100, -100])
+def test_a_cut_file_is_refused_by_name(path, kept):
+    path.write_bytes(path.read_bytes()[:kept])
+    with pytest.raises(InputError, match=r"m\.aiasmodel: is damaged"):
+        load_model(path)
+
+
+@pytest.mark.parametrize("value", [np.array([{}]), np.zeros((3, 2)), np.full((128, 2), np.nan)])
+def test_a_pickle_or_a_wrong_array_is_refused(path, value):
+    with np.load(path) as stored:
+        arrays = {**stored, "mean": value}
+    with path.open("wb") as stream:
+        np.savez(stream, **arrays)
+    with pytest.raises(InputError, match="is damaged"):
+        load_model(path)
