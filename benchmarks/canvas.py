@@ -106,11 +106,11 @@ def main():
 
     print(f"{args.image.name}: {len(clicks)} clicks gave {len(handles)} handles", end=" ")
     print(f"({app.platformName()}, {user.window.devicePixelRatio():.0%})\n")
-    print("| Milliseconds | Median | 95th percentile | Longest | Longest in CPU time |")
-    print("|---|---|---|---|---|")
+    print("| Milliseconds | Median | 95th percentile | Longest | CPU time: median | longest |")
+    print("|---|---|---|---|---|---|")
     for name, times in user.times.items():
         wall, cpu = 1000 * np.array(times).T
-        figures = [*np.quantile(wall, [0.5, 0.95, 1]), cpu.max()]
+        figures = [*np.quantile(wall, [0.5, 0.95, 1]), np.median(cpu), cpu.max()]
         if name:
             print(f"| {name} | {' | '.join(f'{figure:.1f}' for figure in figures)} |")
 

@@ -81,6 +81,9 @@ class ScalePanel(QWidget):
     def _ask(self, source: str, span: float) -> None:
         dialog = LengthDialog(self._editor, self, source, span)
         dialog.finished.connect(self._editor.tool_done)
+        # In the corner, for the stroke must stay in sight to be judged.
+        dialog.adjustSize()
+        dialog.move(self.mapToGlobal(self.rect().topRight()) - dialog.rect().topRight())
         dialog.open()
 
 

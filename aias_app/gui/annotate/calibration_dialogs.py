@@ -116,7 +116,7 @@ class HeaderDialog(_Dialog):
 class LengthDialog(_Dialog):
     def __init__(self, editor: Editor, parent: QWidget, source: str, span: float) -> None:
         about = (
-            f"The {source} spans {span:.5g} pixels. "
+            f"The {source} spans {span:.4g} pixels. "
             "Apply it to other images only if they were taken in the same way."
         )
         super().__init__(editor, parent, f"Calibrate from a {source}", about)

@@ -22,6 +22,7 @@ from PySide6.QtWidgets import QWidget
 
 from aias_app.curves.curve import Array
 from aias_app.gui import theme
+from aias_app.gui.annotate.drawing import draw_absence, draw_marks, draw_outlines
 from aias_app.gui.annotate.editor import Editor
 from aias_app.gui.annotate.ink import Ink
 from aias_app.gui.annotate.tool import Drag, Pointer, Tool
@@ -91,9 +92,13 @@ class Canvas(QWidget):
         colours = theme.DARK if self._editor.film else theme.colours()
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._film_on(colours.surface))
-            ink = Ink(painter, self.viewport, colours)
-            for paint in [] if self.bare else [*self.layers, self.tool.paint]:
-                paint(ink)
+            if not self.bare:
+                ink = Ink(painter, self.viewport, colours)
+                draw_absence(self._editor, ink)
+                draw_outlines(self._editor, ink)
+                for paint in (*self.layers, self.tool.paint):
+                    paint(ink)
+                draw_marks(self._editor, ink)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.viewport.size = np.array([self.width(), self.height()], dtype=float)

@@ -17,7 +17,9 @@ _LONGEST_NAME = 32
 _MOST_NAMES = 16
 
 
-def curve_colour(ink: Ink) -> str:
+def curve_colour(editor: Editor, ink: Ink) -> str:
+    if editor.outline and editor.document.study.excluded(editor.outline):
+        return ink.colours.muted
     return "#ffd23f" if ink.colours.dark else ink.colours.accent
 
 
@@ -32,14 +34,17 @@ def draw_outlines(editor: Editor, ink: Ink) -> None:
     outline = editor.outline
     if outline is None or not is_drawable(outline):
         return
-    excluded = editor.document.study.excluded(outline)
-    colour = ink.colours.muted if excluded else curve_colour(ink)
     if outline.trim != WHOLE:
         for start, end in ((0, outline.trim[0]), (outline.trim[1], 1)):
             ink.line(polyline.stretch(outline.whole, start, end), ink.colours.muted, 1, dashed=True)
-    ink.line(outline.points, colour, 1.6, outline.closed, outline.automatic)
-    _draw_ends(ink, outline, colour)
-    _draw_landmarks(ink, outline)
+    ink.line(outline.points, curve_colour(editor, ink), 1.6, outline.closed, outline.automatic)
+
+
+def draw_marks(editor: Editor, ink: Ink) -> None:
+    """The ends and the landmarks, which lie over all else."""
+    if (outline := editor.outline) and is_drawable(outline):
+        _draw_ends(ink, outline, curve_colour(editor, ink))
+        _draw_landmarks(ink, outline)
 
 
 def draw_absence(editor: Editor, ink: Ink) -> None:
@@ -74,8 +79,16 @@ def _turned(corners: np.ndarray, heading: complex) -> Array:
 
 
 def _draw_landmarks(ink: Ink, outline: Outline) -> None:
-    middle = outline.points[:, 0].mean()
-    for name, point in outline.landmarks.items():
+    for point in outline.landmarks.values():
         ink.shape(point, _DIAMOND, landmark_colour(ink))
-        if len(outline.landmarks) <= _MOST_NAMES:
-            ink.text(point, name[:_LONGEST_NAME], landmark_colour(ink), point[0] < middle)
+    if not 0 < len(outline.landmarks) <= _MOST_NAMES:
+        return
+    # Each name goes on the outer side, which the curve's sense and its rise there give.
+    coarse = polyline.resample(outline.points, 200)
+    x, y = (coarse - coarse[0]).T
+    sense = x[:-1] @ y[1:] - y[:-1] @ x[1:]
+    positions, _ = polyline.project(coarse, [*outline.landmarks.values()])
+    around = polyline.points_at(coarse, np.add.outer(positions, [-0.01, 0.01]))
+    for (name, point), (before, after) in zip(outline.landmarks.items(), around, strict=True):
+        leftward = (after[1] - before[1]) * sense < 0
+        ink.text(point, name[:_LONGEST_NAME], landmark_colour(ink), leftward)

@@ -21,11 +21,12 @@ if TYPE_CHECKING:
 
 _CROWDED = 4.0  # screen pixels between a polyline's points, below which they are not shown
 _HINTS = {
-    "landmark": "Drag the landmark along the curve. [Double-click] delete it",
+    "landmark": "Drag “{}” along the curve. [Double-click] delete it",
     "end": "Drag along the curve to trim it, or back to restore it. [Shift] drag the end freely",
     "handle": "Drag the point. [Double-click] delete it [Right-click] more",
     "curve": "Drag or double-click to add a point. [D] redraw a stretch [Right-click] more",
 }
+_HALOS = {"landmark": 8.5, "end": 7.0, "handle": 5.0, "curve": 3.0}
 _VIEWING = "[Wheel] zoom [Drag] pan"
 
 
@@ -123,9 +124,11 @@ class EditTool(Tool):
         if self._crowded and (self._hovered is None or self._hovered.kind == "curve"):
             return f"Drag an end to trim. Zoom in to edit points, or [S] keep only a few {viewing}"
         if self._hovered:
-            return _HINTS[self._hovered.kind]
+            return _HINTS[self._hovered.kind].format(self._hovered.name)
         if editor.outline.status == "to do":
             return "This curve is still to do. [D] go on from its end [C] mark it as checked"
+        if editor.outline.automatic:
+            return f"Drag a point to correct it. [Y] accept and go on [H] see the image {viewing}"
         side = "[R] right side [L] left side " if editor.film and not editor.outline.side else ""
         return f"Drag a point or an end. {side}[C] checked [N] next [P] previous {viewing}"
 
@@ -175,14 +178,12 @@ class EditTool(Tool):
         if outline is None or not is_drawable(outline):
             return
         self._crowded = _is_crowded(outline, ink.viewport)
-        radius = 3.2 if outline.smooth else 2.4
-        ink.dots(outline.handles[_shown_handles(outline, ink.viewport)], curve_colour(ink), radius)
-        if self._hovered:
-            ink.dots(
-                self._hovered.point, ink.colours.text, 3 if self._hovered.kind == "curve" else 5
-            )
-        if self._clicked and self._clicked.kind != "curve":
-            ink.dots(self._clicked.point, ink.colours.error, 5.5)
+        handles = outline.handles[_shown_handles(outline, ink.viewport)]
+        ink.dots(handles, curve_colour(self.editor, ink), 3.2 if outline.smooth else 2.4)
+        if part := self._hovered:
+            ink.dots(part.point, ink.colours.text, _HALOS[part.kind])
+        if (part := self._clicked) and part.kind != "curve":
+            ink.dots(part.point, ink.colours.error, _HALOS[part.kind])
 
     def reset(self, *_: object) -> None:
         self._hovered = self._clicked = None

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import (
     QHBoxLayout,
     QInputDialog,
@@ -152,6 +152,7 @@ class LandmarkPanel(QWidget):
         self.summary, self.list = label(role="muted"), QListWidget()
         self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.setIconSize(QSize(15, 15))
         self.list.itemClicked.connect(self._choose)
         self.list.hide()
         self.template_button = button("Template…", self.revise)

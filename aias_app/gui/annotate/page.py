@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea, QToolBar, QVBoxL
 
 from aias_app.gui import theme
 from aias_app.gui.annotate.canvas import Canvas
-from aias_app.gui.annotate.drawing import draw_absence, draw_outlines
 from aias_app.gui.annotate.editor import Editor
 from aias_app.gui.annotate.hints import Hints
 from aias_app.gui.annotate.tool import Tool
@@ -26,6 +25,7 @@ PLUGINS = (
     "aias_app.gui.annotate.shaping",
     "aias_app.gui.annotate.calibration",
     "aias_app.gui.annotate.viewing",
+    "aias_app.gui.measurements.panel",
 )
 PANEL_WIDTH = 256
 
@@ -35,7 +35,6 @@ class AnnotatePage(Page):
         super().__init__(document)
         self.editor = editor = Editor(document, self)
         self.canvas, self.hints, self.bar = Canvas(editor), Hints(), QToolBar()
-        self.canvas.layers += [partial(draw_outlines, editor), partial(draw_absence, editor)]
         self.tools: dict[Tool, QAction] = {}
         self._group = QActionGroup(self)
         self.bar.setIconSize(QSize(20, 20))
@@ -49,7 +48,7 @@ class AnnotatePage(Page):
         self._panels = QVBoxLayout(panels)
         self._panels.setContentsMargins(10, 4, 10, 6)
         self._panels.setSpacing(4)
-        self._panels.addStretch()
+        self._panels.addStretch(1)
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(0)

@@ -40,6 +40,7 @@ class TemplateDialog(QDialog):
             label(role="error", wrap=True),
         )
         self.list.setDragDropMode(QListWidget.DragDropMode.InternalMove)
+        self.list.setSpacing(2)
         self.buttons = {
             "add": button("Add", self._add),
             "remove": button("Remove", lambda: self.list.takeItem(self.list.currentRow())),

@@ -57,8 +57,10 @@ class Viewing(QObject):
         super().__init__(page)
         self._editor, self._canvas = editor, canvas = page.editor, page.canvas
         make = partial(action, self)
-        fit = make("&Fit to Window", canvas.fit, ["F", "Ctrl+0"], "fit-to-screen-outline")
-        close_up = make("Zoom to Cur&ve", self._zoom_to_curve, "Z", "magnify-scan")
+        fit = make("&Fit to Window", self._fit, ["F", "Ctrl+0"], "fit-to-screen-outline")
+        tip = "Zoom to this curve, and to each that follows"
+        self._close_up = close_up = make("Zoom to Cur&ves", self._frame, "Z", "magnify-scan", tip)
+        close_up.setCheckable(True)
         self._invert = make("&Invert", self._flip, "I", "invert-colors")
         self._invert.setCheckable(True)
         page.add_actions([fit, close_up, self._invert])
@@ -76,6 +78,8 @@ class Viewing(QObject):
         )
         self._invert.setEnabled(False)
         editor.image_shown.connect(self._follow)
+        for signal in (editor.turned, editor.image_shown, editor.document.selection_changed):
+            signal.connect(self._keep_close)
 
     def _follow(self) -> None:
         """Inversion is a taste of the reader's, so it passes on to the next image."""
@@ -98,7 +102,15 @@ class Viewing(QObject):
         self._canvas.handled.emit()
         self._canvas.update()
 
-    def _zoom_to_curve(self) -> None:
-        if (outline := self._editor.outline) and not outline.defect:
-            self._canvas.viewport.frame(outline.points, margin=50)
+    def _fit(self) -> None:
+        self._close_up.setChecked(False)
+        self._canvas.fit()
+
+    def _frame(self) -> None:
+        self._canvas.fit()
+        self._keep_close()
+
+    def _keep_close(self) -> None:
+        if self._close_up.isChecked() and (curve := self._editor.curve):
+            self._canvas.viewport.frame(curve.points, margin=50)
             self._canvas.update()

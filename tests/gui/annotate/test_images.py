@@ -41,6 +41,19 @@ def test_zoom_holds_the_point_under_the_pointer_and_a_drag_pans(bench):
     assert (view.zoom, *view.centre) == (zoom, 199.5, 199.5)
 
 
+def test_the_zoom_follows_from_curve_to_curve_until_the_film_is_fitted(bench):
+    bench.add_films("a", "b")
+    bench.add_arc("a", [0, 45, 90])
+    bench.add_arc("b", [180, 225, 270], film="b")
+    bench.press("Z")
+    assert_allclose(bench.canvas.viewport.centre, (140, 140))
+    bench.press("P")
+    bench.settle()
+    assert_allclose(bench.canvas.viewport.centre, (260, 260))
+    bench.press("F", "N")
+    assert_allclose(bench.canvas.viewport.centre, 199.5)
+
+
 def test_window_and_inversion_change_the_picture_alone(bench):
     bench.add_films("a")
     study, bone, air = bench.document.study, bench.grey(BONE), bench.grey(AIR)
