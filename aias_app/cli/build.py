@@ -39,7 +39,7 @@ def run(args: argparse.Namespace) -> None:
             progress(round(100 * snapshot.progress), 100)
     with progress_bar("Matching", "curves") as progress:
         result = finish(curves, snapshots, progress)
-    model = replace(result.frozen, side=getattr(reading, "side", None))
+    model = replace(result.frozen, side=reading.side)
     if args.images:
         model = replace(model, appearance=_appearance(args, reading))
     exports.write_marks(args.out / "marks.csv", result.scored)

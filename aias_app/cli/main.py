@@ -3,6 +3,7 @@
 import argparse
 import importlib
 import multiprocessing
+import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,6 +15,7 @@ from aias_app.errors import InputError
 COMMANDS = {
     "build": "find the correspondence of curves and build their shape model",
     "score": "score curves on a saved model",
+    "compare": "compare the methods on curves, and write a report",
     "measure": "measure proximal femurs from their outlines",
     "fit": "find a model's outline in images",
     "convert": "write curves, or a project's annotations, in another format",
@@ -22,6 +24,7 @@ COMMANDS = {
 
 def main(arguments: Sequence[str] | None = None) -> int:
     multiprocessing.freeze_support()
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # see threads.py; this also starts sooner
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     try:
         if arguments and arguments[0] in COMMANDS:

@@ -6,7 +6,7 @@ from aias_app.curves.alignment import Complex
 from aias_app.curves.curve import Array
 
 # The width of the smoothing, as a fraction of the length, and the weight of that curvature.
-_SCALES, _WEIGHTS = np.array([0.007, 0.02]), np.array([0.55, 1.0])
+_SCALES, _WEIGHTS = np.array([0.007, 0.02]), np.array([0.45, 1.0])
 _SHARP = 5.0  # curvature, times the root of the scale, at which a corner counts as sharp
 _POSITION_WEIGHT, _HEADING_WEIGHT = 0.15, 0.45
 

@@ -16,10 +16,8 @@ from aias_app.correspondence.orientation import Frame, orient, sample_positions
 from aias_app.correspondence.pins import Pins
 from aias_app.correspondence.problem import Curves, Problem
 from aias_app.correspondence.relaxation import Landscape, Leeway, Relaxation
-from aias_app.correspondence.screening import misfit_distance
 from aias_app.correspondence.search import pin_names
 from aias_app.correspondence.settings import Settings
-from aias_app.correspondence.sides import Inspection, inspect
 from aias_app.correspondence.tracks import Tracks
 from aias_app.curves.alignment import Complex, normalise
 from aias_app.curves.bundle import batches
@@ -32,7 +30,6 @@ class Matcher:
     affine: bool
     free_ends: bool
     like: tuple[Complex, bool]  # the template, and whether it is handed
-    misfit_distance: float
     pins: Pins
     grid: Array  # the common warp that spaces marks evenly again after an affine search
     samples: Complex  # of each example, oriented
@@ -75,8 +72,7 @@ class Matcher:
         shifts = (frame.origins - found.frame.origins) * signs
         warps = warps + (shifts - np.rint(shifts))[:, None]
         samples = _samples(curves, replace(found.frame, signs=signs) if closed else frame)
-        limit = misfit_distance(found)
-        return cls(affine, free_ends, like, limit, pins, grid, samples, warps, landscapes)
+        return cls(affine, free_ends, like, pins, grid, samples, warps, landscapes)
 
     def match(
         self, items: Sequence[Curve], progress: Callable[[int, int], object] | None = None
@@ -89,9 +85,6 @@ class Matcher:
             if progress:
                 progress(batch.stop, len(items))
         return positions
-
-    def inspect(self, items: Sequence[Curve]) -> Inspection:
-        return inspect(items, self.affine, self.like, self.misfit_distance)
 
     def _match(self, curves: Curves) -> Array:
         frame = orient(curves.measured, curves.chosen, self.affine, self.like).frame

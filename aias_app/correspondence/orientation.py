@@ -91,7 +91,8 @@ def _find_template(fits: "_Fits", chosen: Mask) -> tuple[Complex, bool]:
         template = template.conj()
     if 2 * (ways[voters] % 2).sum() > voters.sum():
         template = _reverse(template, fits.closed)
-    return np.roll(template, -np.abs(template).argmax() * fits.closed), handed
+    # Start at the innermost point: tracing tends to overlap itself at tips, where it was begun.
+    return np.roll(template, -np.abs(template).argmin() * fits.closed), handed
 
 
 def _reverse(shapes: Complex, closed: bool) -> Complex:

@@ -7,8 +7,7 @@ import numpy as np
 
 from aias_app.correspondence.orientation import Mask, orient
 from aias_app.correspondence.problem import Curves
-from aias_app.correspondence.screening import check_curves, sample
-from aias_app.curves.alignment import Complex
+from aias_app.correspondence.screening import check_curves, misfit_distance, sample
 from aias_app.curves.bundle import batches
 from aias_app.curves.curve import Curve
 
@@ -21,23 +20,22 @@ class Inspection:
     misfits: Mask
 
 
-def inspect(
-    curves: Sequence[Curve], affine: bool, like: tuple[Complex, bool], misfit_distance: float
-) -> Inspection:
-    """Hold each curve against a template and its handedness."""
+def inspect(curves: Sequence[Curve], examples: Sequence[Curve], affine: bool = False) -> Inspection:
+    """Hold each curve against the mean of the examples, on the side that most of them show."""
+    some = Curves.of(examples, affine)
+    usual = orient(some.measured, some.chosen, affine)
+    like = usual.template, usual.handed
     sets = (Curves.of(curves[batch], affine) for batch in batches(len(curves)))
     found = [orient(each.measured, each.chosen, affine, like) for each in sets]
     other_side = np.concatenate([each.other_side for each in found])
     distances = np.concatenate([each.distances for each in found])
-    return Inspection(other_side, distances > misfit_distance)
+    return Inspection(other_side, distances > misfit_distance(usual))
 
 
 def other_side(curves: Sequence[Curve]) -> Mask:
     """Which curves are mirror images of the majority."""
     check_curves(curves, 1, same_unit=False)
-    some = Curves.of(sample(curves, _SAMPLE), affine=False)
-    usual = orient(some.measured, some.chosen, affine=False)
-    return inspect(curves, False, (usual.template, usual.handed), np.inf).other_side
+    return inspect(curves, sample(curves, _SAMPLE)).other_side
 
 
 def mirror(curves: Sequence[Curve], which: Mask | None = None) -> list[Curve]:

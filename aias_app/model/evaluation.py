@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from aias_app.correspondence.objective import principal_axes
 from aias_app.curves.curve import Array
+from aias_app.threads import one_blas_thread
 
 MOST_MODES = 30
 MOST_LEFT_OUT = 200
@@ -35,7 +36,8 @@ def leave_one_out(aligned: Array, modes: int = MOST_MODES) -> LeaveOneOut:
     """Each of (m, n, 2) aligned shapes against the PCA of the others; of many, a seeded sample."""
     total, marks, _ = aligned.shape
     rows = np.sort(np.random.default_rng(0).permutation(total)[:MOST_LEFT_OUT])
-    errors = _held_out(aligned, rows[:, None], min(modes, total - 2))
+    with one_blas_thread():
+        errors = _held_out(aligned, rows[:, None], min(modes, total - 2))
     return LeaveOneOut(errors / marks, rows, total)
 
 
@@ -44,7 +46,8 @@ def held_out_errors(aligned: Array, modes: int) -> Array:
     folds = [np.arange(k, len(aligned), _FOLDS) for k in range(min(_FOLDS, len(aligned)))]
     errors = np.empty(len(aligned))
     modes = min(modes, len(aligned) - len(folds[0]) - 1)
-    errors[np.concatenate(folds)] = _held_out(aligned, folds, modes)[:, -1]
+    with one_blas_thread():
+        errors[np.concatenate(folds)] = _held_out(aligned, folds, modes)[:, -1]
     return errors
 
 

@@ -11,6 +11,7 @@ from aias_app.correspondence.orientation import Mask
 from aias_app.correspondence.screening import check_curves, listed
 from aias_app.correspondence.search import at_marks
 from aias_app.correspondence.settings import Settings
+from aias_app.correspondence.sides import inspect
 from aias_app.curves.alignment import Complex, as_points
 from aias_app.curves.bundle import shapes_at
 from aias_app.curves.curve import Array, Curve
@@ -62,7 +63,7 @@ class FrozenModel:
     def other_side(self, curves: Sequence[Curve]) -> Mask:
         """Which curves are mirror images of the model's."""
         self._check(curves)
-        return self.matcher.inspect(curves).other_side
+        return inspect(curves, self.examples).other_side
 
     def score(self, curves: Sequence[Curve], progress: Progress | None = None) -> Scored:
         """Match each curve to the model by itself: no curve's result depends on another's."""
@@ -71,7 +72,7 @@ class FrozenModel:
         shapes = shapes_at(curves, at_marks(positions, self.settings.marks, self.shape.closed))
         residuals, other_side = (
             self.shape.residuals(shapes),
-            self.matcher.inspect(curves).other_side,
+            inspect(curves, self.examples).other_side,
         )
         poor = (residuals > self.residual_limit) | (other_side & (self.shape.alignment != "affine"))
         findings = about("other side", curves, other_side)

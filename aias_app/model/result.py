@@ -7,13 +7,13 @@ from functools import cached_property
 import numpy as np
 
 from aias_app.correspondence.ends import uneven_ends
-from aias_app.correspondence.matcher import Matcher
 from aias_app.correspondence.mdl import description_length
+from aias_app.correspondence.methods import method_named
 from aias_app.correspondence.orientation import Mask
 from aias_app.correspondence.pins import landmark_positions
 from aias_app.correspondence.search import at_marks, members, pin_names
 from aias_app.correspondence.settings import Settings
-from aias_app.correspondence.sides import Inspection
+from aias_app.correspondence.sides import Inspection, inspect
 from aias_app.curves.alignment import Complex
 from aias_app.curves.bundle import shapes_at
 from aias_app.curves.curve import Array, Curve
@@ -127,8 +127,7 @@ class Result:
 
     @cached_property
     def _inspection(self) -> Inspection:
-        matcher = Matcher.learn(self._examples, self.positions[self._members], self.settings)
-        return matcher.inspect(self.curves)
+        return inspect(self.curves, self._examples, method_named(self.settings.method).affine)
 
     @cached_property
     def _held_out(self) -> Array:

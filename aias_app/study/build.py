@@ -1,9 +1,12 @@
 """From curves to a result: the steps that the window, the command line and the API share."""
 
+import time
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
+from aias_app.correspondence.aias import proximity
 from aias_app.correspondence.matcher import Matcher
 from aias_app.correspondence.search import Snapshot, search
 from aias_app.correspondence.settings import Settings
@@ -26,13 +29,19 @@ def finish(
 ) -> Result:
     """The result of a search, whole or stopped. Curves that it left aside are matched to it."""
     last = snapshots[-1]
+    history = np.array([(each.seconds, each.dl, each.mu) for each in snapshots])
     found = dict(zip((curve.name for curve in last.curves), last.positions, strict=True))
-    if others := [curve for curve in curves if curve.name not in found]:
+    others, began = [curve for curve in curves if curve.name not in found], time.perf_counter()
+    if others:
         matched = Matcher.learn(last.curves, last.positions, last.settings).match(others, progress)
         found.update(zip((curve.name for curve in others), matched, strict=True))
     positions = np.array([found[curve.name] for curve in curves])
-    history = np.array([(each.seconds, each.dl, each.mu) for each in snapshots])
-    return Result(tuple(curves), last.settings, positions, history, last.converged)
+    result = Result(tuple(curves), last.settings, positions, history, last.converged)
+    if others:  # the history ends with the figures of all the curves
+        seconds = last.seconds + time.perf_counter() - began
+        end = seconds, result.dl, proximity(result.shapes, last.dimension)
+        result = replace(result, history=np.vstack([history, end]))
+    return result
 
 
 def as_run(result: Result, name: str) -> Run:

@@ -1,0 +1,215 @@
+"""Measure correspondence beside fdasrsf, if that is installed, and print Markdown tables.
+
+python benchmarks/correspondence.py [FOLDER] [--closed SET…] [--only PART…]
+
+FOLDER holds SET/curves/*.csv, and perhaps SET/landmarks.csv as an answer key. A set named
+SET_unseen is scored on the model of SET.
+"""
+
+import argparse
+import contextlib
+import io
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import replace
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+
+import numpy as np
+
+from aias_app.about import SAMPLE_DATA
+from aias_app.correspondence.classic import MOST_PASSES
+from aias_app.correspondence.methods import METHODS
+from aias_app.correspondence.search import search
+from aias_app.correspondence.settings import Settings
+from aias_app.curves.curve import Curve
+from aias_app.curves.polyline import resample, stretch
+from aias_app.curves.synthetic.kinds import KINDS
+from aias_app.formats.reading import read_curves
+from aias_app.formats.records import ReadOptions
+from aias_app.formats.tables import write_marks
+from aias_app.model.placement import landmark_misses
+from aias_app.model.result import Result
+from aias_app.study.build import build
+
+Sets = dict[str, tuple[Curve, ...]]
+AUTOMATIC = [name for name in METHODS if name != "hand-built"]
+PEER = ["fdasrsf"] * bool(find_spec("fdasrsf"))
+UNSEEN = "_unseen"
+SEEDS = range(101, 104)  # not those that the defaults were chosen on
+
+
+def table(title: str, header: list[str], rows: list[list[object]]) -> None:
+    print(f"\n{title}\n")
+    for row in (header, ["---"] * len(header), *rows):
+        print("|", " | ".join(map(str, row)), "|", flush=True)
+
+
+@cache
+def run(curves: tuple[Curve, ...], method: str) -> Result:
+    """The median in time of five runs, or one run of a slow method."""
+    if method == "fdasrsf":
+        return karcher_mean(curves)
+    repeats = 1 if method == "mdl-classic" else 5
+    results = [build(curves, Settings(method, use_landmarks=False)) for _ in range(repeats)]
+    return sorted(results, key=lambda result: result.seconds)[repeats // 2]
+
+
+def karcher_mean(curves: tuple[Curve, ...]) -> Result:
+    """It is handed evenly spaced points that run one way; closed curves cut at a common start."""
+    import fdasrsf
+    from fdasrsf.curve_functions import find_rotation_and_seed_unique
+
+    even = run(curves, "arc-length")
+    points = np.concatenate([even.marks, even.marks[:, : even.closed]], axis=1)
+    count = points.shape[1]
+    with contextlib.redirect_stdout(io.StringIO()):
+        peer = fdasrsf.fdacurve(points.T.copy(), mode="O", N=count, scale=False)
+        began = time.perf_counter()
+        peer.karcher_mean(cores=1)
+        seconds = time.perf_counter() - began
+    warps = np.array(
+        [
+            find_rotation_and_seed_unique(peer.q_mean, q, 0, 0.0, True, "DP")[2]
+            for q in peer.q.transpose(2, 0, 1)
+        ]
+    )
+    first, last = even.positions[:, :1], even.positions[:, -1:]
+    return Result(
+        curves, even.settings, first + warps * (last - first), np.array([[seconds, 0, 0]])
+    )
+
+
+def landmark_error(result: Result) -> float:
+    names = sorted(result.curves[0].landmarks)
+    return float(np.nanmean(landmark_misses(result.curves, result.mark_positions, names)))
+
+
+def accuracy(sets: Sets) -> None:
+    def cell(result: Result) -> str:
+        error = f" / {landmark_error(result):.3f}" if result.curves[0].landmarks else ""
+        return f"{result.dl:.2f}{error}" + " (collapsed)" * result.coverage.collapsed
+
+    rows = [[m, *(cell(run(curves, m)) for curves in sets.values())] for m in AUTOMATIC + PEER]
+    table("Description length / landmark error in % of length", ["Method", *sets], rows)
+
+
+def synthetic(_: Sets) -> None:
+    drawn = {kind: [tuple(draw(20, seed)) for seed in SEEDS] for kind, draw in KINDS.items()}
+    rows = [
+        [m, *(f"{np.mean([landmark_error(run(c, m)) for c in drawn[k]]):.3f}" for k in KINDS)]
+        for m in ["anatomical", "combined", "arc-length", *PEER]
+    ]
+    table(f"Landmark error on {len(SEEDS)} synthetic sets of 20", ["Method", *KINDS], rows)
+
+
+def speed(sets: Sets) -> None:
+    def cell(curves: tuple[Curve, ...], method: str) -> str:
+        seconds = run(curves, method).seconds
+        ours = PEER and method in ("anatomical", "combined")
+        return f"{1000 * seconds:,.1f}" + (
+            f" ({run(curves, 'fdasrsf').seconds / seconds:,.0f}×)" if ours else ""
+        )
+
+    rows = [[m, *(cell(curves, m) for curves in sets.values())] for m in AUTOMATIC + PEER]
+    table("Search time in ms (times faster than fdasrsf)", ["Method", *sets], rows)
+
+
+def classic(sets: Sets) -> None:
+    rows: list[list[object]] = [["Once settled"], ["After 40 passes"]]
+    for curves in sets.values():
+        steps = list(search(curves, Settings("mdl-classic", use_landmarks=False)))
+        early = next(step for step in steps if step.progress >= 40 / MOST_PASSES)
+        seconds, dl, _ = run(curves, "combined").history.T
+        for row, step in zip(rows, (steps[-1], early), strict=True):
+            passed = seconds[dl <= step.dl].min(initial=np.inf)
+            row.append(f"{1000 * passed:.1f} ms ({step.seconds / passed:,.0f}×)")
+    table("When combined passes the classic search (times sooner)", ["Its DL", *sets], rows)
+
+
+def frozen(sets: Sets, unseen: Sets) -> None:
+    rows = []
+    for method in ("anatomical", "combined", "aias"):
+        results = [run(curves, method) for curves in sets.values()]
+        moved = [np.abs(r.frozen.score(r.curves).scores - r.scores)[:, :5].max() for r in results]
+        rows.append([method, *(f"{each:.3f}" for each in moved)])
+    table("Worst change of a training curve's first five scores, in SD", ["Method", *sets], rows)
+    for name, curves in unseen.items():
+        model = run(sets[name.removesuffix(UNSEEN)], "anatomical").frozen
+        cover = Result(curves, model.settings, model.matcher.match(curves)).coverage
+        print(f"\n{name}: {cover}, {model.score(curves).poor_fits.sum()} of {len(curves)} flagged")
+
+
+def free_ends(_: Sets) -> None:
+    rows = []
+    for method in ("anatomical", "combined", "aias"):
+        figures, settings = [], Settings(method, use_landmarks=False)
+        for seed in SEEDS:
+            whole = KINDS["femurs"](32, seed)
+            cuts = np.random.default_rng(seed).uniform(0, 0.08, (32, 2))
+            pieces = [
+                replace(curve, points=stretch(curve.points, start, 1 - end))
+                for curve, (start, end) in zip(whole, cuts, strict=True)
+            ]
+            fixed, free = build(pieces, settings), build(pieces, replace(settings, free_ends=True))
+            uncut = build(whole, settings).model.total_variance
+            span = (np.ptp(free.positions, axis=1) * (1 - cuts.sum(1))).min()
+            figures.append([r.model.total_variance / uncut for r in (fixed, free)] + [span])
+        worst = [*np.max(figures, axis=0)[:2], np.min(figures, axis=0)[2]]
+        rows.append([method, *(f"{each:.2f}" for each in worst)])
+    header = ["Method", "Variance, fixed ends", "Variance, free ends", "Least span"]
+    table(f"Cut synthetic femurs relative to the uncut, worst of {len(SEEDS)} sets", header, rows)
+
+
+def scale(_: Sets) -> None:
+    curves = KINDS["femurs"](40_000, 101)
+    rows = []
+    with tempfile.TemporaryDirectory() as folder:
+        for count in (4_000, 40_000):
+            file, some = Path(folder, "femurs.csv"), curves[:count]
+            points = (resample(curve.points, 200).round(3) for curve in some)
+            write_marks(file, [curve.name for curve in some], points, "point")
+            for method in ("anatomical", "combined"):
+                command = ["-m", "aias_app", "build", file, "--method", method, "--out", folder]
+                began = time.perf_counter()
+                process = subprocess.Popen([sys.executable, *command], stderr=subprocess.DEVNULL)
+                _, status, usage = os.wait4(process.pid, 0)
+                assert status == 0
+                seconds, peak = time.perf_counter() - began, usage.ru_maxrss / 1e6
+                rows.append([method, f"{count:,}", f"{seconds:.1f}", f"{peak:.2f}"])
+    title = "`aias build` on a table of synthetic femurs of 200 points, from start to export"
+    table(title, ["Method", "Curves", "Seconds", "Peak GB"], sorted(rows))
+
+
+def load(folder: Path, closed: list[str]) -> Sets:
+    sets = {}
+    for each in sorted(folder.glob("*/curves")):
+        key = each.with_name("landmarks.csv")
+        options = ReadOptions(
+            closed=each.parent.name in closed, landmarks=key if key.exists() else None
+        )
+        sets[each.parent.name] = tuple(read_curves([each], options).curves)
+    return sets
+
+
+def main() -> None:
+    names = ["accuracy", "speed", "classic", "frozen", "free_ends", "synthetic", "scale"]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", nargs="?", type=Path, default=SAMPLE_DATA)
+    parser.add_argument("--closed", nargs="+", default=[], metavar="SET")
+    parser.add_argument("--only", nargs="+", choices=names, default=names)
+    args = parser.parse_args()
+    sets = load(args.folder, args.closed)
+    unseen = {name: sets.pop(name) for name in list(sets) if name.endswith(UNSEEN)}
+    parts = [accuracy, speed, classic, lambda s: frozen(s, unseen), free_ends, synthetic, scale]
+    for name, part in zip(names, parts, strict=True):
+        if name in args.only:
+            part(sets)
+
+
+if __name__ == "__main__":
+    main()
