@@ -41,8 +41,12 @@ class Bench:
         return self.document.outline
 
     @property
+    def dialogs(self):
+        return [each for each in self.window.findChildren(QDialog) if each.isVisible()]
+
+    @property
     def dialog(self):
-        [dialog] = [each for each in self.window.findChildren(QDialog) if each.isVisible()]
+        [dialog] = self.dialogs
         return dialog
 
     def add_films(self, *names):
