@@ -1,1 +1,40 @@
-"""Statistical shape models from traced outlines."""
+"""Statistical shape models from traced outlines. docs/api.md describes these names."""
+
+from pkgutil import resolve_name
+from typing import Any
+
+# Named and not imported, for the window must show before their libraries load.
+_PLACES = {
+    "SAMPLE_DATA": "about:SAMPLE_DATA",
+    "__version__": "about:__version__",
+    "InputError": "errors:InputError",
+    "Curve": "curves.curve:Curve",
+    "read_curves": "api:read_curves",
+    "mirror": "correspondence.sides:mirror",
+    "Settings": "correspondence.settings:Settings",
+    "build": "study.build:build",
+    "save_model": "formats.model_file:save_model",
+    "load_model": "formats.model_file:load_model",
+    "compare": "study.comparison_batch:compare",
+    "write_comparison": "report.document:write_comparison",
+    "write_report": "report.document:write_report",
+    "charts": "report.document:charts",
+    "save_chart": "report.export:save_chart",
+    "Variable": "study.cohort:Variable",
+    "contrast": "study.cohort:contrast",
+    "measure": "femur.measure:measure",
+    "train_search": "api:train_search",
+    "load_search": "api:load_search",
+    "find_outlines": "api:find_outlines",
+}
+__all__ = [name for name in _PLACES if not name.startswith("_")]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _PLACES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return resolve_name(f"{__name__}.{_PLACES[name]}")
+
+
+def __dir__() -> list[str]:
+    return list(_PLACES)

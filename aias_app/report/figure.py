@@ -19,7 +19,7 @@ from aias_app.curves.curve import Array
 from aias_app.report.chart import Axis, Band, Bars, Chart, Dots, Labels, Layer, Lines
 from aias_app.report.palette import dot_colours, ink, ramp
 
-WIDTH, HEIGHT, TALLEST = 6.3, 3.9, 8.0  # inches: the text block of a page
+WIDTH, HEIGHT, TALLEST = 6.3, 3.9, 5.2  # inches: the text block of a page
 DPI = 300
 _POINTS_PER_PIXEL = 0.75
 _MOST_VECTOR_DOTS = 6000  # more become one image inside an SVG or PDF
@@ -70,6 +70,8 @@ def _height(chart: Chart) -> float:
         return HEIGHT
     points = np.concatenate(drawn)
     across, down = np.nanmax(points, 0) - np.nanmin(points, 0)
+    if chart.x.limits and chart.y.limits:
+        across, down = np.ptp(chart.x.limits), np.ptp(chart.y.limits)
     return float(np.clip(WIDTH * down / (across or 1) + 0.6, 2.2, TALLEST))
 
 
@@ -105,6 +107,8 @@ def _finite(points: Array) -> Array:
 
 def _frame(axes: Axes, chart: Chart) -> None:
     if chart.shapes:
+        if chart.x.limits and chart.y.limits:
+            axes.update_datalim(np.transpose([chart.x.limits, chart.y.limits]))
         axes.margins(0.02)
         axes.set_aspect("equal", "datalim")
         axes.invert_yaxis()

@@ -34,7 +34,7 @@ def history_chart(runs: Sequence[Series]) -> Chart:
     last = [Dots(xy(run.x[-1:], run.y[-1:]), name=run.name, colour=run.colour) for run in runs]
     return Chart(
         "Description length against time",
-        [*_layers(runs), *last],
+        [*layers(runs), *last],
         Axis("Search time (s)", log=log),
         Axis("Description length"),
         caption="Lower is a more compact model. A dot marks the end of each search.",
@@ -57,7 +57,7 @@ def leave_one_out_chart(runs: Sequence[Series], strict: bool = False) -> Chart:
     )
     return Chart(
         f"Leave-one-out error, {'strict' if strict else 'plain'}",
-        _layers([replace(run, y=np.maximum(run.y, _FLOOR)) for run in runs], _FLOOR),
+        layers([replace(run, y=np.maximum(run.y, _FLOOR)) for run in runs], _FLOOR),
         _MODES,
         Axis(f"Mean squared error {SQUARED}", log=True),
         caption=rebuilt if strict else plain,
@@ -67,16 +67,16 @@ def leave_one_out_chart(runs: Sequence[Series], strict: bool = False) -> Chart:
 def compactness_chart(runs: Sequence[Series]) -> Chart:
     caption = "The variance that the first modes hold. Lower is a more compact model."
     y = Axis(f"Cumulative variance {SQUARED}")
-    return Chart("Compactness", _layers(runs), _MODES, y, caption=caption)
+    return Chart("Compactness", layers(runs), _MODES, y, caption=caption)
 
 
 def specificity_chart(runs: Sequence[Series]) -> Chart:
     caption = "How far the model's random shapes lie from the nearest real one. Lower is better."
     y = Axis("Distance (% of size)")
-    return Chart("Specificity", _layers(runs), _MODES, y, caption=caption)
+    return Chart("Specificity", layers(runs), _MODES, y, caption=caption)
 
 
-def _layers(runs: Sequence[Series], floor: float = -np.inf) -> list[Layer]:
+def layers(runs: Sequence[Series], floor: float = -np.inf) -> list[Layer]:
     bands = [
         Band(
             run.x,

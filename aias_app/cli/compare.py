@@ -1,0 +1,128 @@
+"""`aias compare`"""
+
+import argparse
+import sys
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from aias_app.cli.inputs import add_input_flags, load_curves
+from aias_app.cli.progress import progress_bar
+from aias_app.cli.searching import add_search_flags, read_settings, report
+from aias_app.correspondence.methods import METHODS
+from aias_app.correspondence.screening import listed
+from aias_app.correspondence.settings import Settings
+from aias_app.correspondence.sides import mirror
+from aias_app.curves.curve import Curve
+from aias_app.errors import InputError
+from aias_app.formats.covariates import read_covariates
+from aias_app.report import document, wording
+from aias_app.report.export import FORMATS, save_chart
+from aias_app.study import comparison_runs as runs
+from aias_app.study.cohort import Variable
+from aias_app.study.comparison import MEASURES
+from aias_app.study.comparison_batch import Entry, compare
+from aias_app.study.comparison_presets import EXPERIMENTS, verdicts
+from aias_app.study.exchange import covariate_columns
+from aias_app.study.outline import Outline
+from aias_app.study.project_file import is_project, read_project
+from aias_app.study.state import Study
+
+Columns = dict[str, Mapping[str, str]]
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    def several(flag: str, metavar: str, text: str, **details: Any) -> None:
+        parser.add_argument(
+            flag, action="append", default=[], metavar=metavar, help=text, **details
+        )
+
+    several("--method", "M", f"{', '.join(METHODS)} (default: all)", choices=METHODS)
+    several("--experiment", "E", f"of the paper: {', '.join(EXPERIMENTS)}", choices=EXPERIMENTS)
+    several("--import-marks", "FILE", "another tool's marks, as one more run", type=Path)
+    several("--by", "COLUMN", "a column of --covariates to test shape against (default: all)")
+    add = parser.add_argument
+    add("--covariates", type=Path, metavar="TABLE", help="groups or numbers, by curve")
+    add("--rank-by", choices=MEASURES, default="", metavar="MEASURE", help=", ".join(MEASURES))
+    add("--no-strict", action="store_false", dest="strict", help="skip strict leave-one-out")
+    add(
+        "--pins", action="store_true", help="landmarks guide every search, and not hand-built alone"
+    )
+    add("--figures", choices=FORMATS, help="also write each figure as a file of its own")
+    add_search_flags(parser)
+    add_input_flags(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    settings = read_settings(args, Settings.method)
+    settings = replace(settings, use_landmarks=args.pins and settings.use_landmarks)
+    curves, columns = _read(args)
+    variables = _variables(args, curves, columns)
+    with progress_bar("Comparing", "runs") as progress:
+        comparison = compare(
+            curves,
+            _entries(args, curves, settings),
+            strict=args.strict,
+            rank_by=args.rank_by,
+            progress=progress,
+            on_failure=_say,
+        )
+    document.write_comparison(args.out / "comparison.csv", comparison)
+    with progress_bar("Drawing", "figures") as progress:
+        document.write_report(args.out / "report.html", comparison, variables, progress)
+    for number, chart in enumerate(
+        document.charts(comparison, variables) if args.figures else (), 1
+    ):
+        save_chart(chart, args.out / "figures" / f"figure-{number}.{args.figures}")
+    report(comparison.ranked[0].findings)
+    for verdict in verdicts(comparison.runs) if args.experiment else ():
+        _say(f"{verdict.claim}: {verdict.outcome}. {verdict.measured}")
+    for line in wording.cautions(comparison):
+        _say(line)
+    _say(f"{wording.outcome(comparison)} Written to {args.out}")
+
+
+def _say(line: str) -> None:
+    print(line, file=sys.stderr)
+
+
+def _entries(args: argparse.Namespace, curves: list[Curve], settings: Settings) -> list[Entry]:
+    if runs.possible(args.method, curves) != args.method:
+        raise InputError("hand-built needs landmarks: give them with --landmarks")
+    methods = args.method or ([] if args.experiment else runs.possible(METHODS, curves))
+    plans = [runs.plan(replace(settings, method=method)) for method in methods]
+    plans += [plan for key in args.experiment for plan in EXPERIMENTS[key].plans(curves)]
+    imported = [runs.run_of_file(path, curves, settings) for path in args.import_marks]
+    return [*dict.fromkeys(plan.settings for plan in plans), *imported]
+
+
+def _read(args: argparse.Namespace) -> tuple[list[Curve], Columns]:
+    """A project brings its covariates, and its landmarks even if they guide no model of its own."""
+    curves, columns = load_curves(args).curves, {}
+    if len(args.curves) == 1 and is_project(args.curves[0]):
+        study = read_project(args.curves[0])
+        columns = dict(study.covariates)
+        if not args.landmarks:
+            curves = [replace(c, landmarks=study.outlines[c.name].landmarks) for c in curves]
+    if args.covariates:
+        study = Study(outlines={curve.name: Outline.of(curve) for curve in curves})
+        attached, unmatched = covariate_columns(study, read_covariates(args.covariates))
+        if not any(attached.values()):
+            raise InputError(f"{args.covariates}: no ID ({listed(unmatched)}) is a curve's")
+        if unmatched:
+            _say(f"{args.covariates}: no curve is named {listed(unmatched)}")
+        columns |= attached
+    return mirror(curves) if args.mirror else curves, columns
+
+
+def _variables(args: argparse.Namespace, curves: list[Curve], columns: Columns) -> list[Variable]:
+    if missing := [name for name in args.by if name not in columns]:
+        raise InputError(f"--by: the covariates have no column {listed(missing)}")
+    variables = []
+    for name in args.by or columns:
+        try:
+            variables.append(Variable.of(name, columns[name], [curve.name for curve in curves]))
+        except InputError as error:
+            _say(f"Not tested: {error}")
+    return variables

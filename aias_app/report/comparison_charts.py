@@ -1,0 +1,127 @@
+"""The figures of several runs in one chart, in one colour a run."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from aias_app.curves.curve import Array
+from aias_app.model.bootstrap import Estimate
+from aias_app.model.placement import WIDEST_MEAN_GAP
+from aias_app.report import line_charts
+from aias_app.report.chart import Axis, Chart, Dots, Layer, Lines, xy
+from aias_app.report.line_charts import Series, layers
+from aias_app.report.model_charts import departures
+from aias_app.report.palette import SERIES
+from aias_app.report.tables import label
+from aias_app.study.comparison import MEASURES, Assessment, Comparison
+
+_ALONG = Axis("t (% along the curve)")
+_MOST_MODES = 15
+_MOST_NAMED = 12  # landmarks, past which they are numbered along the curve
+
+
+def _series(comparison: Comparison, run: Assessment, x: Array, y: Array) -> Series:
+    colour = comparison.colours[run.name]
+    return Series(label(run), x, y, colour, dashed=run.coverage.collapsed or colour >= len(SERIES))
+
+
+def _by_modes(comparison: Comparison, key: str, first: int) -> list[Series]:
+    found = []
+    for run in comparison.runs:
+        if (estimate := run.by_modes.get(key)) and estimate.value.size:
+            shown = slice(_MOST_MODES + 1 - first)
+            value, (low, high) = estimate.value[shown], estimate.interval[:, shown]
+            line = _series(comparison, run, first + np.arange(len(value), dtype=float), value)
+            found.append(replace(line, low=low, high=high))
+    return found
+
+
+def history(comparison: Comparison, running: Sequence[Series] = ()) -> Chart:
+    timed = [run for run in comparison.runs if len(run.run.history)]
+    done = [_series(comparison, run, *run.run.history.T[:2]) for run in timed]
+    names = {each.name for each in running}
+    return line_charts.history_chart([*(s for s in done if s.name not in names), *running])
+
+
+def leave_one_out(comparison: Comparison, strict: bool = False) -> Chart:
+    key = "strict_leave_one_out" if strict else "leave_one_out"
+    return line_charts.leave_one_out_chart(_by_modes(comparison, key, 0), strict)
+
+
+def compactness(comparison: Comparison) -> Chart:
+    return line_charts.compactness_chart(_by_modes(comparison, "compactness", 1))
+
+
+def specificity(comparison: Comparison) -> Chart:
+    return line_charts.specificity_chart(_by_modes(comparison, "specificity", 1))
+
+
+def differences(comparison: Comparison) -> Chart:
+    """Two intervals can overlap where the paired difference is plain, so that is what is drawn."""
+    key, measure = comparison.rank_by, MEASURES[comparison.rank_by]
+    runs = comparison.contenders(key)[::-1]
+    title = f"{measure.title}: difference from the best"
+    if len(runs) < 2:
+        return Chart(title, [])
+    best, ends = runs[-1].figures[key], (-0.5, len(runs) - 0.5)
+    drawn: list[Layer] = [Lines(xy(np.zeros(2), np.array(ends)), 1.0, True, colour="muted")]
+    for place, run in enumerate(runs):
+        own, colour, y = run.figures[key], comparison.colours[run.name], np.array([place])
+        behind = Estimate(own.value - best.value, own.draws - best.draws)
+        drawn.append(Lines(xy(behind.interval, y), 3.0, colour=colour))
+        drawn.append(Dots(xy(behind.value, y), 9.0, colour=colour))
+    caption = (
+        "Each run less the best, with the 95% interval of that difference over the same resamples."
+        " An interval that reaches zero is within noise."
+    )
+    x = Axis(f"Difference, {measure.unit}" if measure.unit else "Difference")
+    rows = Axis(limits=ends, names=[run.name for run in runs])
+    return Chart(title, drawn, x, rows, caption=caption)
+
+
+def by_landmark(comparison: Comparison) -> Chart:
+    names = list(dict.fromkeys(name for run in comparison.runs for name in run.landmarks))
+    named, drawn = len(names) <= _MOST_NAMED, list[Layer]()
+    for number, run in enumerate(comparison.runs):
+        if run.by_landmark is None:
+            continue
+        places = np.array([names.index(name) for name in run.landmarks], dtype=float)
+        line = _series(comparison, run, places + 1, run.by_landmark.value)
+        if named:  # a row each, read downward, with the runs spread within it
+            rows = len(names) - 1 - places - 0.6 * ((number + 0.5) / len(comparison.runs) - 0.5)
+            drawn.append(Dots(xy(line.y, rows), 6.0, name=line.name, colour=line.colour))
+        else:
+            drawn += layers([line])
+    error = Axis("Mean miss (% of length)")
+    axes = error, Axis(limits=(-0.5, len(names) - 0.5), names=names[::-1])
+    x, y = axes if named else (Axis("Landmark, in order along the curve", whole=True), error)
+    caption = "The miss when a landmark that the run did not use is carried to the other curves."
+    return Chart("Error at each landmark", drawn, x, y, caption=caption)
+
+
+def coverage(comparison: Comparison) -> Chart:
+    lines = []
+    for run in comparison.runs:
+        gaps = np.abs(np.diff(run.result.mark_positions)).mean(0)
+        t = 100 * (np.arange(len(gaps)) + 0.5) / len(gaps)
+        lines.append(_series(comparison, run, t, gaps / gaps.mean()))
+    limit = xy(np.array([0.0, 100.0]), np.array(WIDEST_MEAN_GAP))
+    rule = Lines(limit, 1.0, True, colour="muted", name="Limit")
+    y = Axis("Mean gap (× even spacing)")
+    caption = "The gap between neighbouring marks, averaged over the curves. Peaks are collapse."
+    return Chart("Coverage", [*layers(lines), rule], _ALONG, y, caption=caption)
+
+
+def warps_of(comparison: Comparison, row: int) -> Chart:
+    lines, curve = [], comparison.curves[row]
+    for run in comparison.runs:
+        positions = run.result.mark_positions[row]
+        t, away = departures(positions[None], curve.closed)[0].T
+        if curve.closed:  # each run starts elsewhere, so t is counted from the curve's own start
+            t = (100 * positions * np.sign(positions[-1] - positions[0]) - away) % 100
+        order = np.argsort(t)
+        lines.append(_series(comparison, run, t[order], away[order]))
+    y = Axis("γ(t) − t (% of length)")
+    caption = "How far each run slides the marks of this curve from even spacing."
+    return Chart(f"Warps of {curve.name}", layers(lines), _ALONG, y, caption=caption)

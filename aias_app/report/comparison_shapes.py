@@ -1,0 +1,138 @@
+"""The shapes of several runs, drawn next to each other."""
+
+import math
+import textwrap
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from aias_app.curves.bundle import shapes_at
+from aias_app.curves.curve import Array
+from aias_app.model.shape_model import LIMIT
+from aias_app.report import model_charts
+from aias_app.report.chart import Axis, Chart, Dots, Labels, Layer, Lines, xy
+from aias_app.report.model_charts import Marked
+from aias_app.report.tables import label
+from aias_app.study.comparison import Assessment, Comparison
+
+_MOST_CURVES, _MOST_MARKS = 40, 128
+_LETTERS_ACROSS = 105  # of a picture, which the names of its cells share
+
+
+def _some_rows(count: int) -> np.ndarray:
+    return np.sort(np.random.default_rng(0).permutation(count)[:_MOST_CURVES])
+
+
+def _shapes(run: Assessment, rows: Sequence[int] | np.ndarray) -> np.ndarray:
+    return shapes_at([run.result.curves[row] for row in rows], run.result.mark_positions[rows])
+
+
+def _marked(run: Assessment, rows: Sequence[int] | np.ndarray) -> Marked:
+    return Marked.of([run.result.curves[row] for row in rows], _shapes(run, rows), run.model)
+
+
+def _radius(run: Assessment) -> float:
+    return float(np.sqrt((run.model.mean**2).sum(1).mean()))
+
+
+def _titles(comparison: Comparison, places: Array, columns: int, line: float) -> list[Layer]:
+    """Each run's name in its colour, from these places downward."""
+    titles: list[Layer] = []
+    for run, place in zip(comparison.runs, places, strict=True):
+        lines = textwrap.wrap(label(run), max(8, _LETTERS_ACROSS // columns - 2), max_lines=2)
+        at = place + xy(np.zeros(1), line * np.arange(len(lines), dtype=float))
+        titles.append(Labels(at, lines, colour=comparison.colours[run.name]))
+    return titles
+
+
+def _drawing(title: str, layers: Sequence[Layer], aspect: float, caption: str) -> Chart:
+    return Chart(title, layers, Axis(limits=(0, aspect)), Axis(limits=(0, 1)), True, caption)
+
+
+def most_disputed(comparison: Comparison) -> int:
+    """The row of a curve on which the runs move the marks most from even spacing."""
+    rows = _some_rows(len(comparison.curves))
+    rows = rows[comparison.runs[0].included[rows]]
+    moved = (
+        model_charts.departures(run.result.mark_positions[rows], run.result.closed)[..., 1].std(1)
+        for run in comparison.runs
+    )
+    return int(rows[np.argmax(sum(moved))])
+
+
+def marks_on(comparison: Comparison, row: int, aspect: float = 1.5) -> Chart:
+    """One curve, once for each run, in a picture `aspect` times as wide as it is high."""
+    runs, curve = comparison.runs, comparison.curves[row]
+    marked = [_marked(run, [row]) for run in runs]
+    outlines = np.array([m.outlines[0] / _radius(r) for m, r in zip(marked, runs, strict=True)])
+    low, high = outlines.min(1), outlines.max(1)
+    need, head = (high - low).max(0), 0.1
+
+    def cell(columns: int) -> Array:
+        return np.array([aspect / columns, 1 / math.ceil(len(runs) / columns)])
+
+    def scale(columns: int) -> float:
+        return float(((0.94 * cell(columns) - (0, head)) / need).min())
+
+    columns = max(range(1, len(runs) + 1), key=scale)
+    size, times = cell(columns), abs(scale(columns))
+    tops = (xy(*np.divmod(np.arange(float(len(runs))), columns)[::-1]) + np.array([0.5, 0])) * size
+    shifts = tops + np.array([0, (size[1] + head) / 2]) - times * (low + high) / 2
+    layers: list[Layer] = [Lines(times * outlines + shifts[:, None], 1, colour="muted")]
+    for run, own, shift in zip(runs, marked, shifts, strict=True):
+        marks = own.marks[0, :: math.ceil(own.marks.shape[1] / _MOST_MARKS)]
+        places = np.linspace(0, 1, len(marks), endpoint=not curve.closed)
+        layers.append(Dots(times * marks / _radius(run) + shift, 3.5, places, curve.closed))
+    layers += _titles(comparison, tops + np.array([0, 0.035]), columns, 0.04)
+    caption = "The same curve with each run's marks, coloured by number. No stretch should be bare."
+    return _drawing(f"Marks on {curve.name}", layers, aspect, caption)
+
+
+def mode_strips(comparison: Comparison, aspect: float = 1.5, modes: int = 3) -> Chart:
+    """A column a run and a row a mode, all to one scale."""
+    runs, title = comparison.runs, f"Modes at ±{LIMIT:g} SD"
+    modes = min(modes, *(len(run.model.modes) for run in runs))
+    if not modes:
+        return Chart(title, [], shapes=True)
+    strips = []
+    for run in runs:
+        # A mode's sign is arbitrary: each is turned to agree with the first run's.
+        agreement = np.vecdot(run.scores[:, :modes].T, runs[0].scores[:, :modes].T)
+        scores = np.diag(np.where(agreement < 0, -1, 1)) * LIMIT * np.array([[[-1]], [[0]], [[1]]])
+        strips.append(run.model.shape(scores) / _radius(run))
+    points = np.concatenate([strip.reshape(-1, 2) for strip in strips])
+    low, high, margin = points.min(0), points.max(0), np.array([0.07 * aspect, 0.09])
+    cell = (np.array([aspect, 1]) - margin) / (len(runs), modes)
+    scale = 0.94 * (cell / (high - low)).min()
+    centres = margin + (np.indices((len(runs), modes)).transpose(1, 2, 0) + 0.5) * cell
+    layers: list[Layer] = []
+    for run, strip, column in zip(runs, strips, centres, strict=True):
+        less, mean, more = (strip - (low + high) / 2) * scale + column[:, None]
+        closed, colour = run.result.closed, comparison.colours[run.name]
+        layers.append(Lines(mean, 1, closed=closed, colour="muted", opacity=0.4))
+        layers.append(Lines(less, 1, True, closed, colour=colour))
+        layers.append(Lines(more, 1.5, closed=closed, colour=colour))
+    layers.append(Labels(centres[0] * (0, 1), [f"Mode {k + 1}" for k in range(modes)], "left"))
+    layers += _titles(comparison, centres[:, 0] * (1, 0) + (0, 0.025), len(runs), 0.04)
+    caption = f"Dashed is −{LIMIT:g} SD, solid +{LIMIT:g} SD and grey the mean."
+    return _drawing(title, layers, aspect, f"{caption} A poor correspondence distorts the shape.")
+
+
+def all_curves(run: Assessment, aspect: float = 1.5) -> Chart:
+    rows = _some_rows(len(run.result.curves))
+    return _of_run(model_charts.gallery(_marked(run, rows), aspect, False, 24), run, rows)
+
+
+def all_warps(run: Assessment, colour: int) -> Chart:
+    rows = _some_rows(len(run.result.curves))
+    points = model_charts.departures(run.result.mark_positions[rows], run.result.closed)
+    chart = model_charts.warps([run.run.curves[row] for row in rows], points)
+    chart = replace(chart, layers=[replace(layer, colour=colour) for layer in chart.layers])
+    return _of_run(chart, run, rows)
+
+
+def _of_run(chart: Chart, run: Assessment, rows: np.ndarray) -> Chart:
+    total = len(run.run.curves)
+    sampled = f" A sample: {len(rows)} of {total:,} curves." * (len(rows) < total)
+    return replace(chart, title=f"{chart.title}: {label(run)}", caption=chart.caption + sampled)

@@ -1,0 +1,162 @@
+"""The tables of a comparison, in words and rounded figures, for the window and the report."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, fields
+from functools import cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from aias_app.about import RESOURCES
+from aias_app.correspondence.settings import Settings
+from aias_app.model.bootstrap import Estimate
+from aias_app.model.quality import squared_percent
+from aias_app.report.line_charts import SQUARED
+from aias_app.study.cohort import Contrast
+from aias_app.study.comparison import HEADLINE_MODES, MEASURES, Assessment, Comparison
+from aias_app.study.comparison_presets import Verdict
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+_MODES_LISTED = 7
+_TONES = {"holds": "good", "does not hold": "bad", "within noise": "muted"}
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    detail: str = ""  # in small print below it
+    tone: str = ""  # "strong", "good", "bad" or "muted"
+    colour: int | None = None  # of the run that it names
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    header: Sequence[Cell]
+    rows: Sequence[Sequence[Cell]]
+    caption: str = ""
+    words: int = 1  # the columns of text, which come before those of figures
+
+    def plain(self) -> tuple[list[str], list[list[str]]]:
+        """Its header and rows as text alone."""
+        header, *rows = (
+            [f"{cell.text} ({cell.detail})" if cell.detail else cell.text for cell in row]
+            for row in (self.header, *self.rows)
+        )
+        return header, rows
+
+
+@cache
+def templates() -> "Environment":
+    from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+    loader = FileSystemLoader(RESOURCES / "report")
+    return Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
+
+
+def figure(value: float) -> str:
+    """To three significant digits, without an exponent."""
+    size = int(np.floor(np.log10(abs(value)))) if abs(value) >= 1e-4 else 0
+    return f"{value:,.{max(0, 2 - size)}f}"
+
+
+def ranking(comparison: Comparison) -> Table:
+    header = [Cell("Run")]
+    header += [Cell(MEASURES[key].title, MEASURES[key].unit) for key in comparison.measures]
+    header += [Cell("Widest gap", "mean gap"), Cell("Time", "s")]
+    leaders = {key: comparison.leaders(key) for key in comparison.measures}
+    rows = []
+    for run in comparison.ranked:
+        rank, coverage = comparison.rank(run), run.coverage
+        warned = "bad" if coverage.collapsed else ""
+        name = f"{rank}. {run.name}" if rank else run.name
+        row = [Cell(name, comparison.standing(run), warned, comparison.colours[run.name])]
+        for key in comparison.measures:
+            tone = "strong" if run in leaders[key] else "muted" if warned else ""
+            row.append(_estimate(run.figures.get(key), tone))
+        row.append(Cell(f"{coverage.widest_gap:.1f}", f"{coverage.widest_mean_gap:.2f}", warned))
+        rows.append([*row, _time(run)])
+    caption = (
+        "Lower is better. Under each figure is its 95% bootstrap interval; bold marks the best and"
+        f" what is within noise of it. Leave-one-out and specificity use {HEADLINE_MODES} modes."
+        " Gaps between marks are in units of the even spacing."
+    )
+    return Table("Ranking", header, rows, caption)
+
+
+def _estimate(estimate: Estimate | None, tone: str) -> Cell:
+    if estimate is None:
+        return Cell("–", tone="muted")
+    return Cell(figure(float(estimate)), "–".join(map(figure, estimate.interval)), tone)
+
+
+def _time(run: Assessment) -> Cell:
+    if not len(run.run.history):
+        return Cell("–", tone="muted")
+    return Cell(f"{run.result.seconds:.3f}", "" if run.run.converged else "not converged")
+
+
+def variance_by_mode(comparison: Comparison) -> Table:
+    """The paper's table 1, with a row a run."""
+    count = min(_MODES_LISTED, max(len(run.model.modes) for run in comparison.runs))
+    header = [Cell("Run"), *(Cell(f"Mode {k + 1}") for k in range(count)), Cell("Total")]
+    leaders, rows = comparison.leaders("variance"), []
+    for run in comparison.runs:
+        variances = squared_percent(run.model, run.model.deviations[:count] ** 2)
+        cells = [*map(figure, variances), *["–"] * (count - len(variances))]
+        total = Cell(figure(float(run.figures["variance"])), tone="strong" * (run in leaders))
+        name = Cell(label(run), colour=comparison.colours[run.name])
+        rows.append([name, *map(Cell, cells), total])
+    return Table("Variance by mode", header, rows, f"In {SQUARED}. Size is the mean's RMS radius.")
+
+
+def claims(verdicts: Iterable[Verdict]) -> Table:
+    header = [Cell("Claim"), Cell("On these curves"), Cell("Measured")]
+    rows = [
+        [Cell(each.claim), Cell(each.outcome, tone=_TONES[each.outcome]), Cell(each.measured)]
+        for each in verdicts
+    ]
+    return Table("The claims of the paper", header, rows, words=3)
+
+
+def settings(comparison: Comparison) -> Table:
+    keys = [each.name for each in fields(Settings)]
+    header = [Cell("Run"), *(Cell(key.replace("_", " ").capitalize()) for key in keys)]
+    rows = [
+        [
+            Cell(run.name, colour=comparison.colours[run.name]),
+            *(Cell(_setting(getattr(run.run.settings, key))) for key in keys),
+        ]
+        for run in comparison.runs
+    ]
+    return Table("Settings", header, rows, words=len(header))
+
+
+def _setting(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "–" if value is None else str(value)
+
+
+def label(run: Assessment) -> str:
+    """Its name, and the warning that goes wherever its figures do."""
+    return f"{run.name} (collapsed)" if run.coverage.collapsed else run.name
+
+
+def group_tests(contrast: Contrast) -> Table:
+    labels, counts = contrast.labels, contrast.counts
+    tests = [(contrast.variable.name, sum(counts), contrast.test)]
+    tests += [
+        (f"{labels[one]} against {labels[other]}", counts[one] + counts[other], test)
+        for (one, other), test in contrast.pairs.items()
+    ]
+    header = [Cell("Test"), Cell("Curves"), Cell("Variance explained"), Cell("p")]
+    rows = [
+        [Cell(name), Cell(f"{count:,}"), Cell(f"{test.explained:.1%}"), Cell(f"{test.p:.2g}")]
+        for name, count, test in tests
+    ]
+    caption = f"From {contrast.test.shuffles:,} shuffles."
+    caption += " The p of each pair is corrected by Holm's method." * bool(contrast.pairs)
+    return Table("Permutation test", header, rows, caption)

@@ -1,0 +1,136 @@
+"""A comparison in sentences: its outcome, its cautions, and a methods paragraph to publish."""
+
+from collections.abc import Iterable
+
+from aias_app.about import __version__
+from aias_app.correspondence.mdl import CUT_OFF
+from aias_app.correspondence.methods import METHODS
+from aias_app.model.bootstrap import RESAMPLES
+from aias_app.model.evaluation import MOST_LEFT_OUT
+from aias_app.model.placement import WIDEST_GAP, WIDEST_MEAN_GAP
+from aias_app.study.comparison import MEASURES, Assessment, Comparison
+from aias_app.study.comparison_checks import FOLDS, MOST_HELD_OUT
+from aias_app.study.comparison_runs import departures
+
+_HOW = {
+    "anatomical": "matching the direction of the outlines at corresponding marks",
+    "combined": "affine invariant active shape followed by minimum description length",
+    "aias": "affine invariant active shape, after Ericsson and Åström",
+    "mdl": "minimum description length, minimised with derivatives",
+    "mdl-classic": "minimum description length, by a search over nine nodes after Thodberg",
+    "hand-built": "landmarks with even spacing between them",
+    "arc-length": "even spacing by arc length",
+}
+
+
+def _joined(words: Iterable[str]) -> str:
+    *first, last = words
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+def _names(runs: Iterable[Assessment]) -> str:
+    return _joined(f"“{run.name}”" for run in runs)
+
+
+def outcome(comparison: Comparison) -> str:
+    sound = comparison.contenders(comparison.rank_by)
+    unguided = [run for run in sound if not run.pinned]
+    if len(unguided) > 1 and sound[0].pinned:
+        rest = _winner(Comparison(unguided, comparison.rank_by))
+        return f"{_winner(comparison)} Of the runs that need no landmarks, {rest}"
+    return _winner(comparison)
+
+
+def _winner(comparison: Comparison) -> str:
+    leaders = comparison.leaders(comparison.rank_by)
+    measure = MEASURES[comparison.rank_by].title.lower()
+    if not leaders:
+        return "Every run has collapsed, so none is ranked."
+    if len(comparison.contenders(comparison.rank_by)) == 1:
+        return f"{_names(leaders)} is the only run that can be ranked."
+    if len(leaders) == 1:
+        return f"{_names(leaders)} is best by {measure}, beyond noise."
+    others = f"{_names(leaders[1:])} {'is' if len(leaders) == 2 else 'are'}"
+    return f"{_names(leaders[:1])} is best by {measure}, but {others} within noise of it."
+
+
+def cautions(comparison: Comparison) -> list[str]:
+    """What could make a reader draw the wrong conclusion."""
+    runs, notes = comparison.runs, []
+    if collapsed := [run for run in runs if run.coverage.collapsed]:
+        notes.append(
+            f"Not ranked: the marks of {_names(collapsed)} crowd together and leave parts of the"
+            " curves bare, which lowers every figure."
+        )
+    if "landmark_error" not in comparison.measures:
+        notes.append(
+            "The curves have no landmarks, so nothing here tells which run finds the same anatomy."
+            " The most compact model often does not."
+        )
+    elif pinned := [run for run in runs if run.pinned]:
+        notes.append(
+            f"Landmarks guide {_names(pinned)}, so each landmark's error comes from the same run"
+            " made without it."
+        )
+    if len({(run.run.settings.free_ends, run.run.settings.alignment) for run in runs}) > 1:
+        notes.append("Runs that differ in free ends or alignment do not model the same thing.")
+    if left_out := max(int((~run.included).sum()) for run in runs):
+        notes.append(
+            f"Curves very unlike the rest are left out of the models ({left_out:,}). They still"
+            " count in description length and landmark error."
+        )
+    return notes
+
+
+def methods_paragraph(comparison: Comparison) -> str:
+    runs, count = comparison.runs, len(comparison.curves)
+    kind = "closed" if comparison.curves[0].closed else "open"
+    marks = _joined(map(str, sorted({run.run.settings.marks for run in runs})))
+    poses = _joined(sorted({run.run.settings.alignment for run in runs}))
+    sentences = [
+        f"Point correspondence was found on {count:,} {kind} outlines with AIAS {__version__},"
+        f" at {marks} marks an outline. The runs were: {'; '.join(map(_described, runs))}.",
+        f"Shapes were brought together by generalised Procrustes analysis ({poses} alignment) and"
+        " modelled by principal component analysis. Distances are in percent of the mean shape's"
+        f" RMS radius. Description length is Thodberg's, with a cut-off of {CUT_OFF} on shapes of"
+        " unit norm. Specificity is the mean distance from a random shape of the model to the"
+        " nearest real one.",
+        f"For the plain leave-one-out error, {_each(count, MOST_LEFT_OUT)} was left out of the"
+        " principal component analysis only.",
+    ]
+    if "strict_leave_one_out" in comparison.measures:
+        sentences.append(
+            f"For the strict error, the search was repeated in up to {FOLDS} folds, and"
+            f" {_each(count, MOST_HELD_OUT)} was matched to the model that lacked it and measured"
+            " point to curve, in both directions."
+        )
+    if "landmark_error" in comparison.measures:
+        landmarks = max(len(run.landmarks) for run in runs)
+        sentences.append(
+            f"Landmark error is the mean miss, in percent of length, when each of {landmarks}"
+            " landmarks is carried from one outline to another through the marks. No landmark"
+            " guided the run that it measured."
+        )
+    sentences.append(
+        f"A run counted as collapsed if a gap between marks passed {WIDEST_GAP:g} times the even"
+        f" spacing on one outline, or {WIDEST_MEAN_GAP:g} times on average. Intervals are 95%"
+        f" percentile intervals from {RESAMPLES} resamples of the outlines, with the correspondence"
+        " held fixed; those of description length were centred on its value. Runs were compared"
+        " by their paired differences, with no correction for multiple comparisons."
+    )
+    return " ".join(sentences)
+
+
+def _each(count: int, most: int) -> str:
+    return "each outline" if count <= most else "each outline of a seeded sample"
+
+
+def _described(run: Assessment) -> str:
+    settings = run.run.settings
+    if run.imported:
+        return f"“{run.name}”, marks made by other software"
+    how = [_HOW.get(settings.method, settings.method), *departures(settings)]
+    most = METHODS[settings.method].most_curves
+    if len(run.run.curves) > most:
+        how.append(f"searched on {most} outlines, to which the rest were matched")
+    return f"“{run.name}”, {', '.join(how)}"

@@ -1,0 +1,103 @@
+"""Judging a method by what it has not seen: landmarks kept from it, and curves kept from it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from aias_app.correspondence.pins import START, landmark_positions
+from aias_app.correspondence.screening import FEWEST_CURVES, sample
+from aias_app.correspondence.search import at_marks, pin_names
+from aias_app.curves.alignment import as_points
+from aias_app.curves.bundle import shapes_at
+from aias_app.curves.curve import Array, Curve
+from aias_app.curves.polyline import points_at, project
+from aias_app.model import bootstrap
+from aias_app.model.bootstrap import Estimate
+from aias_app.model.frozen import Progress
+from aias_app.model.placement import landmark_misses
+from aias_app.model.quality import MODES, squared_percent
+from aias_app.model.result import Result
+from aias_app.model.shape_model import ShapeModel
+from aias_app.study.build import build
+from aias_app.study.comparison_runs import landmark_names
+
+FOLDS, MOST_HELD_OUT = 5, 100
+_LANDMARK_FOLDS = 8
+_MOST_REBUILT = 400  # curves
+_POINTS_A_CURVE = 256
+
+
+def is_pinned(result: Result) -> bool:
+    return any(name != START for name in pin_names(result.curves, result.settings))
+
+
+def unused_landmark_misses(result: Result) -> tuple[list[str], Array]:
+    """The landmarks in their order, and the (m, landmarks) misses at them; NaN where unknown.
+
+    A run that landmarks pin is made again without each share of them, and measured at that share.
+    """
+    curves, names = result.curves, landmark_names(result.curves)
+    fullest = max(curves, key=lambda curve: len(curve.landmarks))
+    names = [names[k] for k in np.argsort(landmark_positions([fullest], names)[0])]
+    misses = np.full((len(curves), len(names)), np.nan)
+    if names and is_pinned(result):
+        some = sample(curves, _MOST_REBUILT)
+        places = {name: row for row, name in enumerate(result.names)}
+        rows = [places[curve.name] for curve in some]
+        for fold in range(min(_LANDMARK_FOLDS, len(names))):
+            hidden = names[fold::_LANDMARK_FOLDS]
+            blind, settings = [_without(curve, hidden) for curve in some], result.settings
+            if settings.method == "hand-built" and hidden == names:
+                settings = replace(settings, method="arc-length")
+            positions = build(blind, settings).mark_positions
+            misses[rows, fold::_LANDMARK_FOLDS] = landmark_misses(some, positions, hidden)
+    elif names:
+        misses = landmark_misses(curves, result.mark_positions, names)
+    measured = ~np.isnan(misses).all(0)
+    return [name for name, kept in zip(names, measured, strict=True) if kept], misses[:, measured]
+
+
+def _without(curve: Curve, hidden: Sequence[str]) -> Curve:
+    return replace(curve, landmarks={k: at for k, at in curve.landmarks.items() if k not in hidden})
+
+
+def strict_leave_one_out(
+    result: Result, included: np.ndarray, progress: Progress | None = None
+) -> Estimate | None:
+    """With 0, 1, … modes, in squared % of size; None if there are too few curves."""
+    rows = np.array(sorted(np.flatnonzero(included), key=result.names.__getitem__))
+    if len(rows) <= FEWEST_CURVES:
+        return None
+    rows = np.random.default_rng(0).permutation(rows)
+    folds = [fold[:MOST_HELD_OUT] for fold in np.array_split(rows, min(FOLDS, len(rows)))]
+    folds = folds[: -(-MOST_HELD_OUT // len(folds[0]))]
+    modes, errors = min(MODES, len(rows) - len(folds[0]) - 1), []
+    for done, fold in enumerate(folds):
+        if progress:
+            progress(done, len(folds))
+        others = [result.curves[row] for row in np.setdiff1d(rows, fold)]
+        frozen = build(sample(others, _MOST_REBUILT), result.settings).frozen
+        held = [result.curves[row] for row in fold]
+        errors += [
+            _errors(frozen.shape, curve, positions, modes)
+            for curve, positions in zip(held, frozen.matcher.match(held), strict=True)
+        ]
+    return bootstrap.mean(np.array(errors), np.concatenate(folds), len(result.curves))
+
+
+def _errors(model: ShapeModel, curve: Curve, positions: Array, modes: int) -> Array:
+    """Measured both ways, for a model whose marks crowd together lies close to any curve."""
+    count, closed = len(model.mean), model.closed
+    marks = shapes_at([curve], at_marks(positions[None], count, closed))
+    along = np.linspace(positions[0], positions[-1], _POINTS_A_CURVE, endpoint=not closed)
+    outline = points_at(curve.points * curve.axes, along, closed)
+    own, aligned = as_points(marks[0]), model.align(marks)[0]
+    pose = np.linalg.lstsq(own - own.mean(0), aligned - aligned.mean(0))[0]
+    outline = (outline - own.mean(0)) @ pose + aligned.mean(0)
+    scores = model.scores(marks)[0]
+    squared = []
+    for made in (model.shape(scores[:used]) for used in range(modes + 1)):
+        there, back = project(outline, made, closed)[1], project(made, outline[::2], closed)[1]
+        squared.append(((there**2).mean() + (back**2).mean()) / 2 * count)
+    return squared_percent(model, np.array(squared))
