@@ -48,7 +48,8 @@ def add_found(study: Study, found: Mapping[str, Sequence[Outline]]) -> Study:
     for film in filter(study.films.__contains__, found):
         for outline in found[film]:
             if not rivals(study, film, outline):
-                name = f"{film}_{outline.side}" if outline.side and film in taken else film
+                several = len(found[film]) > 1 or study.outlines_on(film)
+                name = f"{film}_{outline.side}" if outline.side and several else film
                 name = unused(name, taken)
                 added[name] = taken[name] = replace(outline, id=name, film=film)
     return edits.put_outlines(study, added.values())

@@ -25,6 +25,7 @@ PLUGINS = (
     "aias_app.gui.annotate.shaping",
     "aias_app.gui.annotate.calibration",
     "aias_app.gui.annotate.viewing",
+    "aias_app.gui.autotrace.panel",
     "aias_app.gui.measurements.panel",
 )
 PANEL_WIDTH = 256

@@ -60,7 +60,7 @@ class DropTool(Tool):
 
     def paint(self, ink: Ink) -> None:
         if self._shape is not None and self._searcher:
-            ink.line(self._shape, curve_colour(ink), 2, self._searcher.closed)
+            ink.line(self._shape, curve_colour(self.editor, ink), 2, self._searcher.closed)
 
     def reset(self) -> None:
         if self._job:

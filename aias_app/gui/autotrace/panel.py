@@ -63,8 +63,8 @@ class AutotracePanel(QWidget):
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(4)
-        column.addWidget(self.status)
         column.addWidget(self.verdict)
+        column.addWidget(self.status)
         column.addLayout(answers)
         for each in (self.this, self.remaining, self.review):
             column.addWidget(self.buttons[each])

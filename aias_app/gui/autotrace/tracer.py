@@ -73,20 +73,23 @@ class Tracer(QObject):
             document.say("No automatic outline is left to review.")
 
     def accept(self) -> None:
-        self._document.edit("Accept", edits.set_status, [self._document.current], "checked")
-        self._go_on()
+        """Then on to the film's other automatic outline, or else to the next in the queue."""
+        document = self._document
+        queue, accepted = automatic.to_review(document.study), document.outline
+        if accepted is None:
+            return
+        document.edit("Accept", edits.set_status, accepted.id, "checked")
+        names = [each.id for each in queue]
+        later = names[names.index(accepted.id) + 1 :] if accepted.id in names else []
+        beside = [each.id for each in queue if each.film == accepted.film and each is not accepted]
+        if following := beside + later:
+            document.select(following[0])
+        else:
+            self.review()
 
     def discard(self) -> None:
         """The image stays in view, to be traced another way."""
         self._document.edit("Discard", edits.remove_outlines, [self._document.current])
-
-    def _go_on(self) -> None:
-        """To the film's other automatic outline first, while its image is in view."""
-        beside = [each for each in self._editor.others if each.automatic]
-        if beside := [each for each in beside if not self._document.study.excluded(each)]:
-            self._document.select(beside[0].id)
-        else:
-            self.review()
 
     def _start(self, films: Sequence[Film], searcher: "Searcher") -> None:
         if self.job or not films:

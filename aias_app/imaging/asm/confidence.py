@@ -8,7 +8,8 @@ from aias_app.imaging.asm.strip import LEVELS, REACH, smooth
 FOUND = 0.3  # below this, the outline is taken not to be in the image
 SURE = 0.6  # above this, no other pose needs to be tried
 
-_EVIDENCE = (1.0, 1.5, 1.9, 2.8)  # for confidences of 0, FOUND, SURE and 1
+# Evidence, and the confidence that it gives. A faultless edge all round gives about 3.8.
+_SCALE = ((1.0, 0.0), (1.8, FOUND), (2.2, SURE), (2.8, 0.85), (3.8, 1.0))
 _LEAST_SEEN = 0.4  # of the outline
 
 
@@ -25,5 +26,5 @@ def confidence(fitter: Fitter, trial: Trial) -> float:
     if seen.mean() < _LEAST_SEEN:
         return 0.0
     ranked = np.sort(smooth(np.mean(supports, 0), 4, fitter.searcher.closed)[seen])
-    evidence = ranked.mean() + ranked[: len(ranked) // 4].mean() / 2 - (1 - seen.mean()) / 2
-    return float(np.interp(evidence, _EVIDENCE, (0, FOUND, SURE, 1)))
+    evidence = ranked.mean() + ranked[: len(ranked) // 4].mean() - (1 - seen.mean()) / 2
+    return float(np.interp(evidence, *np.transpose(_SCALE)))

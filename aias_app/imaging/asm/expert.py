@@ -14,10 +14,10 @@ from aias_app.imaging.asm.pyramid import Floats
 from aias_app.imaging.asm.strip import patches, smooth
 
 _FILTERS = 32
-_STEPS = 600
+_STEPS = 900
 _RATE = 0.01
 _DECAY = 0.1
-_SHARING = 0.012  # marks this share of the outline apart learn from each other
+_SHARING = 0.018  # marks this share of the outline apart learn from each other
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,13 +13,11 @@ from aias_app.imaging.asm.searcher import Searcher
 from aias_app.imaging.asm.strip import LEVELS, OFFSETS, REACH, Strip, read_strip, smooth
 
 _DOUBT = 0.02  # the chance that a profile misleads altogether
-_TRUST = 0.6  # neighbouring profiles overlap, so their evidence is not independent
 _SLACK = 0.5
 _NEAR = 5.0  # steps within which the outline is expected
-_ERR = 1.0
 _FREE_NEAR = 4.0
-_FREE_SLACK = 0.5
-_BORDER_REACH = 40.0  # units
+_FREE_SLACK = 0.9
+_BORDER_REACH = 60.0  # units
 _PIN_REACH = 5.0  # marks that follow a pin where the model and the image do not
 
 # Marks, the direction and distance that each should move, and the standard error of that.
@@ -48,10 +46,10 @@ class Fitter:
         strip, odds = self.look(trial, depth)
         moves, spread = self._path(trial, depth, strip, odds, _NEAR, _SLACK)
         rows = LEVELS[depth].marks
-        errors = _ERR * strip.step * (0.5 + spread) * np.where(strip.inside.any(1), 1, 10)
+        errors = strip.step * (0.5 + spread) * np.where(strip.inside.any(1), 1, 10)
         wishes = [(rows, strip.normals, moves * strip.step, errors)]
-        if self.searcher.cropped_ends.any():
-            wishes.append(self._to_border(trial, strip.step, LEVELS[depth].step))
+        if self.searcher.end_margins.max() >= 0:
+            wishes.append(self._to_border(trial, strip.step / LEVELS[depth].step, strip.step / 2))
         if trial.pins:
             which, gaps = _gaps(trial)
             across = strip.normals[which // LEVELS[depth].stride]
@@ -94,21 +92,21 @@ class Fitter:
         odds = _DOUBT + (1 - _DOUBT) * len(OFFSETS) * chances.astype(float)
         return strip, np.where(strip.inside, odds, 1.0)
 
-    def _to_border(self, trial: Trial, step: float, units_a_step: float) -> Wish:
+    def _to_border(self, trial: Trial, unit: float, error: float) -> Wish:
         """Ends that the border cut in training go to the border, if it is near."""
-        ends = np.array([0, MARKS - 1])
+        ends, margins = np.array([0, MARKS - 1]), self.searcher.end_margins
         tips = trial.marks[ends]
         outward = np.exp(1j * np.angle(tips - trial.marks[ends + np.array([6, -6])]))
         here, ahead = self.pyramid.margin(reflect(np.array([tips, tips + outward]), trial.mirrored))
-        moves = here / np.maximum(here - ahead, 1e-9)
-        near = self.searcher.cropped_ends & (np.abs(moves) < _BORDER_REACH * step / units_a_step)
-        return ends[near], outward[near], moves[near], np.full(near.sum(), step)
+        moves = (here - margins * unit) / np.maximum(here - ahead, 1e-9)
+        near = (margins >= 0) & (np.abs(moves) < _BORDER_REACH * unit)
+        return ends[near], outward[near], moves[near], np.full(near.sum(), error)
 
     def _path(
         self, trial: Trial, depth: int, strip: Strip, odds: Array, near: float, slack: float
     ) -> tuple[Array, Array]:
         """The offset of the outline in each profile, and its standard deviation."""
-        evidence = (odds * np.exp(-0.5 * (OFFSETS / near) ** 2)) ** _TRUST
+        evidence = odds * np.exp(-0.5 * (OFFSETS / near) ** 2)
         if trial.pins:
             which, gaps = _gaps(trial)
             rows = which // LEVELS[depth].stride

@@ -15,7 +15,7 @@ LENGTH = 1000.0  # of the mean outline, in the model's units
 _MODES = 48
 _LIMIT = 3.0  # standard deviations
 # Bendings, as (reach, size) in units. They stand in for the shapes that a small set lacks.
-_BENDINGS = ((150.0, 9.0), (40.0, 4.0))
+_BENDINGS = ((150.0, 10.0), (40.0, 4.5))
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +77,7 @@ def learn_prior(shapes: Points, closed: bool) -> Prior:
     seen = np.hstack([(aligned - mean).real, (aligned - mean).imag])
     apart = np.abs(mean[:, None] - mean)
     bending = sum(size**2 * np.exp(-0.5 * (apart / reach) ** 2) for reach, size in _BENDINGS)
-    covariance = (seen.T @ seen + np.kron(np.eye(2), bending) * 2) / len(shapes)
+    covariance = seen.T @ seen / len(shapes) + np.kron(np.eye(2), bending) / np.sqrt(len(shapes))
     count = len(covariance)
     variances, vectors = linalg.eigh(covariance, subset_by_index=(count - _MODES, count - 1))
     modes = vectors * np.sqrt(np.maximum(variances, 0))

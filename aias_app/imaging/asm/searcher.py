@@ -26,7 +26,7 @@ class Searcher:
     template: Points
     closed: bool
     sizes: Array  # the least and the greatest unit in training, over the size of its image
-    cropped_ends: np.ndarray  # (2,) whether each end of an open outline lay at the image's border
+    end_margins: Array  # (2,) units from each end to the image's border; -1 if it lay anywhere
     side: Side | None  # of the mean shape, if training showed it
 
     def placed(
@@ -49,7 +49,7 @@ class Searcher:
             "template": self.template,
             "closed": np.array(self.closed),
             "sizes": self.sizes,
-            "cropped_ends": self.cropped_ends,
+            "end_margins": self.end_margins,
             "side": np.array(_SIDES.index(self.side)),
         }
         parts = {"prior": self.prior} | {f"expert{k}": e for k, e in enumerate(self.experts)}
@@ -71,7 +71,7 @@ class Searcher:
                 arrays["template"],
                 bool(arrays["closed"]),
                 arrays["sizes"],
-                arrays["cropped_ends"],
+                arrays["end_margins"],
                 _SIDES[int(arrays["side"])],
             )
             if searcher._holds_together() and all(np.isfinite(a).all() for a in arrays.values()):
@@ -87,7 +87,7 @@ class Searcher:
         shapes = [
             (prior.mean.shape, prior.stability.shape, prior.modes.shape[:-1]) == ((MARKS,),) * 3,
             self.template.shape == (width, width),
-            self.sizes.shape == self.cropped_ends.shape == (2,),
+            self.sizes.shape == self.end_margins.shape == (2,),
         ]
         for expert, level in zip(self.experts, LEVELS, strict=True):
             features, filters = expert.filters.shape

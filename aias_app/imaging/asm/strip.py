@@ -13,7 +13,7 @@ REACH = 8  # steps to either side within which a profile looks for the outline
 OFFSETS = np.arange(-REACH, REACH + 1.0)
 
 _CONTEXT = 7  # steps to either side of a candidate that are read to judge it
-_NEIGHBOURS = 2  # rows to either side that are read with it
+_NEIGHBOURS = 1  # rows to either side that are read with it
 _NOISE = 0.002  # slopes well below this share of the image's range are not amplified
 FEATURES = (2 * _CONTEXT + 1) * (2 * _NEIGHBOURS + 1)
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from aias_app.correspondence.screening import sample
-from aias_app.curves.curve import Curve
+from aias_app.curves.curve import Array, Curve
 from aias_app.imaging.asm.expert import learn_expert
 from aias_app.imaging.asm.lessons import Teacher
 from aias_app.imaging.asm.locator import learn_template, template_view
@@ -19,10 +19,10 @@ from aias_app.imaging.asm.strip import LEVELS
 from aias_app.imaging.image import Image
 from aias_app.threads import one_blas_thread
 
-MOST_EXAMPLES = 200  # more add time, and no accuracy
+MOST_EXAMPLES = 100  # more add time, and no accuracy
 
-_LESSONS = 400  # for each level
-_AT_BORDER = 5.0  # units
+_LESSONS = 700  # for each level
+_AT_BORDER = 15.0  # units
 _MOST = 0.8  # the share of examples that makes a rule
 
 
@@ -50,7 +50,7 @@ def _train(examples: Sequence[Example], progress: Callable[[int, int], object]) 
         replace(each.curve, spacing=(1.0, each.aspect), mirrored=each.side == "left")
         for each in examples
     ]
-    marked = mark(sample(curves, MOST_EXAMPLES))
+    marked = mark(sample(curves, MOST_EXAMPLES), all(each.side for each in examples))
     closed, count = curves[0].closed, len(marked)
     prior = learn_prior(np.array([shape for _, shape in marked]), closed)
     random, repeats = np.random.default_rng(0), math.ceil(_LESSONS / count)
@@ -85,9 +85,14 @@ def _train(examples: Sequence[Example], progress: Callable[[int, int], object]) 
         learn_template(views, prior.mean),
         closed,
         sizes=np.array([min(sizes), max(sizes)]),
-        cropped_ends=(np.mean(np.array(ends) < _AT_BORDER, 0) >= _MOST) & (not closed),
+        end_margins=np.full(2, -1.0) if closed else _end_margins(np.array(ends)),
         side=_side(sides),
     )
+
+
+def _end_margins(margins: Array) -> Array:
+    cropped = np.mean(margins < _AT_BORDER, 0) >= _MOST
+    return np.where(cropped, np.maximum(np.median(margins, 0), 0.1), -1)
 
 
 def _side(rights: Sequence[bool]) -> Side | None:
