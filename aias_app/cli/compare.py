@@ -88,11 +88,12 @@ def _say(line: str) -> None:
 
 
 def _entries(args: argparse.Namespace, curves: list[Curve], settings: Settings) -> list[Entry]:
-    if runs.possible(args.method, curves) != args.method:
+    landmarks = bool(runs.landmark_names(curves))
+    if runs.possible(args.method, landmarks) != args.method:
         raise InputError("hand-built needs landmarks: give them with --landmarks")
-    methods = args.method or ([] if args.experiment else runs.possible(METHODS, curves))
+    methods = args.method or ([] if args.experiment else runs.possible(METHODS, landmarks))
     plans = [runs.plan(replace(settings, method=method)) for method in methods]
-    plans += [plan for key in args.experiment for plan in EXPERIMENTS[key].plans(curves)]
+    plans += [plan for key in args.experiment for plan in EXPERIMENTS[key].plans(landmarks)]
     imported = [runs.run_of_file(path, curves, settings) for path in args.import_marks]
     return [*dict.fromkeys(plan.settings for plan in plans), *imported]
 

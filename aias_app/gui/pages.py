@@ -12,7 +12,7 @@ from aias_app.gui.page import Page
 PAGES = {
     "Annotate": "aias_app.gui.annotate.page:AnnotatePage",
     "Model": "aias_app.gui.modelling.page:ModelPage",
-    "Compare": "aias_app.gui.page:Page",
+    "Compare": "aias_app.gui.compare.page:ComparePage",
 }
 # Each is called with the window, once, just after it shows.
 PARTS = ("aias_app.gui.importing.importer:install",)

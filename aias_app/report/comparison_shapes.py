@@ -121,7 +121,7 @@ def mode_strips(comparison: Comparison, aspect: float = 1.5, modes: int = 3) -> 
 
 def all_curves(run: Assessment, aspect: float = 1.5) -> Chart:
     rows = _some_rows(len(run.result.curves))
-    return _of_run(model_charts.gallery(_marked(run, rows), aspect, False, 24), run, rows)
+    return _of_run(model_charts.gallery(_marked(run, rows), aspect, False, 24), run)
 
 
 def all_warps(run: Assessment, colour: int) -> Chart:
@@ -129,10 +129,14 @@ def all_warps(run: Assessment, colour: int) -> Chart:
     points = model_charts.departures(run.result.mark_positions[rows], run.result.closed)
     chart = model_charts.warps([run.run.curves[row] for row in rows], points)
     chart = replace(chart, layers=[replace(layer, colour=colour) for layer in chart.layers])
-    return _of_run(chart, run, rows)
+    return _of_run(chart, run)
 
 
-def _of_run(chart: Chart, run: Assessment, rows: np.ndarray) -> Chart:
+def sampled(run: Assessment) -> str:
+    """A note on the charts of all curves, where they show only some."""
     total = len(run.run.curves)
-    sampled = f" A sample: {len(rows)} of {total:,} curves." * (len(rows) < total)
-    return replace(chart, title=f"{chart.title}: {label(run)}", caption=chart.caption + sampled)
+    return f"A sample: {_MOST_CURVES} of {total:,} curves." if total > _MOST_CURVES else ""
+
+
+def _of_run(chart: Chart, run: Assessment) -> Chart:
+    return replace(chart, title=f"{chart.title}: {label(run)}")

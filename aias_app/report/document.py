@@ -103,7 +103,7 @@ def _sections(comparison: Comparison, variables: Iterable[Variable]) -> list[Sec
     sections = [
         Section("Ranking", notes, [tables.ranking(comparison)], _filled(ranking)),
         Section("Quality", (), [tables.variance_by_mode(comparison)], _filled(quality)),
-        Section("Marks and modes", charts=_filled(shapes)),
+        Section("Marks and modes", [comparison_shapes.sampled(best)], (), _filled(shapes)),
     ]
     if tested := verdicts(comparison.runs):
         claims = tables.claims(tested)

@@ -40,7 +40,7 @@ def compare(
     if rank_by and rank_by not in MEASURES:
         raise InputError(f"there is no measure {rank_by}: choose from {', '.join(MEASURES)}")
     if methods is None:
-        methods = runs.possible(METHODS, curves)
+        methods = runs.possible(METHODS, bool(runs.landmark_names(curves)))
     named = list(methods.items()) if isinstance(methods, Mapping) else [("", m) for m in methods]
     done: dict[str, Assessment] = {}
     for number, (name, entry) in enumerate(named):

@@ -7,7 +7,6 @@ from typing import Literal
 import numpy as np
 
 from aias_app.correspondence.settings import Settings
-from aias_app.curves.curve import Curve
 from aias_app.study.comparison import MEASURES, Assessment
 from aias_app.study.comparison_runs import UNGUIDED, Plan, plan, possible
 
@@ -34,9 +33,9 @@ class Experiment:
     figures: str  # of the paper
     claims: tuple[Claim, ...]
 
-    def plans(self, curves: Sequence[Curve]) -> list[Plan]:
+    def plans(self, landmarks: bool) -> list[Plan]:
         wanted = dict.fromkeys(settings for claim in self.claims for settings in claim.runs)
-        return [plan(settings) for settings in wanted if possible([settings.method], curves)]
+        return [plan(settings) for settings in wanted if possible([settings.method], landmarks)]
 
     def verdicts(self, runs: Iterable[Assessment]) -> list[Verdict]:
         """On each claim whose runs are among these."""

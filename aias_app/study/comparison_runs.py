@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from aias_app.correspondence.methods import METHODS, method_named
 from aias_app.correspondence.pins import START, shared_landmarks
 from aias_app.correspondence.screening import FEWEST_CURVES, check_curves, listed
-from aias_app.correspondence.search import Snapshot, search
+from aias_app.correspondence.search import search
 from aias_app.correspondence.settings import Settings
 from aias_app.curves.curve import Curve
 from aias_app.errors import InputError
@@ -24,7 +24,9 @@ from aias_app.model.frozen import Progress
 from aias_app.model.locating import locate
 from aias_app.model.result import Result
 from aias_app.study.build import as_run, finish, from_run
-from aias_app.study.run import Run, fingerprint
+from aias_app.study.run import Run
+
+Moment = tuple[float, float, float]  # seconds, description length, and the share that is done
 
 IMPORTED = "imported"  # in place of a method, in the settings of a run that we did not make
 # Landmarks are what the methods are judged by, so none is guided by them unless that is asked for.
@@ -69,28 +71,24 @@ def landmark_names(curves: Sequence[Curve]) -> list[str]:
     return [name for name in shared_landmarks(curves, True) if name != START] if curves else []
 
 
-def possible(methods: Iterable[str], curves: Sequence[Curve]) -> list[str]:
+def possible(methods: Iterable[str], landmarks: bool) -> list[str]:
     """All but those that need landmarks, where there are none."""
-    marked = bool(landmark_names(curves))
-    return [name for name in methods if marked or not method_named(name).pinned]
+    return [name for name in methods if landmarks or not method_named(name).pinned]
 
 
-def again(run: Run, curves: Sequence[Curve]) -> Plan:
+def again(run: Run, stale: bool) -> Plan:
     """The plan that repeats a run: on unchanged curves step for step, even if a clock ended it."""
-    if run.settings.method == IMPORTED:
-        raise InputError(f"{run.name} was made by another tool: import its marks again")
-    unchanged = run.fingerprint == fingerprint(curves)
-    return Plan(run.name, run.settings, len(run.history) if unchanged else None)
+    return Plan(run.name, run.settings, None if stale else len(run.history))
 
 
 def perform(
     curves: Sequence[Curve], plan: Plan, progress: Progress | None = None
-) -> Generator[Snapshot, None, Run]:
+) -> Generator[Moment, None, Run]:
     settings = replace(plan.settings, time_limit=None) if plan.steps else plan.settings
     snapshots = []
     for snapshot in islice(search(curves, settings), plan.steps):
         snapshots.append(snapshot)
-        yield snapshot
+        yield snapshot.seconds, snapshot.dl, snapshot.progress
     return replace(as_run(finish(curves, snapshots, progress), plan.name), settings=plan.settings)
 
 

@@ -1,0 +1,76 @@
+"""Taking a comparison away."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QWidget
+
+from aias_app.errors import InputError
+from aias_app.gui.compare.lab import Lab
+from aias_app.gui.compare.sheet import TABLE_KINDS
+from aias_app.gui.document import Document
+from aias_app.gui.jobs import Job
+from aias_app.gui.widgets import action, choose_target
+from aias_app.report.document import write_comparison, write_report
+from aias_app.study.cohort import Variable
+from aias_app.study.comparison import Comparison
+from aias_app.study.state import Study
+
+
+class Exports(QObject):
+    def __init__(self, document: Document, lab: Lab, page: QWidget) -> None:
+        super().__init__(page)
+        self._document, self._lab, self._page = document, lab, page
+        tip = "One HTML file with the figures, the tables and a methods paragraph"
+        self.report = action(
+            self, "Comparison &Report…", self._report, (), "file-chart-outline", tip
+        )
+        self.report.setIconText("Report")
+        tip = "The figures of each run, with their intervals"
+        self.table = action(self, "Comparison &Table…", self._table, (), "table-arrow-right", tip)
+        self.table.setIconText("Table")
+        lab.changed.connect(self._offer)
+        document.changed.connect(self._offer)
+        self._offer()
+
+    def _offer(self) -> None:
+        for each in (self.report, self.table):
+            each.setEnabled(self._lab.ready and self._lab.comparison is not None)
+
+    def _report(self) -> None:
+        study = self._document.study
+
+        def write(path: Path, comparison: Comparison, job: Job) -> None:
+            write_report(path, comparison, _variables(study, comparison), job.progress)
+
+        self._export("report.html", "Web page (*.html)", write)
+
+    def _table(self) -> None:
+        self._export("comparison.csv", TABLE_KINDS, lambda path, c, job: write_comparison(path, c))
+
+    def _export(
+        self, name: str, kinds: str, write: Callable[[Path, Comparison, Job], None]
+    ) -> None:
+        comparison = self._lab.comparison
+        if comparison and (path := choose_target(self._page, "Export the comparison", name, kinds)):
+            self._document.jobs.start(
+                lambda job: write(path, comparison, job),
+                f"Writing {path.name}",
+                on_done=lambda _: self._written(path),
+            )
+
+    def _written(self, path: Path) -> None:
+        opening = {"Open": lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(path))}
+        self._document.notify(f"Exported {path}", opening, key="comparison exported")
+
+
+def _variables(study: Study, comparison: Comparison) -> list[Variable]:
+    """Of the attached columns, those that are groups or numbers."""
+    variables = []
+    for name, column in study.covariates.items():
+        with suppress(InputError):
+            variables.append(Variable.of(name, column, comparison.runs[0].run.curves))
+    return variables

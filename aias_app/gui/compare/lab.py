@@ -1,0 +1,232 @@
+"""Works through the queue of runs, and keeps the project's runs measured.
+
+One job runs at a time, so that nothing of ours slows a search whose time is being taken.
+"""
+
+from collections.abc import Callable, Generator, Iterable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from aias_app.gui.document import Document
+from aias_app.gui.jobs import Job
+from aias_app.study import comparison_runs as runs
+from aias_app.study import edits
+from aias_app.study.change import Change
+from aias_app.study.comparison import Assessment, Comparison, assess, with_strict
+from aias_app.study.comparison_runs import Moment, Plan
+from aias_app.study.ids import unused
+from aias_app.study.run import Run, fingerprint
+from aias_app.study.state import Study
+
+
+class Lab(QObject):
+    changed = Signal()
+    ticked = Signal()  # the running search has moved on
+
+    def __init__(self, document: Document, parent: QObject) -> None:
+        super().__init__(parent)
+        self._document = document
+        self._job: Job | None = None
+        self._awake = False
+        self._batch = 0
+        self._forget()
+        document.was_reset.connect(self._forget)
+        document.changed.connect(self._follow)
+
+    def _forget(self) -> None:
+        self.queue: list[Plan] = []  # the first is running
+        self.moments: list[Moment] = []
+        self.hidden: set[str] = set()
+        self.rank_by, self.strict = "", False
+        self.curve_count, self.landmarks = 0, False
+        self._assessed: dict[str, Assessment] = {}
+        self._digest, self._revision = "", -1  # of the curves, as last looked at
+        self._given_up: set[tuple[str, str]] = set()  # runs, and what could not be done for them
+
+    @property
+    def ready(self) -> bool:
+        """Whether what is known of the curves is up to date."""
+        return self._revision == self._document.curves_revision
+
+    @property
+    def busy(self) -> bool:
+        return self._job is not None
+
+    @property
+    def runs(self) -> list[Run]:
+        return runs.in_order(self._document.study.runs.values())
+
+    def stale(self, run: Run) -> bool:
+        return bool(self._digest) and run.fingerprint != self._digest
+
+    @property
+    def assessed(self) -> list[Assessment]:
+        """Those of the present curves, shown or not."""
+        current = (run.name for run in self.runs if not self.stale(run))
+        return [self._assessed[name] for name in current if name in self._assessed]
+
+    @property
+    def comparison(self) -> Comparison | None:
+        shown = [each for each in self.assessed if each.name not in self.hidden]
+        return Comparison(shown, self.rank_by) if shown else None
+
+    def set_awake(self, awake: bool) -> None:
+        self._awake = awake
+        self._advance()
+
+    def choose(self, **choices: Any) -> None:
+        """Set `hidden`, `rank_by` or `strict`."""
+        vars(self).update(choices)
+        self._given_up.clear()
+        self._advance()
+
+    def enqueue(self, plans: Iterable[Plan], alone: bool = False, missing: bool = False) -> None:
+        """A plan takes the place of the run with its settings, or with `missing` leaves it be.
+
+        With `alone`, the other runs are hidden.
+        """
+        self._batch += not self.queue
+        study, wanted = self._document.study, set()
+        for plan in plans:
+            known: list[Run | Plan] = [*self.queue, *study.runs.values()]
+            alike = [each for each in known if each.settings == plan.settings]
+            same = next((each for each in alike if each.name == plan.name), next(iter(alike), None))
+            name = same.name if same else unused(plan.name, {each.name for each in known})
+            wanted.add(name)
+            done = missing and isinstance(same, Run) and not self.stale(same)
+            if not (done or isinstance(same, Plan)):
+                self.queue.append(replace(plan, name=name))
+        self.choose(hidden=(set(study.runs) if alone else self.hidden) - wanted)
+
+    def repeat(self, names: Iterable[str]) -> None:
+        chosen = (self._document.study.runs[name] for name in names)
+        own = [run for run in chosen if run.settings.method != runs.IMPORTED]
+        self.enqueue(runs.again(run, self.stale(run)) for run in own)
+
+    def stop(self) -> None:
+        """The runs that have finished are kept."""
+        if self._job:
+            self._job.stop()
+        del self.queue[1:]
+        self.changed.emit()
+
+    def import_marks(self, path: Path) -> None:
+        study = self._document.study
+
+        def work(job: Job) -> Run:
+            return runs.run_of_file(path, study.curves(), study.settings, job.progress)
+
+        def keep(run: Run) -> None:
+            kept = self._document.study.runs
+            free = {name for name, old in kept.items() if self.stale(old)}
+            free = {name for name in free if kept[name].settings.method == runs.IMPORTED}
+            run = replace(run, name=unused(run.name, kept.keys() - free))
+            self._document.edit("Import marks", edits.put_run, run)
+
+        self._document.jobs.start(work, f"Reading {path.name}", on_done=keep)
+
+    def _follow(self, change: Change) -> None:
+        """A renamed run keeps its figures, and stays hidden."""
+        kept = self._document.study.runs
+        by_array = {id(each.run.positions): each for each in self._assessed.values()}
+        found = {name: by_array.get(id(run.positions)) for name, run in kept.items()}
+        self.hidden |= {name for name, old in found.items() if old and old.name in self.hidden}
+        self.hidden &= kept.keys()
+        self._assessed = {name: replace(old, run=kept[name]) for name, old in found.items() if old}
+        if self._awake:
+            QTimer.singleShot(0, self, self._advance)
+
+    def _advance(self) -> None:
+        if not self._job:
+            self._start_next()
+        self.changed.emit()
+
+    def _start_next(self) -> None:
+        study = self._document.study
+        if not (self._awake or self.queue):
+            return
+        if not self.ready:
+            looked = partial(self._looked, self._document.curves_revision)
+            return self._start(lambda job: _look(study), "", looked)
+        shown_first = sorted(self.runs, key=lambda run: run.name in self.hidden)
+        for run in shown_first:
+            if not (self.stale(run) or run.name in self._assessed) and self._try(run, "assess"):
+                title = f"Measuring {run.name}"
+                return self._start(partial(_assess, run, study), title, self._measured)
+        if self.queue:
+            plan, self.moments = self.queue[0], []
+            work = partial(_search, plan, study)
+            return self._start(work, f"Running {plan.name}", partial(self._ran, plan), plan)
+        for each in self.assessed if self.strict else ():
+            lacking = "strict_leave_one_out" not in each.figures and each.name not in self.hidden
+            if lacking and self._try(each.run, "strict"):
+                title = f"Strict leave-one-out of {each.name}"
+                return self._start(partial(_strict, each), title, self._measured)
+
+    def _try(self, run: Run, task: str) -> bool:
+        """Once only, lest a task that fails or is stopped start again for ever."""
+        key = f"{run.name} {id(run.positions)} {self._revision}", task
+        fresh = key not in self._given_up
+        self._given_up.add(key)
+        return fresh
+
+    def _start(
+        self,
+        work: Callable[[Job], Any],
+        title: str,
+        on_done: Callable[[Any], object],
+        plan: Plan | None = None,
+    ) -> None:
+        def failed(message: str) -> None:
+            self._document.notify(f"{title}: {message}", level="error", key="compare")
+
+        def ended() -> None:
+            self._job, self.moments = None, []
+            self.queue = [each for each in self.queue if each is not plan]
+            if job.stopping:
+                self.queue, self.strict = [], False
+            self._advance()
+
+        self._job = job = self._document.jobs.start(
+            work, title, on_items=self._tick, on_done=on_done, on_error=failed, on_end=ended
+        )
+
+    def _tick(self, moments: list[Moment]) -> None:
+        self.moments += moments
+        self.ticked.emit()
+
+    def _looked(self, revision: int, found: tuple[str, int, bool]) -> None:
+        self._revision, (self._digest, self.curve_count, self.landmarks) = revision, found
+
+    def _measured(self, assessment: Assessment) -> None:
+        if self._document.study.runs.get(assessment.name) is assessment.run:
+            self._assessed[assessment.name] = assessment
+
+    def _ran(self, plan: Plan, run: Run) -> None:
+        old = self._document.study.runs.get(run.name)
+        if plan.steps and old and old.fingerprint == run.fingerprint:
+            same = np.array_equal(old.positions, run.positions)
+            self._document.say(f"{run.name} gave {'exactly the same' if same else 'other'} marks.")
+        self._document.edit("Run methods", edits.put_run, run, merge=f"runs {self._batch}")
+
+
+def _look(study: Study) -> tuple[str, int, bool]:
+    curves = study.curves()
+    return fingerprint(curves), len(curves), bool(runs.landmark_names(curves))
+
+
+def _assess(run: Run, study: Study, job: Job) -> Assessment:
+    return assess(run, study.curves())
+
+
+def _strict(assessment: Assessment, job: Job) -> Assessment:
+    return with_strict(assessment, job.progress)
+
+
+def _search(plan: Plan, study: Study, job: Job) -> Generator[Moment, None, Run]:
+    return runs.perform(study.curves(), plan, job.progress)
