@@ -18,7 +18,7 @@ from PySide6.QtGui import (
     QSinglePointEvent,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QAbstractItemView, QWidget
 
 from aias_app.curves.curve import Array
 from aias_app.gui import theme
@@ -95,9 +95,10 @@ class Canvas(QWidget):
             if not self.bare:
                 ink = Ink(painter, self.viewport, colours)
                 draw_absence(self._editor, ink)
-                draw_outlines(self._editor, ink)
-                for paint in (*self.layers, self.tool.paint):
+                for paint in self.layers:
                     paint(ink)
+                draw_outlines(self._editor, ink)
+                self.tool.paint(ink)
                 draw_marks(self._editor, ink)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -125,6 +126,8 @@ class Canvas(QWidget):
         press, place = self._press, _place(event)
         self._place = place
         if press is None:
+            if self.tool.draws_focus and isinstance(self.window().focusWidget(), QAbstractItemView):
+                self.setFocus()
             self.tool.hover(self._pointer(event))
         elif press.moved or np.hypot(*(place - press.last)) > (1 if press.drag else _SLIP):
             shift, press.last, press.moved = place - press.last, place, True

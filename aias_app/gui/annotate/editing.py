@@ -103,6 +103,8 @@ def landmark_drag(editor: Editor, outline: Outline, name: str) -> Drag:
 
 
 class EditTool(Tool):
+    draws_focus = False
+
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
         self._hovered: Part | None = None

@@ -61,6 +61,7 @@ class Tool:
     """The left button and the keys go to the tool. The canvas repaints after each call."""
 
     cursor = Qt.CursorShape.CrossCursor
+    draws_focus = True  # from the list, where the Backspace of its hint would delete a curve
 
     def __init__(self, editor: "Editor") -> None:
         self.editor = editor

@@ -31,6 +31,15 @@ def test_the_template_is_asked_for_in_order(bench):
     assert_allclose(bench.outline.landmarks["<b>a</b>"], bench.rim(50), atol=1)
 
 
+def test_backspace_over_the_canvas_does_not_reach_the_list(bench):
+    bench.add_arc(landmarks={"tip": (320, 200)})
+    bench.press("M")
+    bench.window.listing.table.setFocus()
+    bench.move(bench.rim(45))
+    bench.press("Backspace")
+    assert bench.outline.landmarks == {}
+
+
 def test_a_new_landmark_is_named_and_joins_the_template(bench):
     bench.add_arc()
     bench.press("M")
