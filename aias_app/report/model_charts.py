@@ -69,7 +69,9 @@ def gallery(
     shifts = centres[:, None] - (low + high) / 2 - (0, 0.07 * need[1] * named)
     layers: list[Layer] = [
         Lines(marked.outlines + shifts, 1, colour="muted", ids=marked.names),
-        _marks(marked.marks + shifts, marked.closed, most_marks, 3.5 if named else 2.5),
+        _marks(
+            marked.marks + shifts, marked.closed, most_marks, 3.5 if named else 2.5, marked.names
+        ),
     ]
     if named:
         under = centres + np.array([0, 0.42 * need[1]])
@@ -88,7 +90,7 @@ def departures(positions: Array, closed: bool) -> Array:
 
 def warps(names: Sequence[str], points: Array, reach: float = 0.0) -> Chart:
     """Of the curves' `departures`, on an axis that spans at least ±`reach`."""
-    reach = max(reach, float(np.abs(points[..., 1]).max()), 1.0)
+    reach = 1.03 * max(reach, float(np.abs(points[..., 1]).max()), 1.0)
     return Chart(
         "Warps",
         [Lines(points, 1, colour="accent", opacity=0.55, ids=names)],
@@ -105,9 +107,9 @@ def shape(model: ShapeModel, scores: Array, beside: Array | None = None) -> Char
     low = np.minimum(model.mean - reach, points).min(0)
     high = np.maximum(model.mean + reach, points).max(0)
     layers: list[Layer] = [Lines(model.mean, 1, True, model.closed, colour="muted")]
-    if beside is not None:
-        layers.append(Lines(beside, 1.5, colour="text"))
     layers.append(Lines(points, 2.2, closed=model.closed, colour="accent"))
+    if beside is not None:
+        layers.append(Lines(beside, 1, colour="text"))
     caption = "The shape that the sliders make. The mean is dashed."
     return Chart("Shape", layers, *_frame(low, high), True, caption)
 
@@ -215,7 +217,7 @@ def _split(dots: Dots, poor: Mask) -> list[Layer]:
     return [good, replace(bad, name="Poor fit", colour=1)] if poor.any() else [good]
 
 
-def _marks(marks: Array, closed: bool, most: int, size: float, ids: Sequence[str] = ()) -> Dots:
+def _marks(marks: Array, closed: bool, most: int, size: float, ids: Sequence[str]) -> Dots:
     count = marks.shape[1]
     drawn = np.arange(0, count, math.ceil(count / most))
     drawn = drawn if closed else np.union1d(drawn, [count - 1])

@@ -63,9 +63,9 @@ class Bar(QWidget):
     def refresh(self) -> None:
         builder, borrowed = self._builder, self._builder.borrowed
         self._choices.refresh()
-        self._choices.method.setVisible(not borrowed)
         self._choices.form.setVisible(self.expert.isChecked() and not borrowed)
-        self.expert_button.setVisible(not borrowed)
+        for own in (self._choices.method, self._choices.kind, self.expert_button):
+            own.setVisible(not borrowed)
         for part in (self.lender, self.leave_button):
             part.setVisible(bool(borrowed))
         self.leave.setEnabled(bool(borrowed))
@@ -81,6 +81,7 @@ class Bar(QWidget):
         self.progress.setValue(round(builder.progress * _PROGRESS_STEPS))
         self.stale.setVisible(builder.stale and not builder.running)
         self.state.setText(self._words())
+        self.state.setToolTip(tooltip(self.state.text()))
 
     def _words(self) -> str:
         builder, outcome = self._builder, self._builder.outcome
@@ -97,7 +98,7 @@ class Bar(QWidget):
             return f"Stopped, without {counted(outcome.unmatched, 'curve')}"
         assert outcome.result
         seconds, limit = outcome.result.seconds, outcome.result.settings.time_limit
-        if outcome.stopped or (limit and seconds >= limit):
+        if outcome.stopped or (limit and outcome.snapshots[-1].seconds >= limit):
             return f"Stopped after {seconds:.2f} s, at the best so far"
         return f"Searched in {seconds:.2f} s"
 

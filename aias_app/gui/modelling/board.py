@@ -27,7 +27,7 @@ class Board(QWidget):
         super().__init__()
         self._document = document
         self.views = views = Views(document)
-        self.still: Still | None = None
+        self._borrowed = False  # a model from a file has no search to show
         self._beside: str | None = None  # the curve that the sliders were set to
         make = partial(Panel, document)
         self.curves = make({"Overlay": views.overlay, "Gallery": views.gallery})
@@ -53,21 +53,23 @@ class Board(QWidget):
         document.selection_changed.connect(self._selected)
 
     @property
+    def still(self) -> Still | None:
+        return self.views.shown
+
+    @property
     def drawn(self) -> bool:
         return not self._due
 
     def show_still(self, still: Still | None) -> None:
-        searched_before = self.still is None or self.still.positions is not None
-        self.still = still
+        self.views.shown = still
         if still is None:
-            vars(self.views).pop("still", None)
             self._beside = None
             self.sliders.set_scores(np.zeros(0))
             return
-        self.views.still = still
-        if searched_before != (still.positions is not None):
-            self.quality.tabs.setTabVisible(0, not searched_before)
-            self.quality.tabs.setCurrentIndex(int(searched_before))
+        if self._borrowed != (borrowed := still.positions is None):
+            self._borrowed = borrowed
+            self.quality.tabs.setTabVisible(0, not borrowed)
+            self.quality.tabs.setCurrentIndex(int(borrowed))
             self._arrange()
         self.sliders.set_modes(still.model.explained)
         self._enable()
@@ -129,8 +131,7 @@ class Board(QWidget):
 
     def _arrange(self) -> None:
         large = [panel for panel in self.panels if panel.large]
-        borrowed = self.still is not None and self.still.positions is None
-        absent = (self.warps, self.search) if borrowed else ()
+        absent = (self.warps, self.search) if self._borrowed else ()
         shown = [panel for panel in large if panel not in absent] or set(self.panels) - {*absent}
         for holder, panels in self._rows.items():
             for panel in panels:

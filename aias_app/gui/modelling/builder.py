@@ -40,7 +40,7 @@ class Builder(QObject):
         self.outcome: Outcome | None = None
         self.borrowed: Borrowed | None = None
         self.history: list[tuple[float, float, float]] = []  # of the search that is running
-        self.live, self.activity, self.progress, self.error = False, "", 0.0, ""
+        self.live, self.activity, self.progress, self._error = False, "", 0.0, ""
         self.total = 0  # curves
         self._built: object = None  # the input of the outcome
         self._tried: object = None  # and of the last run, which may have failed
@@ -58,6 +58,11 @@ class Builder(QObject):
     @property
     def stale(self) -> bool:
         return self.outcome is not None and self._built != self._input()
+
+    @property
+    def error(self) -> str:
+        """Why the last run failed, unless something has changed since."""
+        return self._error if self._tried == self._input() else ""
 
     @property
     def automatic(self) -> bool:
@@ -84,7 +89,7 @@ class Builder(QObject):
         self._cancel()
         self._tried, self._enough = self._input(), Event()
         study, borrowed, enough = self._document.study, self.borrowed, self._enough
-        self.live, self.history, self.error = live and not borrowed, [], ""
+        self.live, self.history, self._error = live and not borrowed, [], ""
         self.activity, self.progress = "Scoring" if borrowed else "Preparing", 0.0
         self._job = job = self._document.jobs.start(
             lambda job: (
@@ -124,7 +129,7 @@ class Builder(QObject):
         if self.borrowed is None:
             self._own = self.outcome, self._built
         self._cancel()
-        self.borrowed, self.error = borrowed, ""
+        self.borrowed, self._error = borrowed, ""
         if borrowed:
             bare = Outcome(self._document.study, Still(borrowed.model.shape))
             self._show(bare, None)
@@ -185,7 +190,7 @@ class Builder(QObject):
         self._show(outcome, self._tried)
 
     def _failed(self, message: str) -> None:
-        self.error = message
+        self._error = message
 
     def _ended(self) -> None:
         if self._job and not self._job.running:

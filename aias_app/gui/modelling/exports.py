@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -21,6 +22,7 @@ from aias_app.gui.widgets import action, ask, choose_target
 from aias_app.model.shape_model import LIMIT
 from aias_app.study import exports
 from aias_app.study.automatic import FEWEST_TRACED, teachers
+from aias_app.study.state import Study
 
 MODEL_KINDS = f"AIAS model (*{SUFFIX})"
 _CSV, _TABLES = "CSV (*.csv)", "CSV (*.csv);;Excel (*.xlsx)"
@@ -69,8 +71,8 @@ class Exports(QObject):
             self._export("summary.json", kinds, lambda path, _: exports.write_summary(path, result))
 
     def _model(self) -> None:
-        outcome = self._outcome
-        self._export(f"model{SUFFIX}", MODEL_KINDS, lambda path, job: _save(path, outcome, job))
+        write = partial(_save, self._outcome, self._document.study)
+        self._export(f"model{SUFFIX}", MODEL_KINDS, write)
 
     def _shape(self) -> None:
         still = self._board.views.still
@@ -109,15 +111,15 @@ class Exports(QObject):
             self._document.notify(remark, level="warning")
 
 
-def _save(path: Path, outcome: Outcome, job: Job) -> str | None:
+def _save(outcome: Outcome, study: Study, path: Path, job: Job) -> str | None:
     """With its side, and able to search images if its curves lie on any."""
     assert outcome.result
     model, remark = replace(outcome.result.frozen, side=outcome.study.side), None
-    if len(teachers(outcome.study)) >= FEWEST_TRACED:
+    if len(teachers(study)) >= FEWEST_TRACED:
         from aias_app.study.tracing import learn_from  # slow to import
 
         try:
-            model = replace(model, appearance=learn_from(outcome.study, job.progress).to_arrays())
+            model = replace(model, appearance=learn_from(study, job.progress).to_arrays())
         except InputError as error:
             remark = f"{path.name} scores curves, but cannot trace images: {error}"
     save_model(path, model)

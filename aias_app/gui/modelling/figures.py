@@ -6,6 +6,8 @@ from aias_app.gui.modelling.still import Still
 from aias_app.gui.widgets import counted, label, tooltip
 from aias_app.model.placement import WIDEST_GAP, WIDEST_MEAN_GAP, Coverage
 
+_LEFT_OUT = "A curve is left out while it is excluded, unfinished, unusable or not yet accepted."
+
 
 class Figures(QWidget):
     def __init__(self) -> None:
@@ -19,10 +21,15 @@ class Figures(QWidget):
             row.addWidget(part)
         self.show_still(None)
 
-    def show_still(self, still: Still | None) -> None:
+    def show_still(self, still: Still | None, in_project: int = 0) -> None:
         parts, coverage = [], still.coverage if still else None
         if still:
-            parts = [counted(len(still.row_of), "curve"), counted(len(still.model.modes), "mode")]
+            some = len(still.row_of) < in_project
+            curves = f"{len(still.row_of):,} of " * some + counted(
+                max(in_project, len(still.row_of)), "curve"
+            )
+            self.counts.setToolTip(tooltip(_LEFT_OUT if some else ""))
+            parts = [curves, counted(len(still.model.modes), "mode")]
             parts += [] if still.dl is None else [f"DL {still.dl:.1f} ·"]
         self.counts.setText(" · ".join(parts))
         self.coverage.setVisible(bool(coverage and not coverage.collapsed))

@@ -1,5 +1,7 @@
 """The Model page: a bar, the panels, and a timeline with the model's figures."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +22,7 @@ from aias_app.gui.modelling.still import Still
 from aias_app.gui.modelling.timeline import Timeline
 from aias_app.gui.page import Page
 from aias_app.gui.widgets import action, choose_file, counted, label
+from aias_app.study import edits
 
 _ERROR = "model error"
 
@@ -99,7 +102,9 @@ class ModelPage(Page):
 
     def _show(self, still: Still | None) -> None:
         self.board.show_still(still)
-        self.figures.show_still(still)
+        outcome = self.builder.outcome
+        study = self.document.study if self.builder.live or not outcome else outcome.study
+        self.figures.show_still(still, len(study.outlines))
         self._stack.setCurrentWidget(self.board if still else self.absence)
         self.timeline.setVisible(bool(still) and not self.builder.borrowed)
 
@@ -115,7 +120,8 @@ class ModelPage(Page):
         result = outcome.result if outcome else None
         views.warp_reach, views.total = 0.0, len(result.curves) if result else 0
         self.timeline.set_outcome(outcome)
-        self.board.show_history(result.history if result else np.empty((0, 3)))
+        steps = len(outcome.snapshots) if outcome else 0
+        self.board.show_history(result.history[:steps] if result else np.empty((0, 3)))
         self._show(outcome.still if outcome else None)
 
     def _show_step(self, still: Still, step: int) -> None:
@@ -131,10 +137,20 @@ class ModelPage(Page):
             self._complained = complaint
             self.document.dismiss(_ERROR)
             if complaint:
-                self.document.notify(complaint, level="error", key=_ERROR)
+                self.document.notify(complaint, self._remedy(), "error", _ERROR)
         if not self.board.still:
             self.timeline.hide()
             self.absence.setText(self._why_none(error))
+
+    def _remedy(self) -> dict[str, Callable[[], object]]:
+        """For curves that are open where a borrowed model's are closed, or the reverse."""
+        document, borrowed = self.document, self.builder.borrowed
+        closed = bool(borrowed and borrowed.model.shape.closed)
+        odd = [each.id for each in document.study.outlines.values() if each.closed != closed]
+        if not (borrowed and odd):
+            return {}
+        text = "Close Them" if closed else "Open Them"
+        return {text: partial(document.edit, text, edits.set_closed, odd, closed)}
 
     def _verb(self) -> str:
         return "scored on this model" if self.builder.borrowed else "modelled"

@@ -18,9 +18,12 @@ Drawing = tuple[Chart, str] | str
 class Panel(ChartCard):
     outdated = Signal()
 
-    def __init__(self, document: Document, views: Mapping[str, Callable[["Panel"], Drawing]]):
+    def __init__(
+        self, document: Document, views: Mapping[str, Callable[["Panel"], Drawing]]
+    ) -> None:
         super().__init__(document)
         self._views = list(views.values())
+        self.printing = False  # paper holds more detail than a small panel
         self.tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
         self.tabs.setObjectName("views")
         self.tabs.setElideMode(Qt.TextElideMode.ElideRight)
@@ -40,10 +43,20 @@ class Panel(ChartCard):
         return self.enlarge.isChecked()
 
     def draw(self) -> None:
-        drawing = self._views[self.tabs.currentIndex()](self)
-        chart, note = (Chart("", []), drawing) if isinstance(drawing, str) else drawing
+        chart, note = self._drawing()
         self.tabs.setTabToolTip(self.tabs.currentIndex(), tooltip(chart.caption))
         self.show_chart(chart, f"{chart.caption} {note}".strip() if self.large else note)
+
+    def printed(self) -> Chart:
+        self.printing = True
+        try:
+            return self._drawing()[0]
+        finally:
+            self.printing = False
+
+    def _drawing(self) -> tuple[Chart, str]:
+        drawing = self._views[self.tabs.currentIndex()](self)
+        return (Chart("", []), drawing) if isinstance(drawing, str) else drawing
 
     def _show_size(self) -> None:
         self.enlarge.setIcon(theme.icon(f"arrow-{'collapse' if self.large else 'expand'}", "muted"))

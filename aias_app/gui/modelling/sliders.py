@@ -37,7 +37,8 @@ class ModeRow(QWidget):
         self.slider.valueChanged.connect(self._show_score)
 
     def _show_score(self, value: int) -> None:
-        self.score.setText(f"{value / _STEPS:+.1f} SD".replace("-", "−") if value else "")
+        score = round(value / _STEPS, 1)
+        self.score.setText(f"{score:+.1f} SD".replace("-", "−") if score else "")
 
 
 class Sliders(QScrollArea):
@@ -47,6 +48,7 @@ class Sliders(QScrollArea):
         super().__init__(widgetResizable=True)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setViewportMargins(0, 5, 0, 0)
         self.setFont(small_font())
         self.setFixedWidth(self.fontMetrics().horizontalAdvance("Mode 10  10.0%  +0.0 SD") + 34)
         self.setWidget(inner := QWidget())
@@ -55,7 +57,7 @@ class Sliders(QScrollArea):
         self.rows: list[ModeRow] = []
         self._count = 0
         self._column = QVBoxLayout(inner)
-        self._column.setContentsMargins(0, 2, 0, 0)
+        self._column.setContentsMargins(0, 0, 0, 0)
         self._column.setSpacing(3)
         self._column.addStretch()
 

@@ -1,6 +1,7 @@
 """Replaying a finished search, step by step."""
 
 from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QHBoxLayout, QSlider, QToolButton, QWidget
 
 from aias_app.gui import theme
@@ -46,7 +47,7 @@ class Timeline(QWidget):
         self._halt()
         if self._job:
             self._job.cancel()
-        self._outcome = None
+        self._outcome = self._job = None
         self._shown = max(len(outcome.snapshots) - 1, 0) if outcome else 0
         self.slider.setRange(0, self._shown)
         self.slider.setValue(self._shown)
@@ -54,6 +55,9 @@ class Timeline(QWidget):
         self.slider.setEnabled(self._shown > 0)
         self.play.setEnabled(self._shown > 0)
         self.moment.clear()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._halt()
 
     def _play_or_halt(self) -> None:
         if self._clock.isActive():
@@ -78,7 +82,8 @@ class Timeline(QWidget):
     def _fetch(self) -> None:
         """One step at a time is worked out, and then the one that the slider has reached."""
         outcome, step = self._outcome, self.slider.value()
-        if outcome is None or step == self._shown or (self._job and self._job.running):
+        busy = self._job and (self._job.running or self._job.stopping)
+        if outcome is None or step == self._shown or busy:
             return
         self._shown, snapshot = step, outcome.snapshots[step]
         if step == self.slider.maximum():

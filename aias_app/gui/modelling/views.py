@@ -1,5 +1,7 @@
 """What each panel draws of the moment that is shown."""
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -7,37 +9,42 @@ from aias_app.curves.curve import Array
 from aias_app.gui.document import Document
 from aias_app.gui.modelling.panel import Drawing, Panel
 from aias_app.gui.modelling.still import Still
-from aias_app.gui.widgets import counted
 from aias_app.report import model_charts as charts
+from aias_app.report.chart import Chart
 
-MOST_LINES, MOST_CELLS, MOST_DOTS = 60, 40, 3000
+MOST_LINES, MOST_CELLS, MOST_DOTS = 80, 40, 3000  # curves; three times these, enlarged
+_RISE = 0.5  # of the description length, which would look like a fault
 _NO_CURVES = "Import curves to score them on this model."
 
 
 class Views:
-    still: Still
-
     def __init__(self, document: Document) -> None:
         self._document = document
+        self.shown: Still | None = None
         self.history: Array = np.empty((0, 3))
         self.step = -1  # of the history
         self.total = 0  # curves, of which the still may hold only those being searched
         self.warp_reach = 0.0  # it only grows, so that the axis keeps still
         self.modes = [0, 1]  # across and up, in the scatter
 
+    @property
+    def still(self) -> Still:
+        assert self.shown
+        return self.shown
+
     def overlay(self, panel: Panel) -> Drawing:
         if not self.still.scored:
             return _NO_CURVES
-        rows, note = self._sample(MOST_LINES)
-        return charts.overlay(self.marked(rows)), note
+        rows = self._sample(MOST_LINES, panel)
+        return self._noted(charts.overlay(self.marked(rows)), rows)
 
     def gallery(self, panel: Panel) -> Drawing:
         if not self.still.scored:
             return _NO_CURVES
-        rows, note = self._sample(MOST_CELLS)
-        roomy = panel.view.width() * panel.view.height() / len(rows) > 100**2
+        rows = self._sample(MOST_CELLS, panel)
+        roomy = panel.printing or panel.view.width() * panel.view.height() / len(rows) > 100**2
         marks = 64 if roomy else 16
-        return charts.gallery(self.marked(rows), panel.view.aspect, roomy, marks), note
+        return self._noted(charts.gallery(self.marked(rows), panel.view.aspect, roomy, marks), rows)
 
     def strip(self, panel: Panel) -> Drawing:
         if not len(self.still.model.modes):
@@ -48,17 +55,19 @@ class Views:
     def scores(self, panel: Panel) -> Drawing:
         if not (scored := self.still.scored):
             return _NO_CURVES
-        rows, note = self._sample(MOST_DOTS)
+        rows = self._sample(MOST_DOTS, panel)
         points, poor = scored.scores[rows], scored.poor_fits[rows]
         across, up = self.modes
-        return charts.scatter(self._names(rows), points, poor, self.still.model, (across, up)), note
+        return self._noted(
+            charts.scatter(self._names(rows), points, poor, self.still.model, (across, up)), rows
+        )
 
     def residuals(self, panel: Panel) -> Drawing:
         if not (scored := self.still.scored):
             return _NO_CURVES
-        rows, note = self._sample(MOST_DOTS)
+        rows = self._sample(MOST_DOTS, panel)
         values, poor = scored.residuals[rows], scored.poor_fits[rows]
-        return charts.residuals(self._names(rows), values, poor), note
+        return self._noted(charts.residuals(self._names(rows), values, poor), rows)
 
     def variance(self, panel: Panel) -> Drawing:
         return charts.variance(self.still.model), ""
@@ -72,13 +81,17 @@ class Views:
     def warps(self, panel: Panel) -> Drawing:
         if self.still.positions is None:
             return ""
-        rows, note = self._sample(MOST_LINES)
+        rows = self._sample(MOST_LINES, panel)
         points = charts.departures(self.still.positions[rows], self.still.model.closed)
         self.warp_reach = max(self.warp_reach, float(np.abs(points[..., 1]).max()))
-        return charts.warps(self._names(rows), points, self.warp_reach), note
+        return self._noted(charts.warps(self._names(rows), points, self.warp_reach), rows)
 
     def description_length(self, panel: Panel) -> Drawing:
-        return (charts.description_length(self.history, self.step), "") if len(self.history) else ""
+        if not len(self.history):
+            return ""
+        rose = self.history[-1, 1] > self.history[:, 1].min() + _RISE
+        note = "It may rise: only MDL minimises it." if rose else ""
+        return charts.description_length(self.history, self.step), note
 
     def proximity(self, panel: Panel) -> Drawing:
         return (charts.proximity(self.history, self.step), "") if len(self.history) else ""
@@ -93,8 +106,13 @@ class Views:
         assert self.still.scored
         return [self.still.scored.curves[row].name for row in rows.tolist()]
 
-    def _sample(self, most: int) -> tuple[NDArray[np.intp], str]:
-        rows = self.still.sample(most, self._document.selection)
+    def _sample(self, most: int, panel: Panel) -> NDArray[np.intp]:
+        return self.still.sample(most * (3 if panel.large else 1), self._document.selection)
+
+    def _noted(self, chart: Chart, rows: NDArray[np.intp]) -> Drawing:
+        """A sample says so under the chart, and in the title that an export has."""
         total = max(self.total, len(self.still.row_of))
-        note = f"A sample: {len(rows):,} of {counted(total, 'curve')}."
-        return rows, note if len(rows) < total else ""
+        if len(rows) == total:
+            return chart, ""
+        part = f"{len(rows):,} of {total:,} curves"
+        return replace(chart, title=f"{chart.title} ({part})"), f"A sample: {part}."

@@ -37,7 +37,7 @@ class ChartCard(QFrame):
         self.head.addLayout(self._controls)
         self.add_action(self.export)
         self.body.addWidget(self.view, 1)
-        column = QVBoxLayout(self)
+        self._column = column = QVBoxLayout(self)
         column.setContentsMargins(10, 4, 4, 5)
         column.setSpacing(0)
         column.addLayout(self.head)
@@ -46,13 +46,19 @@ class ChartCard(QFrame):
         self.show_chart(Chart("", []))
 
     def show_chart(self, chart: Chart, note: str = "") -> None:
-        """The note stands under the chart. Its caption shows on pointing at the title."""
+        """The note stands under the chart, or in place of an empty one."""
         self.view.show_chart(chart)
+        self.view.setVisible(bool(chart.layers))
         self.title.setText(chart.title)
         self.title.setToolTip(tooltip(chart.caption))
         self.note.setText(note)
-        self.note.setVisible(bool(note))
-        self.export.setEnabled(bool(chart.layers))
+        empty = not chart.layers
+        self.note.setVisible(bool(note) or empty)
+        self.note.setAlignment(
+            Qt.AlignmentFlag.AlignCenter if empty else Qt.AlignmentFlag.AlignLeft
+        )
+        self._column.setStretchFactor(self.note, 100 * empty)
+        self.export.setEnabled(not empty)
 
     def add_controls(self, controls: Sequence[QWidget]) -> None:
         """In the title's row, before the buttons."""
@@ -67,8 +73,12 @@ class ChartCard(QFrame):
         made.setFixedSize(22, 22)
         self.head.addWidget(made)
 
+    def printed(self) -> Chart:
+        """The chart that is exported."""
+        return self.view.chart
+
     def _export(self) -> None:
-        chart, document = self.view.chart, self._document
+        chart, document = self.printed(), self._document
         name = re.sub(r"\W+", "-", chart.title.lower()).strip("-")
         if path := choose_target(self, "Export the chart", f"{name}.svg", KINDS):
             document.jobs.start(

@@ -44,7 +44,7 @@ class Ruler(pg.AxisItem):
         low, high = max(low, -300), min(high, 300)
         if high - low < 0.7:
             values = round_values(10**low, 10**high, most)
-        elif high - low < 2 and 3 * (high - low) < most + 1:
+        elif 2 * (high - low) < most:
             decades = range(math.floor(low), math.ceil(high))
             values = [digit * 10.0**decade for decade in decades for digit in (1, 2, 5)]
         else:

@@ -141,7 +141,8 @@ class Plot(pg.GraphicsView):
                 values = self.picture.plotted(np.repeat([axis.limits], 2, 0).T)[:, column]
             values = values[np.isfinite(values)]
             low, high = (values.min(), values.max()) if len(values) else (0, 1)
-            margin = _MARGIN * (high - low) or _MARGIN * abs(high) or 1
+            share = _MARGIN / 2 if chart.shapes and axis.limits else _MARGIN
+            margin = share * (high - low) or _MARGIN * abs(high) or 1
             spans.append((float(low - margin), float(high + margin)))
         return spans
 

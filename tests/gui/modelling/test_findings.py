@@ -1,0 +1,146 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from aias_app.curves.synthetic.leaf import leaves
+from aias_app.formats.model_file import load_model
+from aias_app.study import edits
+from aias_app.study.tracing import load_searcher
+
+
+def with_mirror_images(outlines):
+    return [replace(o, handles=o.handles * (-1, 1)) for o in outlines[:2]] + outlines[2:]
+
+
+@pytest.mark.parametrize(("theirs", "others"), [("left", "right"), ("right", "left")])
+def test_one_click_sets_the_side_of_mirror_images(desk, theirs, others):
+    desk.open(outlines := desk.outlines(12))
+    plain = desk.result.dl
+    desk.open(with_mirror_images(outlines))
+    assert desk.document.flags(outlines[0].id) == ["Looks like the other side"]
+    desk.answer(f"They Are {theirs.title()}")
+    sides = [each.side for each in desk.document.study.outlines.values()]
+    assert sides == [theirs] * 2 + [others] * 10
+    assert desk.result.dl == pytest.approx(plain, abs=0.05)
+    assert "Mirror" not in desk.notices
+    assert not desk.document.flags(outlines[0].id)
+
+
+def test_a_side_set_by_hand_meanwhile_is_not_turned_back(desk):
+    outlines = [replace(each, side="right") for each in with_mirror_images(desk.outlines(12))]
+    desk.open(outlines)
+    desk.document.edit("Side", edits.update_outlines, outlines[0].id, side="left")
+    desk.answer("Set Their Side")
+    assert [desk.document.study.outlines[each.id].side for each in outlines[:2]] == ["left"] * 2
+
+
+def test_uneven_ends_offer_free_ends(desk):
+    cuts = np.random.default_rng(0).uniform(0, 0.08, (16, 2))
+    desk.open(
+        [replace(o, trim=(a, 1 - b)) for o, (a, b) in zip(desk.outlines(16), cuts, strict=True)]
+    )
+    fixed = desk.result.model.total_variance
+    desk.answer("Use Free Ends")
+    assert desk.page.choices.kind.currentText() == "Free ends"
+    assert desk.result.model.total_variance < 0.7 * fixed
+    assert f"covers {desk.result.coverage.span:.0%}" in desk.page.figures.coverage.text()
+
+
+def test_an_odd_curve_is_flagged_told_once_and_can_be_selected(desk):
+    odd = replace(desk.outlines(1, kind=leaves)[0], id="<b>odd", closed=False)
+    desk.open([*desk.outlines(16), odd])
+    assert desk.document.flags(odd.id)
+    assert desk.board.scores.view.chart.layers[-1].ids == [odd.id]
+    desk.answer("Select")
+    assert desk.document.selection == (odd.id,)
+
+    for key in list(desk.window.notices.notices):
+        desk.document.dismiss(key)
+    desk.click(desk.bar.run_button)
+    desk.settle()
+    assert not desk.notices
+    desk.page.advice.recall.trigger()
+    assert odd.id in desk.notices
+
+
+def test_a_second_site_scores_its_curves_on_a_colleagues_model(desk):
+    desk.open([replace(each, side="left") for each in desk.outlines(16)])
+    path = desk.export(desk.page.exports.model, "theirs.aiasmodel")
+    model = load_model(path)
+    assert model.side == "left"
+
+    new = desk.outlines(8, seed=2)
+    expected = model.score([each.curve((1, 1), "px", False) for each in new]).scores
+    desk.open(with_mirror_images(new))
+    own = desk.result
+    desk.window.open_paths([path])
+    desk.settle()
+    assert desk.bar.lender.text() == path.name
+    assert not desk.board.search.isVisible()
+    assert not desk.page.exports.model.isEnabled()
+    desk.answer("Mirror Them")
+    table = desk.export(desk.page.exports.scores, "scores.csv")
+    scores = np.loadtxt(table, delimiter=",", skiprows=1, usecols=(1, 2, 3))
+    np.testing.assert_allclose(scores, expected[:, :3], atol=0.01)
+
+    desk.click(desk.bar.leave_button)
+    desk.settle()
+    assert desk.result is own
+    assert desk.board.search.isVisible()
+
+
+def test_a_model_opens_in_an_empty_window_and_scores_curves_as_they_come(desk):
+    desk.open()
+    path = desk.export(desk.page.exports.model, "theirs.aiasmodel")
+    desk.open([])
+    desk.window.open_paths([path])
+    desk.settle()
+    assert desk.board.strip.view.chart.layers
+    assert "Import curves" in desk.board.curves.note.text()
+    desk.document.edit("Add", edits.add_outlines, desk.outlines(1, seed=3))
+    desk.settle()
+    assert len(desk.board.still.scored.curves) == 1
+
+    desk.document.edit("Close", edits.set_closed, desk.document.study.outlines, True)
+    desk.settle()
+    assert "the model is of open curves" in desk.notices
+    desk.answer("Open Them")
+    assert not desk.builder.stale
+
+    desk.open()
+    assert all(panel.isVisible() for panel in desk.board.panels)
+
+
+def test_a_damaged_model_file_is_named_and_costs_nothing(desk, tmp_path):
+    desk.open()
+    own = desk.result
+    (path := tmp_path / "broken.aiasmodel").write_text("not a model")
+    desk.window.open_paths([path])
+    desk.settle()
+    assert "broken.aiasmodel" in desk.notices
+    assert desk.result is own
+
+
+def test_a_model_of_curves_on_films_can_search_images(desk, tmp_path):
+    import PIL.Image
+    import PIL.ImageDraw
+
+    outlines = []
+    for each in desk.outlines(4):
+        points = each.points - each.points.min(0)
+        points = 30 + 130 * points / points.max()
+        picture = PIL.Image.new("L", (190, 190), 40)
+        PIL.ImageDraw.Draw(picture).polygon(points.ravel().tolist(), 200)
+        picture.save(tmp_path / f"{each.id}.png")
+        outlines.append(replace(each, handles=points, film=each.id))
+    desk.open(outlines)
+    films = sorted(tmp_path.glob("*.png"))
+    desk.document.edit("Add", edits.add_films, films)
+    desk.settle()
+    assert load_searcher(desk.export(desk.page.exports.model, "with.aiasmodel"))
+
+    for film in films:
+        film.unlink()
+    assert not load_model(desk.export(desk.page.exports.model, "without.aiasmodel")).appearance
+    assert "cannot trace images" in desk.notices
