@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from aias_app.errors import InputError
-from aias_app.formats import cells, files
+from aias_app.formats import cells, files, limits
 from aias_app.formats.sheet import ID_COLUMNS, TOP_ROWS, Row, Sheet, find_column, read_sheets
 
 
@@ -37,6 +37,7 @@ def read_covariates(path: Path) -> Covariates:
             key = next((k for k, name in enumerate(names) if name), 0) if len(names) < 3 else 0
         places = [k for k, name in enumerate(names) if name and k != key]
         columns = files.distinct(names[k] for k in places)
+        limits.check(sheet.text.count("\n") * len(names), limits.SHEET_CELLS, "cells")
         rows: dict[str, dict[str, str]] = {}
         for row in sheet.below(sheet.with_units(header)):
             if row.cells == header.cells or (len(row.cells) == 1 and cells.is_remark(row.cells[0])):

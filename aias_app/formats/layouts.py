@@ -94,5 +94,6 @@ def _likeness_to_outlines(curves: Array) -> float:
         turns = np.cos(np.angle(steps[:, 1:] / steps[:, :-1]))
         diagonal = np.nansum(2 * steps.real * steps.imag) / np.nansum(np.abs(steps) ** 2)
         score = np.nansum(turns) / np.isfinite(turns).sum() - max(diagonal, 0) ** 4
-        score -= np.mean([bool(defect(without_padding(points))) for points in curves[:5]])
+        bounded = np.clip(curves[:5], -limits.COORDINATE, limits.COORDINATE)
+        score -= np.mean([bool(defect(without_padding(points))) for points in bounded])
     return float(score) if np.isfinite(score) else -2.0

@@ -114,6 +114,17 @@ def test_a_stray_cell_in_the_far_corner_of_a_sheet(tmp_path):
     assert "cells in a sheet" in read_curves([tmp_path]).skipped[0].cause
 
 
+def test_huge_numbers_in_a_bare_array(tmp_path):
+    np.save(tmp_path / "a.npy", [RING * 1e100, RING])
+    assert_curves_or_refusal(tmp_path / "a.npy")
+
+
+def test_short_rows_under_a_vast_header(save):
+    header = ",".join(f"x{k},y{k}" for k in range(2000))
+    path = save("a.csv", f"{header}\n" + "1,2\n" * 10_000)
+    assert "cells; the limit" in read_curves([path]).skipped[0].cause
+
+
 def test_deep_nesting(save):
     assert "nested too deeply" in read_curves([save("a.json", "[" * 100_000)]).skipped[0].cause
 
