@@ -77,7 +77,7 @@ def run(args: argparse.Namespace) -> None:
         save_chart(chart, args.out / "figures" / f"figure-{number}.{args.figures}")
     report(comparison.ranked[0].findings)
     for verdict in verdicts(comparison.runs) if args.experiment else ():
-        _say(f"{verdict.claim}: {verdict.outcome}. {verdict.measured}")
+        _say(f"{verdict.claim}: {verdict.outcome} ({verdict.measured})")
     for line in wording.cautions(comparison):
         _say(line)
     _say(f"{wording.outcome(comparison)} Written to {args.out}")

@@ -33,12 +33,25 @@ class Estimate:
 
     @property
     def interval(self) -> Array:
-        """The (2, ...) ends of the 95% interval."""
-        return np.percentile(self.draws, _TAILS, axis=0)
+        """The (2, ...) ends of the 95% interval. No figure is negative."""
+        return np.maximum(np.percentile(self.draws, _TAILS, axis=0), 0)
+
+    def above(self, other: "Estimate") -> Array:
+        """The 95% interval of how much higher it is, resample by resample."""
+        return np.percentile(self.draws - other.draws, _TAILS, axis=0)
 
     def below(self, other: "Estimate") -> bool:
-        """Whether it is lower beyond noise: the paired difference's interval lies above zero."""
-        return bool(np.percentile(other.draws - self.draws, _TAILS[0]) > 1e-9)
+        """Whether it is lower beyond noise."""
+        return bool(other.above(self)[0] > 1e-9)
+
+
+def widened(value: Array, draws: Array, curves: Array | int) -> Estimate:
+    """Resamples of few curves vary too little. Student's t tells by how much."""
+    from scipy.special import ndtri, stdtrit
+
+    freedom, tail = np.maximum(curves - 1, 1), _TAILS[1] / 100
+    factor = stdtrit(freedom, tail) / ndtri(tail) * np.sqrt((freedom + 1) / freedom)
+    return Estimate(value, value + factor * (draws - value))
 
 
 @lru_cache(maxsize=1)
@@ -60,7 +73,8 @@ def ratio(sums: Array, counts: Array) -> Estimate:
     value = flat[0].sum(0) / flat[1].sum(0)
     above, below = (np.vstack([batch @ each for batch in resamples(len(sums))]) for each in flat)
     draws = np.divide(above, below, out=np.tile(value, (RESAMPLES, 1)), where=below > 0)
-    return Estimate(value.reshape(sums.shape[1:]), draws.reshape(-1, *sums.shape[1:]))
+    shape, curves = sums.shape[1:], (flat[1] > 0).sum(0)
+    return widened(value.reshape(shape), draws.reshape(RESAMPLES, *shape), curves.reshape(shape))
 
 
 def mean(values: Array, rows: np.ndarray, curves: int) -> Estimate:

@@ -38,7 +38,7 @@ def description_length(result: Result) -> Estimate:
         variances = np.linalg.eigvalsh(moments - means[:, None] * means[..., None])
         lengths.append(code_length(variances) + shares @ outside)
     draws = np.concatenate(lengths)
-    return Estimate(np.array(result.dl), draws - draws.mean() + result.dl)
+    return bootstrap.widened(np.array(result.dl), draws - draws.mean() + result.dl, len(rows))
 
 
 def variances(result: Result) -> tuple[Estimate, Estimate]:

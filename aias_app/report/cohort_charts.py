@@ -40,7 +40,7 @@ def score_scatter(
         if not variable.levels:
             layers.append(replace(dots(known), values=values[known]))
             ramp = Axis(variable.name, limits=(values[known].min(), values[known].max()))
-    x, y = (Axis(f"Mode {k + 1}, {shares[k]:.0%} of variance (SD)") for k in modes)
+    x, y = (Axis(f"Mode {k + 1} ({shares[k]:.0%}), SD") for k in modes)
     title = f"Scores by {variable.name}" if variable else "Scores"
     return Chart(title, layers, x, y, caption="Each dot is a curve.", ramp=ramp)
 
@@ -56,7 +56,7 @@ def mode_against_mode(
     across, up = scores[:, modes].T
     coefficients, share = parabola(across, up)
     if share < CURVED:
-        return replace(chart, caption="Each dot is a curve. They follow no parabola.")
+        return replace(chart, caption="Each dot is a curve. No curved relation shows.")
     x = np.linspace(across.min(), across.max(), 60)
     line = Lines(
         xy(x, np.vander(x, 3) @ coefficients), dashed=True, colour="muted", name="Parabola"

@@ -6,15 +6,14 @@ from dataclasses import replace
 import numpy as np
 
 from aias_app.curves.curve import Array
-from aias_app.model.bootstrap import Estimate
 from aias_app.model.placement import WIDEST_MEAN_GAP
 from aias_app.report import line_charts
-from aias_app.report.chart import Axis, Chart, Dots, Layer, Lines, xy
+from aias_app.report.chart import Axis, Bars, Chart, Dots, Layer, Lines, xy
 from aias_app.report.line_charts import Series, layers
 from aias_app.report.model_charts import departures
 from aias_app.report.palette import SERIES
 from aias_app.report.tables import label
-from aias_app.study.comparison import MEASURES, Assessment, Comparison
+from aias_app.study.comparison import MEASURES, STRICT, Assessment, Comparison
 
 _ALONG = Axis("t (% along the curve)")
 _MOST_MODES = 15
@@ -45,7 +44,7 @@ def history(comparison: Comparison, running: Sequence[Series] = ()) -> Chart:
 
 
 def leave_one_out(comparison: Comparison, strict: bool = False) -> Chart:
-    key = "strict_leave_one_out" if strict else "leave_one_out"
+    key = STRICT if strict else "leave_one_out"
     return line_charts.leave_one_out_chart(_by_modes(comparison, key, 0), strict)
 
 
@@ -68,9 +67,8 @@ def differences(comparison: Comparison) -> Chart:
     drawn: list[Layer] = [Lines(xy(np.zeros(2), np.array(ends)), 1.0, True, colour="muted")]
     for place, run in enumerate(runs):
         own, colour, y = run.figures[key], comparison.colours[run.name], np.array([place])
-        behind = Estimate(own.value - best.value, own.draws - best.draws)
-        drawn.append(Lines(xy(behind.interval, y), 3.0, colour=colour))
-        drawn.append(Dots(xy(behind.value, y), 9.0, colour=colour))
+        drawn.append(Lines(xy(own.above(best), y), 3.0, colour=colour))
+        drawn.append(Dots(xy(own.value - best.value, y), 9.0, colour=colour))
     caption = (
         "Each run less the best, with the 95% interval of that difference over the same resamples."
         " An interval that reaches zero is within noise."
@@ -82,22 +80,18 @@ def differences(comparison: Comparison) -> Chart:
 
 def by_landmark(comparison: Comparison) -> Chart:
     names = list(dict.fromkeys(name for run in comparison.runs for name in run.landmarks))
-    named, drawn = len(names) <= _MOST_NAMED, list[Layer]()
+    named, lines, bars = len(names) <= _MOST_NAMED, [], list[Layer]()
+    width = 0.8 / len(comparison.runs)
     for number, run in enumerate(comparison.runs):
-        if run.by_landmark is None:
-            continue
-        places = np.array([names.index(name) for name in run.landmarks], dtype=float)
-        line = _series(comparison, run, places + 1, run.by_landmark.value)
-        if named:  # a row each, read downward, with the runs spread within it
-            rows = len(names) - 1 - places - 0.6 * ((number + 0.5) / len(comparison.runs) - 0.5)
-            drawn.append(Dots(xy(line.y, rows), 6.0, name=line.name, colour=line.colour))
-        else:
-            drawn += layers([line])
-    error = Axis("Mean miss (% of length)")
-    axes = error, Axis(limits=(-0.5, len(names) - 0.5), names=names[::-1])
-    x, y = axes if named else (Axis("Landmark, in order along the curve", whole=True), error)
-    caption = "The miss when a landmark that the run did not use is carried to the other curves."
-    return Chart("Error at each landmark", drawn, x, y, caption=caption)
+        if run.by_landmark:
+            places = np.array([names.index(name) for name in run.landmarks], dtype=float)
+            lines.append(line := _series(comparison, run, places + 1, run.by_landmark.value))
+            tops = xy(places - 0.4 + (number + 0.5) * width, line.y)
+            bars.append(Bars(tops, width, name=line.name, colour=line.colour))
+    x = Axis(names=names) if named else Axis("Landmark, in order along the curve", whole=True)
+    y = Axis("Miss (% of length)")
+    caption = "The mean miss when a landmark that the run did not use is carried to other curves."
+    return Chart("Error at each landmark", bars if named else layers(lines), x, y, caption=caption)
 
 
 def coverage(comparison: Comparison) -> Chart:

@@ -83,6 +83,9 @@ def marks_on(comparison: Comparison, row: int, aspect: float = 1.5) -> Chart:
     for run, own, shift in zip(runs, marked, shifts, strict=True):
         marks = own.marks[0, :: math.ceil(own.marks.shape[1] / _MOST_MARKS)]
         places = np.linspace(0, 1, len(marks), endpoint=not curve.closed)
+        if curve.closed:  # each run starts elsewhere, but the colours should not
+            starts = marks / _radius(run) - marked[0].marks[0, 0] / _radius(runs[0])
+            places = np.roll(places, np.vecdot(starts, starts).argmin())
         layers.append(Dots(times * marks / _radius(run) + shift, 3.5, places, curve.closed))
     layers += _titles(comparison, tops + np.array([0, 0.035]), columns, 0.04)
     caption = "The same curve with each run's marks, coloured by number. No stretch should be bare."

@@ -9,7 +9,7 @@ import numpy as np
 from aias_app.errors import InputError
 from aias_app.formats.files import atomic
 from aias_app.formats.tables import write_table
-from aias_app.report.chart import Band, Chart, Dots, Labels, Layer
+from aias_app.report.chart import Axis, Band, Chart, Dots, Labels, Layer
 
 FORMATS = ("svg", "png", "pdf", "csv")
 KINDS = "SVG drawing (*.svg);;PNG image, 300 dpi (*.png);;PDF (*.pdf);;CSV of the data (*.csv)"
@@ -60,5 +60,8 @@ def _rows(layer: Layer, chart: Chart) -> Iterator[list[object]]:
         item = items[number] if items else number + 1
         own = points.reshape(count, -1, 2)[number], values.reshape(count, -1)[number]
         for (x, y), value in zip(own[0].tolist(), own[1].tolist(), strict=True):
-            names = chart.y.names
-            yield [layer.name, kind, item, x, names[round(y)] if names else y, value]
+            yield [layer.name, kind, item, _named(x, chart.x), _named(y, chart.y), value]
+
+
+def _named(value: float, axis: Axis) -> float | str:
+    return axis.names[min(round(value), len(axis.names) - 1)] if axis.names else value

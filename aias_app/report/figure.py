@@ -120,13 +120,14 @@ def _frame(axes: Axes, chart: Chart) -> None:
     axes.set(xscale="log" if chart.x.log else "linear", yscale="log" if chart.y.log else "linear")
     axes.autoscale_view()
     axes.set(xlim=chart.x.limits, ylim=chart.y.limits)
-    _ticks(axes.xaxis, chart.x)
-    _ticks(axes.yaxis, chart.y)
+    _ticks(axes.xaxis, chart.x, 72 // (len(chart.x.names) or 1))
+    _ticks(axes.yaxis, chart.y, 28)
 
 
-def _ticks(drawn: Any, axis: Axis) -> None:
+def _ticks(drawn: Any, axis: Axis, letters: int) -> None:
     if axis.names:
-        drawn.set_ticks(range(len(axis.names)), [textwrap.fill(name, 28) for name in axis.names])
+        names = [textwrap.fill(name, letters, break_long_words=False) for name in axis.names]
+        drawn.set_ticks(range(len(names)), names, size=8)
     elif axis.log:
         low, high = drawn.get_view_interval()
         drawn.set_major_locator(ticker.LogLocator(subs=(1,) if high > 300 * low else (1, 2, 5)))

@@ -89,7 +89,13 @@ def layers(runs: Sequence[Series], floor: float = -np.inf) -> list[Layer]:
         for run in runs
         if run.low is not None and run.high is not None
     ]
-    lines = [
-        Lines(xy(run.x, run.y), 2.0, run.dashed, name=run.name, colour=run.colour) for run in runs
-    ]
+    lines = []
+    for place, run in enumerate(runs):
+        dashed = run.dashed or any(_covers(run, under) for under in runs[:place])
+        lines.append(Lines(xy(run.x, run.y), 2.0, dashed, name=run.name, colour=run.colour))
     return [*bands, *lines]
+
+
+def _covers(run: Series, under: Series) -> bool:
+    same = run.y.shape == under.y.shape and np.array_equal(run.x, under.x)
+    return same and np.allclose(run.y, under.y, rtol=0.01, atol=0.005 * np.ptp(run.y))

@@ -118,7 +118,11 @@ def claims(verdicts: Iterable[Verdict]) -> Table:
         [Cell(each.claim), Cell(each.outcome, tone=_TONES[each.outcome]), Cell(each.measured)]
         for each in verdicts
     ]
-    return Table("The claims of the paper", header, rows, words=3)
+    caption = (
+        f"Error is the plain leave-one-out error with {HEADLINE_MODES} modes. Classic MDL's time"
+        " counts until it is within 0.1% of its final description length (DL)."
+    )
+    return Table("The claims of the paper", header, rows, caption, words=3)
 
 
 def settings(comparison: Comparison) -> Table:

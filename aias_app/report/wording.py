@@ -8,7 +8,7 @@ from aias_app.correspondence.methods import METHODS
 from aias_app.model.bootstrap import RESAMPLES
 from aias_app.model.evaluation import MOST_LEFT_OUT
 from aias_app.model.placement import WIDEST_GAP, WIDEST_MEAN_GAP
-from aias_app.study.comparison import MEASURES, Assessment, Comparison
+from aias_app.study.comparison import MEASURES, STRICT, Assessment, Comparison
 from aias_app.study.comparison_checks import FOLDS, MOST_HELD_OUT
 from aias_app.study.comparison_runs import departures
 
@@ -36,8 +36,9 @@ def outcome(comparison: Comparison) -> str:
     sound = comparison.contenders(comparison.rank_by)
     unguided = [run for run in sound if not run.pinned]
     if len(unguided) > 1 and sound[0].pinned:
-        rest = _winner(Comparison(unguided, comparison.rank_by))
-        return f"{_winner(comparison)} Of the runs that need no landmarks, {rest}"
+        leaders = Comparison(unguided, comparison.rank_by).leaders(comparison.rank_by)
+        verb = "leads" if len(leaders) == 1 else "lead"
+        return f"{_winner(comparison)} {_names(leaders)} {verb} the automatic methods."
     return _winner(comparison)
 
 
@@ -98,7 +99,7 @@ def methods_paragraph(comparison: Comparison) -> str:
         f"For the plain leave-one-out error, {_each(count, MOST_LEFT_OUT)} was left out of the"
         " principal component analysis only.",
     ]
-    if "strict_leave_one_out" in comparison.measures:
+    if STRICT in comparison.measures:
         sentences.append(
             f"For the strict error, the search was repeated in up to {FOLDS} folds, and"
             f" {_each(count, MOST_HELD_OUT)} was matched to the model that lacked it and measured"
@@ -115,7 +116,8 @@ def methods_paragraph(comparison: Comparison) -> str:
         f"A run counted as collapsed if a gap between marks passed {WIDEST_GAP:g} times the even"
         f" spacing on one outline, or {WIDEST_MEAN_GAP:g} times on average. Intervals are 95%"
         f" percentile intervals from {RESAMPLES} resamples of the outlines, with the correspondence"
-        " held fixed; those of description length were centred on its value. Runs were compared"
+        " held fixed, widened for the sample's size by Student's t;"
+        " those of description length were centred on its value. Runs were compared"
         " by their paired differences, with no correction for multiple comparisons."
     )
     return " ".join(sentences)

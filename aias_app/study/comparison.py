@@ -22,6 +22,7 @@ from aias_app.study.comparison_runs import IMPORTED, Plan, in_order, result_of
 from aias_app.study.run import Run
 from aias_app.threads import one_blas_thread
 
+STRICT = "strict_leave_one_out"
 HEADLINE_MODES = 5  # where a chart over the modes is given as one figure
 
 
@@ -37,7 +38,7 @@ MEASURES = {
     "dl": Measure("Description length"),
     "variance": Measure("Total variance", "(% of size)²"),
     "leave_one_out": Measure("Plain leave-one-out", "(% of size)²"),
-    "strict_leave_one_out": Measure("Strict leave-one-out", "(% of size)²"),
+    STRICT: Measure("Strict leave-one-out", "(% of size)²"),
     "specificity": Measure("Specificity", "% of size"),
 }
 
@@ -107,8 +108,8 @@ def with_strict(assessment: Assessment, progress: Progress | None = None) -> Ass
         strict = checks.strict_leave_one_out(assessment.result, assessment.included, progress)
     if strict is None:
         return assessment
-    figures = {**assessment.figures, "strict_leave_one_out": strict.at(HEADLINE_MODES)}
-    by_modes = {**assessment.by_modes, "strict_leave_one_out": strict}
+    figures = {**assessment.figures, STRICT: strict.at(HEADLINE_MODES)}
+    by_modes = {**assessment.by_modes, STRICT: strict}
     return replace(assessment, figures=figures, by_modes=by_modes)
 
 

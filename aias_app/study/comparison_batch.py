@@ -6,6 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from aias_app.correspondence.methods import METHODS
 from aias_app.correspondence.screening import FEWEST_CURVES, check_curves
 from aias_app.correspondence.settings import Settings
@@ -64,8 +66,11 @@ def compare(
 
 
 def _run(curves: Sequence[Curve], entry: Entry, settings: Settings) -> Run:
-    if isinstance(entry, Run):
-        return entry
+    if isinstance(entry, Run):  # in the order of the other runs, so that curves pair up
+        names = runs.result_of(entry, curves).names
+        rows = dict(zip(names, entry.positions, strict=True))
+        order = tuple(curve.name for curve in curves)
+        return replace(entry, curves=order, positions=np.array([rows[name] for name in order]))
     if isinstance(entry, Path):
         return runs.run_of_file(entry, curves, settings)
     if isinstance(entry, str):
@@ -76,4 +81,7 @@ def _run(curves: Sequence[Curve], entry: Entry, settings: Settings) -> Run:
     started = time.perf_counter()
     marks = entry(blind)
     seconds = time.perf_counter() - started
-    return runs.run_of_marks(getattr(entry, "__name__", "Own"), curves, marks, settings, seconds)
+    name = getattr(entry, "__name__", "")
+    return runs.run_of_marks(
+        name if name.isidentifier() else "Own", curves, marks, settings, seconds
+    )

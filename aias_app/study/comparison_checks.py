@@ -8,10 +8,12 @@ import numpy as np
 from aias_app.correspondence.pins import START, landmark_positions
 from aias_app.correspondence.screening import FEWEST_CURVES, sample
 from aias_app.correspondence.search import at_marks, pin_names
+from aias_app.correspondence.settings import Settings
 from aias_app.curves.alignment import as_points
 from aias_app.curves.bundle import shapes_at
 from aias_app.curves.curve import Array, Curve
 from aias_app.curves.polyline import points_at, project
+from aias_app.errors import InputError
 from aias_app.model import bootstrap
 from aias_app.model.bootstrap import Estimate
 from aias_app.model.frozen import Progress
@@ -47,15 +49,24 @@ def unused_landmark_misses(result: Result) -> tuple[list[str], Array]:
         rows = [places[curve.name] for curve in some]
         for fold in range(min(_LANDMARK_FOLDS, len(names))):
             hidden = names[fold::_LANDMARK_FOLDS]
-            blind, settings = [_without(curve, hidden) for curve in some], result.settings
-            if settings.method == "hand-built" and hidden == names:
-                settings = replace(settings, method="arc-length")
-            positions = build(blind, settings).mark_positions
+            positions = _rebuilt(
+                [_without(c, hidden) for c in some], result.settings
+            ).mark_positions
             misses[rows, fold::_LANDMARK_FOLDS] = landmark_misses(some, positions, hidden)
     elif names:
         misses = landmark_misses(curves, result.mark_positions, names)
     measured = ~np.isnan(misses).all(0)
     return [name for name, kept in zip(names, measured, strict=True) if kept], misses[:, measured]
+
+
+def _rebuilt(curves: Sequence[Curve], settings: Settings) -> Result:
+    """Hand-built that is left with no landmark is even spacing."""
+    try:
+        return build(curves, settings)
+    except InputError:
+        if settings.method != "hand-built":
+            raise
+        return build(curves, replace(settings, method="arc-length"))
 
 
 def _without(curve: Curve, hidden: Sequence[str]) -> Curve:
@@ -77,7 +88,7 @@ def strict_leave_one_out(
         if progress:
             progress(done, len(folds))
         others = [result.curves[row] for row in np.setdiff1d(rows, fold)]
-        frozen = build(sample(others, _MOST_REBUILT), result.settings).frozen
+        frozen = _rebuilt(sample(others, _MOST_REBUILT), result.settings).frozen
         held = [result.curves[row] for row in fold]
         errors += [
             _errors(frozen.shape, curve, positions, modes)

@@ -7,10 +7,11 @@ from typing import Literal
 import numpy as np
 
 from aias_app.correspondence.settings import Settings
-from aias_app.study.comparison import MEASURES, Assessment
+from aias_app.study.comparison import Assessment
 from aias_app.study.comparison_runs import UNGUIDED, Plan, plan, possible
 
 Outcome = Literal["holds", "does not hold", "within noise"]
+_SHORT = {"dl": "DL", "variance": "variance", "leave_one_out": "error"}
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ class Experiment:
 def _lower(measure: str, or_equal: bool = False) -> Callable[..., tuple[Outcome, str]]:
     def test(one: Assessment, other: Assessment) -> tuple[Outcome, str]:
         ours, theirs = one.figures[measure], other.figures[measure]
-        measured = f"{MEASURES[measure].title}: {float(ours):.2f} against {float(theirs):.2f}"
+        measured = f"{_SHORT[measure]} {float(ours):.2f} against {float(theirs):.2f}"
         if one.coverage.collapsed:
             return "does not hold", f"{measured}, but collapsed"
         if theirs.below(ours):
@@ -75,7 +76,7 @@ def _passes_sooner(one: Assessment, other: Assessment) -> tuple[Outcome, str]:
     seconds, lengths, _ = one.run.history.T
     passed = np.flatnonzero(lengths <= other.run.history[-1, 1])
     if not len(passed):
-        return "does not hold", "It never passes it"
+        return "does not hold", "it never passes it"
     times = _seconds_needed(other) / seconds[passed[0]]
     return _whether(times >= 250 / 15), f"{times:.0f} times sooner"
 
@@ -84,7 +85,7 @@ def _collapse(expected: bool) -> Callable[..., tuple[Outcome, str]]:
     def test(run: Assessment) -> tuple[Outcome, str]:
         coverage = run.coverage
         measured = (
-            f"Widest gap {coverage.widest_gap:.1f}, on average {coverage.widest_mean_gap:.1f}"
+            f"widest gap {coverage.widest_gap:.1f}, on average {coverage.widest_mean_gap:.1f}"
         )
         return _whether(coverage.collapsed == expected), measured
 

@@ -27,6 +27,7 @@ class Choices(QFrame):
         self.form.time_limit.setToolTip("Give each run this long, to compare them at equal time.")
         self._followed: Settings | None = None
         row = QHBoxLayout()
+        row.setSpacing(14)
         for box in self.methods.values():
             box.setChecked(True)
             box.toggled.connect(self.changed)

@@ -115,13 +115,14 @@ class Cohort(View):
             models[""], titles[""] = self.document.result, "Of the Model step"
         fill(self.model, titles)
         result = models.get(self.model.currentData())
-        if (asked := (result, self.document.revision, self._column)) != self._asked:
+        study = self.document.study
+        if (asked := (result, study.covariates, study.outlines, self._column)) != self._asked:
             self._asked = asked
             self._explore(result)
         explored = self.explored
         columns = ["", *explored.columns] if explored else []
         fill(self.column, {c: c or "Nothing" for c in columns}, explored and explored.column)
-        self.detach.setVisible(self.column.currentData() in self.document.study.covariates)
+        self.detach.setVisible(self.column.currentData() in study.covariates)
         labels = explored.contrast.labels if explored and explored.contrast else ()
         pairs = combinations(labels, 2)
         fill(self.pair, {place: f"{a} → {b}" for place, (a, b) in enumerate(pairs)})

@@ -3,6 +3,7 @@
 One job runs at a time, so that nothing of ours slows a search whose time is being taken.
 """
 
+import time
 from collections.abc import Callable, Generator, Iterable
 from dataclasses import replace
 from functools import partial
@@ -17,11 +18,15 @@ from aias_app.gui.jobs import Job
 from aias_app.study import comparison_runs as runs
 from aias_app.study import edits
 from aias_app.study.change import Change
-from aias_app.study.comparison import Assessment, Comparison, assess, with_strict
+from aias_app.study.comparison import STRICT, Assessment, Comparison, assess, with_strict
 from aias_app.study.comparison_runs import Moment, Plan
 from aias_app.study.ids import unused
 from aias_app.study.run import Run, fingerprint
 from aias_app.study.state import Study
+
+# Drawing takes turns with a search, and so lengthens its time. The window is therefore given a
+# moment to draw the last run before the next starts, and draws a running one only now and then.
+_PAUSE_SECONDS, _TICK_MS = 0.1, 250
 
 
 class Lab(QObject):
@@ -34,6 +39,8 @@ class Lab(QObject):
         self._job: Job | None = None
         self._awake = False
         self._batch = 0
+        self._next_tick = QTimer(self, singleShot=True, interval=_TICK_MS)
+        self._next_tick.timeout.connect(self.ticked)
         self._forget()
         document.was_reset.connect(self._forget)
         document.changed.connect(self._follow)
@@ -46,7 +53,7 @@ class Lab(QObject):
         self.curve_count, self.landmarks = 0, False
         self._assessed: dict[str, Assessment] = {}
         self._digest, self._revision = "", -1  # of the curves, as last looked at
-        self._given_up: set[tuple[str, str]] = set()  # runs, and what could not be done for them
+        self._tried: set[str] = set()  # the titles of tasks, since the last edit
 
     @property
     def ready(self) -> bool:
@@ -79,29 +86,39 @@ class Lab(QObject):
         self._awake = awake
         self._advance()
 
-    def choose(self, **choices: Any) -> None:
-        """Set `hidden`, `rank_by` or `strict`."""
-        vars(self).update(choices)
-        self._given_up.clear()
+    def hide(self, names: Iterable[str]) -> None:
+        """Show all the runs but these."""
+        self.hidden = set(names)
         self._advance()
 
-    def enqueue(self, plans: Iterable[Plan], alone: bool = False, missing: bool = False) -> None:
-        """A plan takes the place of the run with its settings, or with `missing` leaves it be.
+    def rank(self, measure: str) -> None:
+        self.rank_by = measure
+        self.measure_strictly() if measure == STRICT else self._advance()
 
-        With `alone`, the other runs are hidden.
+    def measure_strictly(self) -> None:
+        """Add the strict leave-one-out error to each shown run, now and until a stop."""
+        self.strict = True
+        self._tried.clear()
+        self._advance()
+
+    def enqueue(self, plans: Iterable[Plan], experiment: bool = False) -> None:
+        """A plan takes the place of a run with its name and settings.
+
+        For an experiment any run with the settings will do as it is, and the others are hidden.
         """
         self._batch += not self.queue
         study, wanted = self._document.study, set()
         for plan in plans:
             known: list[Run | Plan] = [*self.queue, *study.runs.values()]
             alike = [each for each in known if each.settings == plan.settings]
-            same = next((each for each in alike if each.name == plan.name), next(iter(alike), None))
+            same = next((each for each in alike if each.name == plan.name), None)
+            same = same or next((each for each in alike if experiment), None)
             name = same.name if same else unused(plan.name, {each.name for each in known})
             wanted.add(name)
-            done = missing and isinstance(same, Run) and not self.stale(same)
+            done = experiment and isinstance(same, Run) and not self.stale(same)
             if not (done or isinstance(same, Plan)):
                 self.queue.append(replace(plan, name=name))
-        self.choose(hidden=(set(study.runs) if alone else self.hidden) - wanted)
+        self.hide((set(study.runs) if experiment else self.hidden) - wanted)
 
     def repeat(self, names: Iterable[str]) -> None:
         chosen = (self._document.study.runs[name] for name in names)
@@ -138,6 +155,7 @@ class Lab(QObject):
         self.hidden |= {name for name, old in found.items() if old and old.name in self.hidden}
         self.hidden &= kept.keys()
         self._assessed = {name: replace(old, run=kept[name]) for name, old in found.items() if old}
+        self._tried.clear()
         if self._awake:
             QTimer.singleShot(0, self, self._advance)
 
@@ -153,27 +171,24 @@ class Lab(QObject):
         if not self.ready:
             looked = partial(self._looked, self._document.curves_revision)
             return self._start(lambda job: _look(study), "", looked)
-        shown_first = sorted(self.runs, key=lambda run: run.name in self.hidden)
-        for run in shown_first:
-            if not (self.stale(run) or run.name in self._assessed) and self._try(run, "assess"):
-                title = f"Measuring {run.name}"
+        for run in sorted(self.runs, key=lambda run: run.name in self.hidden):
+            title = f"Measuring {run.name}"
+            if not (self.stale(run) or run.name in self._assessed) and self._first_try(title):
                 return self._start(partial(_assess, run, study), title, self._measured)
         if self.queue:
-            plan, self.moments = self.queue[0], []
+            plan = self.queue[0]
             work = partial(_search, plan, study)
             return self._start(work, f"Running {plan.name}", partial(self._ran, plan), plan)
         for each in self.assessed if self.strict else ():
-            lacking = "strict_leave_one_out" not in each.figures and each.name not in self.hidden
-            if lacking and self._try(each.run, "strict"):
-                title = f"Strict leave-one-out of {each.name}"
+            title = f"Strict leave-one-out of {each.name}"
+            if not (STRICT in each.figures or each.name in self.hidden) and self._first_try(title):
                 return self._start(partial(_strict, each), title, self._measured)
 
-    def _try(self, run: Run, task: str) -> bool:
-        """Once only, lest a task that fails or is stopped start again for ever."""
-        key = f"{run.name} {id(run.positions)} {self._revision}", task
-        fresh = key not in self._given_up
-        self._given_up.add(key)
-        return fresh
+    def _first_try(self, title: str) -> bool:
+        """A task that fails must not start again for ever."""
+        first = title not in self._tried
+        self._tried.add(title)
+        return first
 
     def _start(
         self,
@@ -187,6 +202,7 @@ class Lab(QObject):
 
         def ended() -> None:
             self._job, self.moments = None, []
+            self._next_tick.stop()
             self.queue = [each for each in self.queue if each is not plan]
             if job.stopping:
                 self.queue, self.strict = [], False
@@ -198,7 +214,8 @@ class Lab(QObject):
 
     def _tick(self, moments: list[Moment]) -> None:
         self.moments += moments
-        self.ticked.emit()
+        if not self._next_tick.isActive():
+            self._next_tick.start()
 
     def _looked(self, revision: int, found: tuple[str, int, bool]) -> None:
         self._revision, (self._digest, self.curve_count, self.landmarks) = revision, found
@@ -229,4 +246,5 @@ def _strict(assessment: Assessment, job: Job) -> Assessment:
 
 
 def _search(plan: Plan, study: Study, job: Job) -> Generator[Moment, None, Run]:
+    time.sleep(_PAUSE_SECONDS)
     return runs.perform(study.curves(), plan, job.progress)

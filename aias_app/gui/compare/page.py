@@ -117,6 +117,7 @@ class ComparePage(Page):
         column.addWidget(self.choices)
         column.addLayout(body, 1)
         self.choices.hide()
+        self.runs.hide()
 
     def _run(self) -> None:
         self.lab.enqueue(self.choices.plans())
@@ -142,6 +143,7 @@ class ComparePage(Page):
         for part in (self.run, self.run_button):
             part.setEnabled(enough and methods > 0)
         self.stop.setEnabled(lab.busy)
+        self.runs.setVisible(bool(lab.runs or lab.queue))
         self._show_progress()
         if enough and (lab.comparison or lab.queue or not _VIEWS[name].needs_runs):
             self._stack.setCurrentWidget(self.view(name))

@@ -44,7 +44,7 @@ class Paper(RunsView):
         )
         figures = {"Plain leave-one-out": charts.leave_one_out, "Coverage": charts.coverage}
         self.add_panel({name: self.drawn(chart) for name, chart in figures.items()}, 2, 1)
-        lab.ticked.connect(self.refresh)
+        lab.ticked.connect(self._tick)
         document.selection_changed.connect(self.refresh)
 
     def run(self, key: str) -> None:
@@ -52,7 +52,11 @@ class Paper(RunsView):
         self.buttons[key].setChecked(True)
         for panel, tab in zip(self.panels, _TABS[key], strict=True):
             panel.tabs.setCurrentIndex(tab)
-        self.lab.enqueue(EXPERIMENTS[key].plans(self.lab.landmarks), alone=True, missing=True)
+        self.lab.enqueue(EXPERIMENTS[key].plans(self.lab.landmarks), experiment=True)
+
+    def _tick(self) -> None:
+        if self.panels[0].isVisible() and self.panels[0].tabs.currentIndex() == 0:
+            self.panels[0].draw()
 
     def prepare(self) -> None:
         if not self.chosen:

@@ -31,6 +31,7 @@ class RunList(QWidget):
         self.list = QListWidget()
         self.list.setAccessibleName("Runs")
         self.list.setWordWrap(True)
+        self.list.setSpacing(3)
         self.list.setIconSize(QSize(12, 12))
         self.list.setProperty("role", "card")
         self.list.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
@@ -89,7 +90,7 @@ class RunList(QWidget):
             self.list.addItem(item)
         self.list.blockSignals(False)
         waiting = [name for name in stale if name not in queued]
-        self.warning.setText(f"The curves have changed since {counted(len(waiting), 'run')}.")
+        self.warning.setText(f"Out of date: {counted(len(waiting), 'run')}")
         self.warning.setVisible(bool(waiting))
         kept = self._document.study.runs
         self.renew.setVisible(any(kept[name].settings.method != IMPORTED for name in waiting))
@@ -122,7 +123,7 @@ class RunList(QWidget):
         hidden = {i.data(_NAME) for i in items if i.checkState() == Qt.CheckState.Unchecked}
         renamed = {i.data(_NAME): i.text() for i in items if i.text() != i.data(_NAME)}
         self._listed = None  # a name that is refused must go again
-        self._lab.choose(hidden=hidden)
+        self._lab.hide(hidden)
         for old, new in renamed.items():
             self._document.edit("Rename run", edits.rename_run, old, new)
 

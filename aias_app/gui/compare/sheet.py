@@ -37,7 +37,10 @@ class Sheet(QTextBrowser):
             self._render()
 
     def sizeHint(self) -> QSize:
-        return QSize(400, int(self.document().size().height()) + 2 * self.frameWidth() + 1)
+        margins = self.contentsMargins()
+        return QSize(
+            400, int(self.document().size().height()) + margins.top() + margins.bottom() + 1
+        )
 
     def minimumSizeHint(self) -> QSize:
         return QSize(200, 40)

@@ -14,9 +14,7 @@ from aias_app.report import comparison_shapes as shapes
 from aias_app.report import tables, wording
 from aias_app.report.chart import Chart
 from aias_app.report.line_charts import Series, history_chart
-from aias_app.study.comparison import MEASURES, Assessment, Comparison, colours
-
-_STRICT = "strict_leave_one_out"
+from aias_app.study.comparison import MEASURES, STRICT, Assessment, Comparison, colours
 
 
 class RunsView(View):
@@ -84,14 +82,13 @@ class Ranking(RunsView):
             return self.sheet.show_table(None, "The first run is on its way.")
         lead, notes = wording.outcome(comparison), wording.cautions(comparison)
         self.sheet.show_table(tables.ranking(comparison), lead, notes)
-        offered = (key for key in MEASURES if key in (*comparison.measures, _STRICT))
+        offered = (key for key in MEASURES if key in (*comparison.measures, STRICT))
         titles = {key: f"By {MEASURES[key].title.lower()}" for key in offered}
-        awaited = self.lab.strict and self.lab.rank_by == _STRICT
-        fill(self.rank_by, titles, _STRICT if awaited else comparison.rank_by)
+        awaited = self.lab.strict and self.lab.rank_by == STRICT
+        fill(self.rank_by, titles, STRICT if awaited else comparison.rank_by)
 
     def _rank(self) -> None:
-        key = self.rank_by.currentData()
-        self.lab.choose(rank_by=key, strict=self.lab.strict or key == _STRICT)
+        self.lab.rank(self.rank_by.currentData())
 
 
 class Quality(RunsView):
@@ -112,13 +109,13 @@ class Quality(RunsView):
 
     def _want_strict(self, tab: int) -> None:
         if tab:
-            self.lab.choose(strict=True)
+            self.lab.measure_strictly()
 
     def _strict(self, panel: Panel) -> Drawing:
         if not self.comparison:
             return ""
         chart = charts.leave_one_out(self.comparison, strict=True)
-        lacking = [each.name for each in self.comparison.runs if _STRICT not in each.figures]
+        lacking = [each.name for each in self.comparison.runs if STRICT not in each.figures]
         if lacking and self.lab.busy:
             return chart, "Searching again without each fifth of the curves…"
         return chart, f"Not measured for {', '.join(lacking)}." if lacking else ""

@@ -1,0 +1,48 @@
+"""How long `aias compare` takes, from reading to the report, on synthetic femurs with landmarks.
+
+python benchmarks/comparing.py [--counts 32 400 4000]
+"""
+
+import argparse
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from aias_app.curves.synthetic.kinds import KINDS
+from aias_app.formats.landmarks import write_landmarks
+from aias_app.formats.tables import write_marks
+
+QUICK = ["--no-strict", *(f"--method={name}" for name in ("anatomical", "combined", "aias"))]
+VARIANTS = {
+    "All seven methods": [],
+    "Without strict": ["--no-strict"],
+    "Three, without strict": QUICK,
+}
+
+
+def seconds(folder, flags):
+    inputs = [folder / "curves.csv", "--landmarks", folder / "key.csv", "--out", folder / "out"]
+    started = time.perf_counter()
+    command = [sys.executable, "-m", "aias_app", "compare", *inputs, *flags]
+    subprocess.run(command, check=True, capture_output=True)
+    return time.perf_counter() - started
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--counts", nargs="+", type=int, default=[32, 400, 4000])
+    print(f"| Curves | {' | '.join(VARIANTS)} |\n|{'---|' * (len(VARIANTS) + 1)}")
+    for count in parser.parse_args().counts:
+        curves = KINDS["femurs"](count, 1)
+        with tempfile.TemporaryDirectory() as name:
+            folder, names = Path(name), [curve.name for curve in curves]
+            write_marks(folder / "curves.csv", names, (c.points for c in curves), "point")
+            write_landmarks(folder / "key.csv", {c.name: c.landmarks for c in curves})
+            times = [f"{seconds(folder, flags):.1f} s" for flags in VARIANTS.values()]
+        print(f"| {count:,} | {' | '.join(times)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
