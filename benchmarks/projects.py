@@ -20,7 +20,7 @@ from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QApplication
 
 from aias_app.curves.synthetic.femur import femurs
-from aias_app.gui.pages import PAGES
+from aias_app.gui.launch import Launch
 from aias_app.gui.window import Window
 from aias_app.study import edits
 from aias_app.study.outline import Outline
@@ -86,11 +86,10 @@ def main():
         QSettings.setDefaultFormat(QSettings.Format.IniFormat)
         QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
         app, window = QApplication(), Window()
-        window.install_parts()
-        for name in PAGES:
-            window.pages.page(name)
+        launch = Launch(window, [], None)
         window.show()
-        app.processEvents()
+        while not launch.done:
+            app.processEvents()
         columns = [measure(window, Path(folder, f"{n}.aias"), n) for n in args.curves]
         window.close()
     print("| ms, median / worst |", *(f"{count:,} curves |" for count in args.curves))

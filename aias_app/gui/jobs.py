@@ -158,6 +158,8 @@ class Jobs(QObject):
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self._jobs: list[Job] = []
+        # Each call from Qt into Python waits this long for a busy job; the default is 5 ms.
+        sys.setswitchinterval(0.001)
 
     @property
     def running(self) -> list[Job]:

@@ -1,5 +1,6 @@
 """What follows the first sight of the window: loading its parts, and opening what was asked for."""
 
+import gc
 from collections import deque
 from collections.abc import Callable
 from functools import partial
@@ -21,7 +22,8 @@ class Launch(QObject):
         self._window = window
         self._steps: deque[Callable[[], object]] = deque([window.install_parts])
         self._steps += [partial(window.pages.page, name) for name in PAGES]
-        self._steps.append(window.project.offer_drafts)
+        # The modules and widgets made so far are for good, and to walk them stalls a drag.
+        self._steps += [gc.freeze, window.project.offer_drafts]
         if sample:
             self._steps.append(partial(window.project.open_sample, sample))
         self._steps.append(partial(window.open_paths, paths))
@@ -31,6 +33,10 @@ class Launch(QObject):
         # macOS sends the file that was double-clicked as an event, and not as an argument.
         if QApplication.platformName() == "cocoa" and (app := QApplication.instance()):
             app.installEventFilter(self)
+
+    @property
+    def done(self) -> bool:
+        return not self._steps
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QFileOpenEvent):

@@ -21,7 +21,7 @@ class Menus(QMenuBar):
 
     def __getitem__(self, name: str) -> QMenu:
         if name not in self._menus:
-            self._menus[name] = QMenu(name, self)
+            self._menus[name] = QMenu(name if "&" in name else f"&{name}", self)
             self.insertMenu(self._menus["Help"].menuAction(), self._menus[name])
         return self._menus[name]
 

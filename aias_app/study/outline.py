@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from functools import cached_property
+from operator import attrgetter
 from typing import Any, Literal
 
 import numpy as np
@@ -47,7 +48,7 @@ class Outline:
     def __eq__(self, other: Any) -> bool:
         return (
             isinstance(other, Outline)
-            and all(getattr(self, name) == getattr(other, name) for name in _BESIDE_HANDLES)
+            and _details(self) == _details(other)
             and np.array_equal(self.handles, other.handles, equal_nan=True)
         )
 
@@ -76,7 +77,8 @@ class Outline:
     @cached_property
     def defect(self) -> str | None:
         """Why this is no usable curve, as words that follow its name."""
-        return defect(self.points)
+        # The handles tell as much as their spline, which takes far longer to draw.
+        return defect(self.handles if self.trim == WHOLE else self.points)
 
     def curve(self, spacing: Point, unit: str, mirrored: bool) -> Curve:
         """The same object for as long as it is asked for in the same way."""
@@ -95,4 +97,4 @@ class Outline:
         return last
 
 
-_BESIDE_HANDLES = [each.name for each in fields(Outline) if each.name != "handles"]
+_details = attrgetter(*(each.name for each in fields(Outline) if each.name != "handles"))
