@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from functools import cache
+from pathlib import Path
 from string import Template
+from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QObject, QSettings, Qt, Signal
@@ -105,10 +107,18 @@ def on_change(method: Callable[[], object]) -> None:
 @cache
 def icon(name: str, role: str = "text") -> QIcon:
     """A Material Design icon, such as "play" or "ruler", in one of the `Colours`."""
+    inks = _theme().inks
+    return _icon_font().icon(f"mdi6.{name}", color=inks[role], color_disabled=inks["faded"])
+
+
+@cache
+def _icon_font() -> Any:
+    """Left to itself, qtawesome loads twelve fonts, and on Windows installs them for the user."""
     import qtawesome
 
-    inks = _theme().inks
-    return qtawesome.icon(f"mdi6.{name}", color=inks[role], color_disabled=inks["faded"])
+    folder = Path(qtawesome.__file__).with_name("fonts")
+    font, names = (next(folder.glob(f"materialdesignicons6*.{kind}")) for kind in ("ttf", "json"))
+    return qtawesome.IconicFont(("mdi6", font.name, names.name, str(folder)))
 
 
 def mode() -> str:
