@@ -96,7 +96,8 @@ def members(curves: Sequence[Curve], settings: Settings) -> tuple[Curves, Frame]
     method = method_named(settings.method)
     chosen = Curves.of(sample(curves, method.most_curves), method.affine)
     orientation = orient(chosen.measured, chosen.chosen, method.affine)
-    if not settings.keep_misfits and (odd := misfits(orientation)).any():
+    odd = misfits(orientation) | (orientation.other_side & (not method.affine))
+    if not settings.keep_misfits and odd.any() and (~odd).sum() >= FEWEST_CURVES:
         kept = [curve for curve, out in zip(chosen.items, odd, strict=True) if not out]
         chosen = Curves.of(kept, method.affine)
         orientation = orient(chosen.measured, chosen.chosen, method.affine)

@@ -11,6 +11,7 @@ from aias_app.correspondence.mdl import description_length
 from aias_app.correspondence.methods import method_named
 from aias_app.correspondence.orientation import Mask
 from aias_app.correspondence.pins import landmark_positions
+from aias_app.correspondence.screening import FEWEST_CURVES
 from aias_app.correspondence.search import at_marks, members, pin_names
 from aias_app.correspondence.settings import Settings
 from aias_app.correspondence.sides import Inspection, inspect
@@ -84,10 +85,11 @@ class Result:
 
     @cached_property
     def included(self) -> Mask:
-        """The curves that shape the model: all but gross misfits."""
-        included = self.settings.keep_misfits | ~self._inspection.misfits
-        included[self._members] = True
-        return included
+        """The curves that shape the model: all but gross misfits and unmirrored other sides."""
+        misfits = self._inspection.misfits.copy()
+        misfits[self._members] = False
+        odd = misfits | (self._inspection.other_side & (self.settings.alignment != "affine"))
+        return ~odd | (self.settings.keep_misfits or (~odd).sum() < FEWEST_CURVES)
 
     @cached_property
     def model(self) -> ShapeModel:

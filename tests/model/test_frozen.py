@@ -82,7 +82,9 @@ def test_the_other_side_is_reported_and_can_be_mirrored(kind, count):
     curves = KINDS[kind](16, 0)
     mixed = [*map(reflected, curves[:count]), *curves[count:]]
     names = [curve.name for curve in curves[:count]]
-    assert found(build(mixed, UNPINNED), "other side") == names
+    unmirrored = build(mixed, UNPINNED)
+    assert found(unmirrored, "other side") == names
+    assert unmirrored.scores[count:] == pytest.approx(build(curves[count:], UNPINNED).scores)
     plain, result = build(curves, UNPINNED), build(mirror(mixed), UNPINNED)
     assert not found(result, "other side")
     assert result.scores == pytest.approx(plain.scores, abs=1e-6)
