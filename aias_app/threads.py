@@ -1,9 +1,14 @@
-"""Keeping linear algebra on one thread."""
+"""Keeping a search on one thread, and timing that thread alone."""
 
+import sys
+import time
 from contextlib import AbstractContextManager
 from functools import cache
 
 from threadpoolctl import ThreadpoolController
+
+# Drawing in the window must not count against a method. Windows's CPU clock ticks too coarsely.
+clock = time.perf_counter if sys.platform == "win32" else time.thread_time
 
 
 @cache

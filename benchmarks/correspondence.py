@@ -35,6 +35,7 @@ from aias_app.formats.tables import write_marks
 from aias_app.model.placement import landmark_misses
 from aias_app.model.result import Result
 from aias_app.study.build import build
+from aias_app.threads import clock
 
 Sets = dict[str, tuple[Curve, ...]]
 AUTOMATIC = [name for name in METHODS if name != "hand-built"]
@@ -69,9 +70,9 @@ def karcher_mean(curves: tuple[Curve, ...]) -> Result:
     count = points.shape[1]
     with contextlib.redirect_stdout(io.StringIO()):
         peer = fdasrsf.fdacurve(points.T.copy(), mode="O", N=count, scale=False)
-        began = time.perf_counter()
+        began = clock()
         peer.karcher_mean(cores=1)
-        seconds = time.perf_counter() - began
+        seconds = clock() - began
     warps = np.array(
         [
             find_rotation_and_seed_unique(peer.q_mean, q, 0, 0.0, True, "DP")[2]

@@ -1,6 +1,5 @@
 """The one loop that runs a method, for live plots, time limits and the command line alike."""
 
-import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -22,7 +21,7 @@ from aias_app.correspondence.settings import MIN_DIMENSION, Settings
 from aias_app.correspondence.tracks import Tracks
 from aias_app.curves.alignment import Complex
 from aias_app.curves.curve import Array, Curve
-from aias_app.threads import one_blas_thread
+from aias_app.threads import clock, one_blas_thread
 
 _LEAST_STEPS = 96  # fewer marks than this are searched with others between them
 
@@ -113,16 +112,16 @@ def search(curves: Sequence[Curve], settings: Settings) -> Iterator[Snapshot]:
     """Yield snapshots from the start on. Each is the best so far: stop at any of them."""
     check_curves(curves, FEWEST_CURVES, same_unit=settings.alignment == "rigid")
     with one_blas_thread():
-        seconds, resumed = 0.0, time.perf_counter()
+        seconds, resumed = 0.0, clock()
         chosen, frame, problem = _prepare(*members(curves, settings), settings)
         steps = method_named(settings.method).run(problem)
         first = [] if chosen.affine else [Step(problem.start, "even spacing", 0.0)]
         for step in chain(first, steps):
-            seconds += time.perf_counter() - resumed
+            seconds += clock() - resumed
             yield Snapshot(seconds, step, chosen, frame, problem)
             if settings.time_limit is not None and seconds >= settings.time_limit:
                 return
-            resumed = time.perf_counter()
+            resumed = clock()
 
 
 def _prepare(curves: Curves, frame: Frame, settings: Settings) -> tuple[Curves, Frame, Problem]:

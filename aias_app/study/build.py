@@ -1,6 +1,5 @@
 """From curves to a result: the steps that the window, the command line and the API share."""
 
-import time
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -15,6 +14,7 @@ from aias_app.errors import InputError
 from aias_app.model.frozen import Progress
 from aias_app.model.result import Result
 from aias_app.study.run import Run, fingerprint
+from aias_app.threads import clock
 
 
 def build(
@@ -31,14 +31,14 @@ def finish(
     last = snapshots[-1]
     history = np.array([(each.seconds, each.dl, each.mu) for each in snapshots])
     found = dict(zip((curve.name for curve in last.curves), last.positions, strict=True))
-    others, began = [curve for curve in curves if curve.name not in found], time.perf_counter()
+    others, began = [curve for curve in curves if curve.name not in found], clock()
     if others:
         matched = Matcher.learn(last.curves, last.positions, last.settings).match(others, progress)
         found.update(zip((curve.name for curve in others), matched, strict=True))
     positions = np.array([found[curve.name] for curve in curves])
     result = Result(tuple(curves), last.settings, positions, history, last.converged)
     if others:  # the history ends with the figures of all the curves
-        seconds = last.seconds + time.perf_counter() - began
+        seconds = last.seconds + clock() - began
         end = seconds, result.dl, proximity(result.shapes, last.dimension)
         result = replace(result, history=np.vstack([history, end]))
     return result
