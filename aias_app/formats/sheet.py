@@ -1,15 +1,12 @@
 """A table as people save it, in text or in a workbook, read a column at a time."""
 
 import csv
-import io
 import re
-import zipfile
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,9 +14,6 @@ from numpy.typing import NDArray
 from aias_app.curves.curve import Array
 from aias_app.errors import InputError
 from aias_app.formats import cells, files, limits
-
-if TYPE_CHECKING:
-    from python_calamine import CalamineSheet
 
 TEXT_SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".xy")
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
@@ -240,54 +234,9 @@ def read_sheets(path: Path) -> list[Sheet]:
     """The one sheet of a text file, or a workbook's visible sheets that hold anything."""
     if path.suffix.lower() not in WORKBOOK_SUFFIXES:
         return [Sheet(files.read_text(path))]
-    from python_calamine import CalamineWorkbook, SheetVisibleEnum
+    from aias_app.formats.workbooks import sheets_as_text
 
-    files.check_size(path)
-    sheets = []
-    with files.decoding("workbook"):
-        if zipfile.is_zipfile(path):
-            _check_workbook(path)
-        with CalamineWorkbook.from_path(path) as book:
-            for about in book.sheets_metadata:
-                if about.visible == SheetVisibleEnum.Visible:
-                    merges = path.suffix.lower() != ".ods"
-                    rows = _values(book.get_sheet_by_name(about.name, load_merged_cells=merges))
-                    text = io.StringIO()
-                    writer = csv.writer(text, lineterminator="\n")
-                    writer.writerows([_as_text(value) for value in row] for row in rows)
-                    if rows:
-                        sheets.append(Sheet(text.getvalue(), about.name, ","))
-    return sheets or [Sheet("")]
-
-
-def _values(page: "CalamineSheet") -> list[list]:
-    """A cell merged down a column, such as a group's name, holds for each of its rows."""
-    rows = page.to_python(skip_empty_area=False)
-    for (top, left), (bottom, right) in page.merged_cell_ranges or ():
-        for row in rows[top + 1 : bottom + 1] if left == right else ():
-            if left < len(row):
-                row[left] = rows[top][left]
-    return rows
-
-
-def _as_text(value: object) -> str:
-    if isinstance(value, str):
-        return cells.guarded(value.replace("\r", ""))
-    return str(value).removesuffix(".0")
-
-
-def _check_workbook(path: Path) -> None:
-    """One stray cell far from the rest would make the library fill all the space between."""
-    with zipfile.ZipFile(path) as archive:
-        files.check_unpacked_size(archive)
-        for member in archive.namelist():
-            if member.startswith("xl/worksheets/"):
-                xml = archive.read(member)
-                height = max(map(int, re.findall(rb'<row [^>]*?r="(\d{1,9})"', xml)), default=0)
-                width = 0
-                for letters in set(re.findall(rb'<c [^>]*?r="([A-Z]{1,3})\d+"[^>/]*>', xml)):
-                    width = max(width, sum((c - 64) * 26**k for k, c in enumerate(letters[::-1])))
-                limits.check(height * width, limits.SHEET_CELLS, "cells in a sheet")
+    return [Sheet(text, name, ",") for name, text in sheets_as_text(path).items()] or [Sheet("")]
 
 
 def find_column(names: Sequence[str], wanted: Sequence[str]) -> int | None:
