@@ -15,12 +15,13 @@ from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
+from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QPoint, QPointF, QSettings, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from aias_app.gui.launch import Launch
 from aias_app.gui.window import Window
-from aias_app.study import edits
 
 FRAMES = 120
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
@@ -29,16 +30,19 @@ PLAIN = Qt.KeyboardModifier.NoModifier
 
 class User:
     def __init__(self, image):
+        self.collector = GarbageCollector(interval=0.25)  # as in the application
         self.window = window = Window()
+        launch = Launch(window, [image], None)
         window.resize(1366, 768)
         window.show()
         window.activateWindow()
         QTest.qWaitForWindowActive(window)
-        window.document.edit("Add", edits.add_films, [image])
-        window.document.select_film(next(iter(window.document.study.films)))
+        while not launch.done or window.document.jobs.running:
+            QApplication.processEvents()
+            window.document.jobs.wait()
         self.canvas = window.pages.turn_to("Annotate").canvas
-        QTest.qWait(1000)
         window.document.jobs.wait()
+        QTest.qWait(500)
         self.canvas.setFocus()
         self.times, self.painted = defaultdict(list), []
         self.canvas.layers.append(self.painted.append)
