@@ -99,5 +99,4 @@ def _draw_bar(editor: Editor, ink: Ink) -> None:
     bar = view.to_image([(left, y - 5), (left, y), (right, y), (right, y - 5)])
     ink.line(bar, ink.colours.surface, 4)
     ink.line(bar, ink.colours.text, 2)
-    source = f" ({calibration.source})" if calibration else ""
-    ink.text(view.to_image((right, y - 2)), f"{length:g} {unit}{source}", ink.colours.text)
+    ink.text(view.to_image((right, y - 2)), f"{length:g} {unit}", ink.colours.text)

@@ -32,11 +32,19 @@ class CurvePanel(QWidget):
         self._editor, self._canvas = page.editor, page.canvas
         self._shared = CurveActions.of(page.document)
         self.commands = [
-            action(self, "Reverse", self._reverse, "V", tip="Swap the two ends"),
-            action(self, "Close", self._open_or_close, "O", tip="Join the two ends, or part them"),
-            action(self, "Smooth", self._smooth, "S", tip="Make it a smooth curve with few points"),
+            action(self, "Reverse Direction", self._reverse, "V", tip="Swap the two ends"),
+            action(
+                self, "Close Curve", self._open_or_close, "O", tip="Join the two ends, or part them"
+            ),
+            action(
+                self,
+                "Smooth Curve",
+                self._smooth,
+                "S",
+                tip="Make it a smooth curve with few points",
+            ),
         ]
-        self.buttons = [button(each.text(), each.trigger) for each in self.commands]
+        self.buttons = [button(each.text().split()[0], each.trigger) for each in self.commands]
         self.note = label(role="muted", wrap=True)
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
@@ -88,7 +96,7 @@ class CurvePanel(QWidget):
         for command in self.commands:
             command.setEnabled(outline is not None)
         verb = "Open" if outline and outline.closed else "Close"
-        self.commands[1].setText(verb)
+        self.commands[1].setText(f"{verb} Curve")
         self.buttons[1].setText(verb)
         note = ""
         if outline and outline.defect and outline.status != "to do":
@@ -103,7 +111,7 @@ class CurvePanel(QWidget):
             self._editor.document.edit("Reverse", edits.reverse, name)
 
     def _open_or_close(self) -> None:
-        verb = self.commands[1].text()
+        verb = self.buttons[1].text()
         self._editor.apply(verb, lambda each: replace(reshape.cut(each), closed=not each.closed))
 
     def _smooth(self) -> None:
