@@ -6,11 +6,11 @@ import PIL.Image
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QFileDialog
+from PySide6.QtWidgets import QApplication, QFileDialog, QLabel
 
 from aias_app.formats.reading import read_curves
 from aias_app.formats.records import ReadOptions
-from aias_app.formats.tables import write_points
+from aias_app.formats.tables import write_marks, write_points
 from aias_app.gui.importing import exporter
 from aias_app.gui.importing.preview import Preview
 from aias_app.study import edits
@@ -190,3 +190,32 @@ def test_export_keeps_ids_apart_and_spares_an_earlier_one(
         ("7", "'=1+1"),
         ("10", ""),
     ]
+
+
+def test_viewing_one_group_leaves_the_curves_of_the_model_alone(qtbot, window, folder):
+    drop(window, folder)
+    window.document.edit("Group", edits.update_outlines, "7", group="cases")
+    qtbot.waitUntil(lambda: window.listing.subset.findText("Group cases") >= 0)
+    with qtbot.assertNotEmitted(window.document.curves_changed):
+        window.listing.subset.setCurrentText("Group cases")
+    assert window.listing.table.model().rowCount() == 1
+    assert len(window.document.study.curves()) == 3
+
+
+def test_an_id_that_looks_like_markup_stays_text_in_every_label(qtbot, window, tmp_path):
+    write_marks(tmp_path / "set.csv", ["<b>x</b>", "<b>x</b>y"], [ARCH, ARCH[:2]])
+    preview = drop(window, tmp_path / "set.csv")
+    assert "curve <b>x</b>y has fewer" in preview.report.toPlainText()
+    confirm(qtbot, window, preview)
+    assert window.document.current == "<b>x</b>"
+    naming = [each for each in window.findChildren(QLabel) if "<b>x" in each.text()]
+    assert all(each.textFormat() == Qt.TextFormat.PlainText for each in naming)
+
+
+def test_a_constant_image_opens_with_a_usable_window(qtbot, window, tmp_path):
+    PIL.Image.new("I;16", (30, 20), 700).save(tmp_path / "flat.png")
+    assert drop(window, tmp_path / "flat.png") is None
+    editor = window.pages.page("Annotate").editor
+    qtbot.waitUntil(lambda: editor.picture is not None)
+    low, high = editor.picture.window
+    assert low <= 700 <= high and low < high
