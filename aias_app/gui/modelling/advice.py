@@ -31,7 +31,7 @@ class Advice(QObject):
         self._document, self._builder = document, builder
         self._told: dict[Kind, Finding] = {}
         self._awake = False
-        self.recall = action(self, "Show Findings", self._recall, tip="Show what was noticed")
+        self.recall = action(self, "Show findings", self._recall, tip="Show what was noticed")
         builder.finished.connect(self._update)
         self._update()
 
@@ -84,17 +84,17 @@ class Advice(QObject):
     def _remedies(self, finding: Finding) -> dict[str, Callable[[], object]]:
         if finding.kind == "other side":
             if self._builder.borrowed:
-                return {"Mirror Them": self._builder.mirror_borrowed}
+                return {"Mirror them": self._builder.mirror_borrowed}
             if self._document.study.side:
-                return {"Set Their Side": partial(self._set_side, finding, False)}
+                return {"Set their side": partial(self._set_side, finding, False)}
             return {
-                "They Are Left": partial(self._set_side, finding, False),
-                "They Are Right": partial(self._set_side, finding, True),
+                "They are left": partial(self._set_side, finding, False),
+                "They are right": partial(self._set_side, finding, True),
             }
         if finding.kind == "ends":
-            return {"Use Free Ends": partial(self._turn_on, "Free ends", "free_ends")}
+            return {"Use free ends": partial(self._turn_on, "Free ends", "free_ends")}
         if finding.kind == "misfit":
-            return {"Keep Them In": partial(self._turn_on, "Keep misfits", "keep_misfits")}
+            return {"Keep them in": partial(self._turn_on, "Keep misfits", "keep_misfits")}
         return {}
 
     def _select(self, finding: Finding) -> None:

@@ -23,10 +23,11 @@ class Bar(QWidget):
         self.stop = action(
             self, "&Stop", builder.stop, "Ctrl+.", "stop", "Stop, and keep the best so far"
         )
-        self.expert = action(self, "&Expert Settings", self.refresh, icon="tune-variant")
+        self.expert = action(self, "S&ettings", self.refresh, icon="tune-variant")
         self.expert.setCheckable(True)
-        self.expert.setIconText("Settings")
-        self.leave = action(self, "&Close Model File", lambda: builder.borrow(None), icon="close")
+        self.leave = action(
+            self, "&Close the model file", lambda: builder.borrow(None), icon="close"
+        )
         self.leave.setToolTip("Go back to this project's own model")
 
         self.run_button = button("Run", self.run.trigger, "play", "primary")
@@ -63,7 +64,7 @@ class Bar(QWidget):
     def refresh(self) -> None:
         builder, borrowed = self._builder, self._builder.borrowed
         self._choices.refresh()
-        self._choices.form.setVisible(self.expert.isChecked() and not borrowed)
+        self._choices.card.setVisible(self.expert.isChecked() and not borrowed)
         for own in (self._choices.method, self._choices.kind, self.expert_button):
             own.setVisible(not borrowed)
         for part in (self.lender, self.leave_button):
@@ -99,8 +100,12 @@ class Bar(QWidget):
         assert outcome.result
         seconds, limit = outcome.result.seconds, outcome.result.settings.time_limit
         if outcome.stopped or (limit and outcome.snapshots[-1].seconds >= limit):
-            return f"Stopped after {seconds:.2f} s, at the best so far"
-        return f"Searched in {seconds:.2f} s"
+            return f"Stopped after {_lasting(seconds)}, at the best so far"
+        return f"Searched in {_lasting(seconds)}"
+
+
+def _lasting(seconds: float) -> str:
+    return f"{seconds:.1f} s" if seconds >= 1 else f"{max(1000 * seconds, 1):.0f} ms"
 
 
 def tool(offered: QAction, text: bool = True) -> QToolButton:

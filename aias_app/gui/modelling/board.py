@@ -89,10 +89,11 @@ class Board(QWidget):
         self.to_mean = action(self, "Reset", self._to_mean, tip="Back to the mean shape")
         self.to_curve = action(
             self,
-            "Fit Selected",
+            "Fit selected",
             self._to_curve,
             tip="Set the sliders to the selected curve",
         )
+        self.to_mean.setEnabled(False)
         buttons = [QToolButton(), QToolButton()]
         for made, offered in zip(buttons, (self.to_curve, self.to_mean), strict=True):
             made.setDefaultAction(offered)
@@ -164,7 +165,7 @@ class Board(QWidget):
         return chart, "" if beside is None else f"Beside {self._beside}, as it was traced."
 
     def _slid(self) -> None:
-        self._enable()
+        self.to_mean.setEnabled(bool(self.sliders.scores.any() or self._beside))
         if self.still:
             self.shape.draw()
 
@@ -190,7 +191,6 @@ class Board(QWidget):
             self._redraw(self.curves, self.scores, self.warps)
 
     def _enable(self) -> None:
-        self.to_mean.setEnabled(bool(self.sliders.scores.any() or self._beside))
         self.to_curve.setEnabled(bool(self.still and self._document.current in self.still.row_of))
         modes = len(self.still.model.modes) if self.still else 0
         for menu in self.mode_menu.findChildren(QMenu):

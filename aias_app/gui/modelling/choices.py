@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from PySide6.QtCore import QObject, Qt
-from PySide6.QtWidgets import QComboBox
+from PySide6.QtWidgets import QComboBox, QFrame, QVBoxLayout
 
 from aias_app.correspondence.methods import METHODS
 from aias_app.gui.document import Document
@@ -36,7 +36,9 @@ class Choices(QObject):
         self.method = _combo("Method", {each.title: each.summary for each in METHODS.values()})
         self.kind = _combo("Kind of curve", _KINDS)
         self.kind.setPlaceholderText("Open and closed")
-        self.form = SettingsForm()
+        self.form, self.card = SettingsForm(), QFrame()
+        self.card.setProperty("role", "card")
+        QVBoxLayout(self.card).addWidget(self.form)
         self.method.activated.connect(self._choose_method)
         self.kind.activated.connect(self._choose_kind)
         self.form.edited.connect(self._choose_setting)
@@ -45,7 +47,10 @@ class Choices(QObject):
         study, revision = self._document.study, self._document.curves_revision
         if self._counted != revision:
             self._counted = revision
-            self._closed = {each.closed for each in study.outlines.values() if study.admits(each)}
+            outlines = study.outlines.values()
+            self._closed = {each.closed for each in outlines}
+            if len(self._closed) > 1:  # seldom, and ten times slower
+                self._closed = {each.closed for each in outlines if study.admits(each)}
         kind = CLOSED if True in self._closed else FREE if study.settings.free_ends else FIXED
         self.kind.setCurrentIndex(-1 if len(self._closed) > 1 else kind)
         self.method.setCurrentIndex(list(METHODS).index(study.settings.method))

@@ -37,8 +37,8 @@ class Exports(QObject):
         self.scores = action(self, "&Scores…", self._scores)
         self.marks = action(self, "Mar&ks…", self._marks)
         self.model = action(self, "&Model…", self._model)
-        self.shape = action(self, "S&hape on the Sliders…", self._shape)
-        self.summary = action(self, "Summary of the Search…", self._summary)
+        self.shape = action(self, "S&hape on the sliders…", self._shape)
+        self.summary = action(self, "Summary of the search…", self._summary)
         self.entries: list[QAction | None]
         self.entries = [self.scores, self.marks, self.model, self.shape, self.summary]
         builder.finished.connect(self._enable)
@@ -90,7 +90,7 @@ class Exports(QObject):
         parent = self._board.window()
         if doubt := self._doubt():
             detail = "Run it again first, or export it as it stands."
-            if not ask(parent, doubt, detail, ["Export Anyway"]):
+            if not ask(parent, doubt, detail, ["Export anyway"]):
                 return
         if path := choose_target(parent, f"Export the {Path(name).stem}", name, kinds):
             self._document.jobs.start(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -21,7 +22,7 @@ from aias_app.gui.modelling.figures import Figures
 from aias_app.gui.modelling.still import Still
 from aias_app.gui.modelling.timeline import Timeline
 from aias_app.gui.page import Page
-from aias_app.gui.widgets import action, choose_file, counted, label
+from aias_app.gui.widgets import action, choose_file, label
 from aias_app.study import edits
 
 _ERROR = "model error"
@@ -63,10 +64,8 @@ class ModelPage(Page):
 
     def _offer(self) -> None:
         bar, tip = self.bar, "Score this project's curves on a model from a file"
-        self.open = action(
-            self, "Score on a &Model File…", self._choose, (), "folder-open-outline", tip
-        )
-        self.open.setIconText("Open Model")
+        self.open = action(self, "&Open a model…", self._choose, (), "folder-open-outline", tip)
+        self.open.setIconText("Open a model…")
         bar.add_button(self.open)
         bar.add_menu("Export", "tray-arrow-down", self.exports.entries)
         self.menus["Export"] = self.exports.entries
@@ -88,7 +87,7 @@ class ModelPage(Page):
         column.setContentsMargins(8, 7, 8, 3)
         column.setSpacing(6)
         column.addWidget(self.bar)
-        column.addWidget(self.choices.form)
+        column.addWidget(self.choices.card)
         column.addWidget(self._stack, 1)
         column.addLayout(foot)
 
@@ -149,7 +148,7 @@ class ModelPage(Page):
         odd = [each.id for each in document.study.outlines.values() if each.closed != closed]
         if not (borrowed and odd):
             return {}
-        text = "Close Them" if closed else "Open Them"
+        text = "Close them" if closed else "Open them"
         return {text: partial(document.edit, text, edits.set_closed, odd, closed)}
 
     def _verb(self) -> str:
@@ -159,11 +158,11 @@ class ModelPage(Page):
         study = self.document.study
         if self.builder.running or self.builder.waiting:
             return "Building the model…"
-        count = sum(map(study.admits, study.outlines.values()))
+        count = len(list(islice(filter(study.admits, study.outlines.values()), FEWEST_CURVES)))
         if count < FEWEST_CURVES:
             return (
                 f"A model needs {FEWEST_CURVES} finished curves or more, and there "
                 f"{'is' if count == 1 else 'are'} {count or 'none'}.\n"
                 "Trace some in Annotate, or drop curve files here."
             )
-        return error or f"Press Run to build the model of {counted(count, 'curve')}."
+        return error or "Press Run to build the model."

@@ -23,7 +23,7 @@ class Timeline(QWidget):
         self._outcome: Outcome | None = None
         self._job: Job | None = None
         self._shown = 0
-        self.play = action(self, "Replay the Search", self._play_or_halt, "Ctrl+Shift+R", "replay")
+        self.play = action(self, "Replay the search", self._play_or_halt, "Ctrl+Shift+R", "replay")
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setPageStep(1)
         self.slider.setAccessibleName("Step of the search")

@@ -24,7 +24,7 @@ class ChartCard(QFrame):
         self.title, self.note = label(role="heading"), label(role="muted", wrap=True)
         self.title.setMinimumWidth(1)
         self.note.setFont(small_font())
-        self.export = action(self, "Export Chart…", self._export, tip="Export this chart")
+        self.export = action(self, "Export chart…", self._export, tip="Export this chart")
         self.export.setIcon(theme.icon("tray-arrow-down", "muted"))
         self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.view.addAction(self.export)

@@ -52,6 +52,8 @@ def paint_layer(painter: QPainter, chart: Chart, layer: Layer, pixels: Array) ->
     colour = shade(layer.colour, layer.opacity)
     if isinstance(layer, Lines):
         hairline = layer.width <= 1 and len(pixels) > _FEW_LINES
+        if hairline and painter.device().devicePixelRatioF() > 1.4:  # finer there, so fainter
+            colour.setAlphaF(layer.opacity**0.5)
         _stroke(painter, pixels, colour, 0 if hairline else layer.width, layer.dashed)
     elif isinstance(layer, Dots):
         _stamp(painter, pixels.reshape(-1, 2), _inks(chart, layer), layer.size, layer.opacity)

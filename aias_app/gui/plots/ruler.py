@@ -10,6 +10,7 @@ from PySide6.QtGui import QFont, QFontMetrics
 from aias_app.report.chart import Axis
 
 _APART = {"bottom": 48, "left": 28}  # the fewest pixels from one tick to the next
+_MOST_STEPS = 9
 
 
 class Ruler(pg.AxisItem):
@@ -27,7 +28,7 @@ class Ruler(pg.AxisItem):
         self._axis, self.picture = axis, None
         room = self._metrics.height() + 7 if axis.label else 4
         if self.orientation == "left":
-            [(_, ticks)] = self.tickValues(low, high, 250)
+            [(_, ticks)] = self.tickValues(low, high, math.inf)
             widest = max(map(self._metrics.horizontalAdvance, self.tickStrings(ticks)), default=0)
             self.setWidth(room + 8 * math.ceil(widest / 8) + 4)
         else:
@@ -36,11 +37,12 @@ class Ruler(pg.AxisItem):
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
         low, high = sorted((low, high))
-        most = max(size / _APART[self.orientation], 2.5)
+        most = min(max(size / _APART[self.orientation], 2.5), _MOST_STEPS)
         if self._axis.names:
             return [(1, [k for k in range(len(self._axis.names)) if low <= k <= high])]
         if not self._axis.log:
-            return [(1, round_values(low, high, most, self._axis.whole))]
+            ticks, finer = (round_values(low, high, n, self._axis.whole) for n in (most, 2 * most))
+            return [(1, ticks if len(ticks) > 1 else finer)]
         low, high = max(low, -300), min(high, 300)
         if high - low < 0.7:
             values = round_values(10**low, 10**high, most)

@@ -26,7 +26,7 @@ def small_font() -> QFont:
 
 
 class Plot(pg.GraphicsView):
-    """The wheel zooms, a drag pans, and a double click shows the whole chart again."""
+    """The wheel zooms, a drag then pans, and a double click shows the whole chart again."""
 
     def __init__(self, document: Document) -> None:
         super().__init__()
@@ -42,7 +42,7 @@ class Plot(pg.GraphicsView):
         self._pressed = QPoint()
         self._zoomed = False
         grid = pg.GraphicsLayout()
-        grid.setContentsMargins(0, 4, 6, 0)
+        grid.setContentsMargins(0, 4, 10, 0)
         grid.setSpacing(0)
         grid.addItem(self._box, 0, 1)
         for ruler, cell in zip(self._rulers, ((1, 1), (0, 0)), strict=True):
@@ -94,7 +94,9 @@ class Plot(pg.GraphicsView):
         self._frame()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        super().mouseMoveEvent(event)
+        # To pan a chart that is all in view could only be a slip.
+        if self._zoomed or not event.buttons():
+            super().mouseMoveEvent(event)
         name = None if event.buttons() else self._under(event)
         if name != self._hovered:
             self._hover(name)

@@ -19,7 +19,7 @@ def test_one_click_sets_the_side_of_mirror_images(desk, theirs, others):
     plain = desk.result.dl
     desk.open(with_mirror_images(outlines))
     assert desk.document.flags(outlines[0].id) == ["Looks like the other side"]
-    desk.answer(f"They Are {theirs.title()}")
+    desk.answer(f"They are {theirs}")
     sides = [each.side for each in desk.document.study.outlines.values()]
     assert sides == [theirs] * 2 + [others] * 10
     assert desk.result.dl == pytest.approx(plain, abs=0.05)
@@ -31,7 +31,7 @@ def test_a_side_set_by_hand_meanwhile_is_not_turned_back(desk):
     outlines = [replace(each, side="right") for each in with_mirror_images(desk.outlines(12))]
     desk.open(outlines)
     desk.document.edit("Side", edits.update_outlines, outlines[0].id, side="left")
-    desk.answer("Set Their Side")
+    desk.answer("Set their side")
     assert [desk.document.study.outlines[each.id].side for each in outlines[:2]] == ["left"] * 2
 
 
@@ -41,7 +41,7 @@ def test_uneven_ends_offer_free_ends(desk):
         [replace(o, trim=(a, 1 - b)) for o, (a, b) in zip(desk.outlines(16), cuts, strict=True)]
     )
     fixed = desk.result.model.total_variance
-    desk.answer("Use Free Ends")
+    desk.answer("Use free ends")
     assert desk.page.choices.kind.currentText() == "Free ends"
     assert desk.result.model.total_variance < 0.7 * fixed
     assert f"covers {desk.result.coverage.span:.0%}" in desk.page.figures.coverage.text()
@@ -79,7 +79,7 @@ def test_a_second_site_scores_its_curves_on_a_colleagues_model(desk):
     assert desk.bar.lender.text() == path.name
     assert not desk.board.search.isVisible()
     assert not desk.page.exports.model.isEnabled()
-    desk.answer("Mirror Them")
+    desk.answer("Mirror them")
     table = desk.export(desk.page.exports.scores, "scores.csv")
     scores = np.loadtxt(table, delimiter=",", skiprows=1, usecols=(1, 2, 3))
     np.testing.assert_allclose(scores, expected[:, :3], atol=0.01)
@@ -105,7 +105,7 @@ def test_a_model_opens_in_an_empty_window_and_scores_curves_as_they_come(desk):
     desk.document.edit("Close", edits.set_closed, desk.document.study.outlines, True)
     desk.settle()
     assert "the model is of open curves" in desk.notices
-    desk.answer("Open Them")
+    desk.answer("Open them")
     assert not desk.builder.stale
 
     desk.open()

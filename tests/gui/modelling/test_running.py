@@ -74,7 +74,7 @@ def test_a_note_outdates_nothing(desk):
 def test_a_large_set_waits_for_run_and_asks_before_a_stale_export(desk, monkeypatch):
     monkeypatch.setattr(builder, "SMALL_SET", 5)
     desk.open()
-    assert desk.page.absence.text() == "Press Run to build the model of 10 curves."
+    assert desk.page.absence.text() == "Press Run to build the model."
     QTest.keyClick(desk.window.windowHandle(), Qt.Key.Key_F5)
     desk.settle()
     nudge(desk)
