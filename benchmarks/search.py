@@ -209,24 +209,25 @@ def false_finds(name: str, sets: dict[str, list[Split]]) -> str:
     return f"{sum(bool(Search(split.searcher, each).find()) for each in images)} of {len(images)}"
 
 
-def worst_point(fit: Fit, curve: Curve) -> dict[int, tuple[float, float]]:
-    """The mark that lies farthest from the true outline, pinned to it."""
-    positions, gaps = polyline.project(curve.points, fit.marks, curve.closed)
-    x, y = polyline.points_at(curve.points, positions[gaps.argmax()], curve.closed)
-    return {int(gaps.argmax()): (x, y)}
+def drag_worst(search: Search, fit: Fit, curve: Curve, placed: list[Array]) -> Fit:
+    """Pin the point farthest from the true outline onto it, keeping those `placed` before."""
+    positions, gaps = polyline.project(curve.points, fit.points, curve.closed)
+    grabbed = [*placed, fit.points[gaps.argmax()]]
+    placed.append(polyline.points_at(curve.points, positions[gaps.argmax()], curve.closed))
+    fit = search.adopt(fit.points)
+    marks = np.linalg.norm(np.array(grabbed)[:, None] - fit.marks, axis=2).argmin(1)
+    return search.refit(fit, dict(zip(marks.tolist(), map(tuple, placed), strict=True)))
 
 
 def after_drags(splits: Sequence[Split], drags: int) -> list[float]:
     found = []
     for split in splits:
         for case in split.testing:
-            search, pins = Search(split.searcher, case.image), {}
+            search, placed = Search(split.searcher, case.image), []
             for fit in search.find()[:1]:
                 curve = min(case.curves, key=lambda curve: error(curve, fit.points))
                 for _ in range(drags):
-                    fit = search.adopt(fit.points)
-                    pins |= worst_point(fit, curve)
-                    fit = search.refit(fit, pins)
+                    fit = drag_worst(search, fit, curve, placed)
                 found.append(error(curve, fit.points))
     return found
 

@@ -12,6 +12,8 @@ from aias_app.gui.autotrace.tracer import Tracer
 from aias_app.gui.autotrace.tutor import Tutor
 from aias_app.gui.widgets import action, button, choose_file, counted, label
 from aias_app.study import automatic
+from aias_app.study.change import Change
+from aias_app.study.outline import Outline
 
 
 def install(page: AnnotatePage) -> None:
@@ -30,6 +32,7 @@ class AutotracePanel(QWidget):
 
         self._drop_tool = tool = DropTool(editor, tutor)
         tip = "Drop the learnt shape on the image, and let it settle"
+        page.bar.addSeparator()
         self.drop = page.add_tool(tool, "Drop Shape", "J", "magnet-on", tip)
         self.drop.triggered.connect(tool.pick_up)
         make = partial(action, self)
@@ -38,10 +41,10 @@ class AutotracePanel(QWidget):
         self.review = make("Re&view, Least Confident First", tracer.review, "Q")
         self.accept = make("&Accept and Go On", tracer.accept, "Y")
         self.discard = make("&Discard Automatic Outline", tracer.discard)
-        self.borrow = make("Use a Saved &Model…", self._open_model)
+        self.borrow = make("Use a &Model File…", self._open_model)
         self.own = make("&Learn from This Project", tutor.forget)
         page.menus["Automatic"] = [
-            *(self.this, self.remaining, self.drop, None),
+            *(self.this, self.remaining, None),
             *(self.review, self.accept, self.discard, None),
             *(self.borrow, self.own),
         ]
@@ -50,8 +53,8 @@ class AutotracePanel(QWidget):
         self.buttons = {
             each: _button_for(each, text, role)
             for each, text, role in (
-                (self.this, "Trace this image", ""),
-                (self.remaining, "Trace all remaining", ""),
+                (self.this, "Trace This Image", ""),
+                (self.remaining, "Trace All Remaining", ""),
                 (self.review, "Review", ""),
                 (self.accept, "Accept", "primary"),
                 (self.discard, "Discard", ""),
@@ -69,26 +72,31 @@ class AutotracePanel(QWidget):
         for each in (self.this, self.remaining, self.review):
             column.addWidget(self.buttons[each])
 
-        self._counted: tuple[int, int, int, int] = (-1, 0, 0, 0)
+        self._counts: tuple[int, ...] = ()  # of teachers, untraced films and outlines to review
+        page.document.changed.connect(self._note)
         for signal in (editor.changed, tutor.changed, tracer.changed):
             signal.connect(self._show)
         self._show()
 
     def _open_model(self) -> None:
-        if path := choose_file(self, "Trace with a saved model", "AIAS model (*.aiasmodel)"):
+        if path := choose_file(self, "Trace with a model file", "AIAS model (*.aiasmodel)"):
             self.tutor.open_model(path)
+
+    def _note(self, change: Change) -> None:
+        """Counting is slow in a large project, and most edits only move points."""
+        if change.films or any(
+            _standing(old) != _standing(new) for old, new in change.outlines.values()
+        ):
+            self._counts = ()
+            self._show()
 
     def _show(self) -> None:
         document, tutor, editor = self._document, self.tutor, self._page.editor
         study, outline = document.study, editor.outline
-        if self._counted[0] != document.revision:
-            groups = (
-                automatic.teachers(study),
-                automatic.untraced(study),
-                automatic.to_review(study),
-            )
-            self._counted = (document.revision, len(groups[0]), len(groups[1]), len(groups[2]))
-        _, traced, remaining, waiting = self._counted
+        if not self._counts:
+            groups = automatic.teachers, automatic.untraced, automatic.to_review
+            self._counts = tuple(len(group(study)) for group in groups)
+        traced, remaining, waiting = self._counts
         able = bool(tutor.file) or traced >= automatic.FEWEST_TRACED
         idle = able and not self.tracer.job
         reviewing = bool(document.outline and document.outline.automatic)
@@ -110,7 +118,7 @@ class AutotracePanel(QWidget):
             (self.discard, reviewing),
         ):
             self.buttons[each].setVisible(shown)
-        self.buttons[self.review].setText(f"Review {counted(waiting, 'outline')}  (Q)")
+        self.buttons[self.review].setText(f"Review {counted(waiting, 'Outline')}")
         self.status.setText(self._status(traced, reviewing))
         self.verdict.setVisible(reviewing)
         if outline and reviewing:
@@ -131,9 +139,12 @@ class AutotracePanel(QWidget):
         return f"Trace {more}, and AIAS can trace the rest. Five or more work best."
 
 
+def _standing(outline: Outline | None) -> tuple | None:
+    return (outline.film, outline.status, outline.automatic, outline.closed) if outline else None
+
+
 def _button_for(command: QAction, text: str, role: str) -> QPushButton:
-    key = command.shortcut().toString()
-    made = button(f"{text}  ({key})" if key else text, command.trigger, role=role)
+    made = button(text, command.trigger, role=role)
     made.setToolTip(command.toolTip())
     command.enabledChanged.connect(made.setEnabled)
     return made

@@ -17,6 +17,8 @@ from aias_app.study.outline import Outline
 if TYPE_CHECKING:
     from aias_app.imaging.asm.search import Search
 
+_FEWEST_KNOWN = 3  # handles
+
 
 class Refitter(QObject):
     """Keeps a search ready on the image in view, for as long as its outline is automatic."""
@@ -26,27 +28,34 @@ class Refitter(QObject):
         self._editor, self._tutor = editor, tutor
         self._search: Search | None = None
         self._made_for: tuple[object, object] = (None, None)
-        # A handle counts as pinned while it lies where it was put, so undo frees it.
-        self._placed: set[Point] = set()
+        # Where the search has put handles. One that lies elsewhere is a person's, and is pinned.
+        self._free: set[Point] = set()
         editor.changed.connect(self._prepare)
         tutor.changed.connect(self._prepare)
-        editor.document.was_reset.connect(self._placed.clear)
+        editor.document.was_reset.connect(self._free.clear)
 
     def grab(self, outline: Outline, index: int) -> Drag | None:
         if not (outline.automatic and self._search) or outline.defect:
             return None
         if outline.closed != self._search.closed:
             return None
-        return _Pull(self._editor, self._search, outline, index, self._placed)
+        return _Pull(self._editor, self._search, outline, index, self._free)
 
     def paint(self, ink: Ink) -> None:
-        outline = self._editor.outline
+        outline = self._editor.document.outline
         if outline and outline.automatic:
-            ink.dots(outline.handles[_pinned(outline, self._placed)], ink.colours.error, 5.5)
+            ink.dots(outline.handles[_pinned(outline, self._free)], ink.colours.error, 6.5)
+
+    def _meet(self, outline: Outline) -> None:
+        """An automatic outline that is new here has no pins."""
+        if outline.automatic and len(self._free.intersection(_places(outline))) < _FEWEST_KNOWN:
+            self._free.update(_places(outline))
 
     def _prepare(self) -> None:
         editor, tutor = self._editor, self._tutor
         image, outline, searcher = editor.image, editor.outline, tutor.searcher
+        if kept := editor.document.outline:
+            self._meet(kept)
         if self._made_for == (image, searcher):
             return
         self._search, self._made_for = None, (None, None)
@@ -77,16 +86,16 @@ class _Pull(Drag):
     """Each handle rides on its nearest mark. With Shift, only the dragged one moves."""
 
     def __init__(
-        self, editor: Editor, search: "Search", outline: Outline, index: int, placed: set[Point]
+        self, editor: Editor, search: "Search", outline: Outline, index: int, free: set[Point]
     ) -> None:
         self._editor, self._search, self._outline = editor, search, outline
-        self._index, self._placed = index, placed
+        self._index, self._free = index, free
         self._fit = search.adopt(outline.whole)
         gaps = np.linalg.norm(outline.handles[:, None] - self._fit.marks, axis=2)
         self._marks = gaps.argmin(1)
         self._pins = {
             int(self._marks[held]): tuple(outline.handles[held])
-            for held in _pinned(outline, placed)
+            for held in _pinned(outline, free)
             if held != index
         }
 
@@ -94,8 +103,9 @@ class _Pull(Drag):
         self._editor.preview(self._pulled(pointer))
 
     def release(self, pointer: Pointer) -> None:
-        self._placed.add(pointer.at)
-        self._editor.commit("Move point", self._pulled(pointer))
+        pulled = self._pulled(pointer)
+        self._free.update(set(_places(pulled)) - {pointer.at, *self._pins.values()})
+        self._editor.commit("Move point", pulled)
 
     def cancel(self) -> None:
         self._editor.preview(None)
@@ -110,5 +120,9 @@ class _Pull(Drag):
         return replace(reshape.with_handles(self._outline, handles), confidence=fit.confidence)
 
 
-def _pinned(outline: Outline, placed: set[Point]) -> list[int]:
-    return [k for k, (x, y) in enumerate(outline.handles.tolist()) if (x, y) in placed]
+def _places(outline: Outline) -> list[Point]:
+    return [(x, y) for x, y in outline.handles.tolist()]
+
+
+def _pinned(outline: Outline, free: set[Point]) -> list[int]:
+    return [index for index, place in enumerate(_places(outline)) if place not in free]

@@ -24,7 +24,7 @@ class Tutor(QObject):
         self._document = document
         self.searcher: Searcher | None = None
         self.file: Path | None = None  # a saved model that is used in place of the project's own
-        self.failed = False  # the last training did, or was stopped
+        self.failed = False  # the last job gave no searcher, or has not yet
         self._learnt: set[tuple] = set()
         self._job: Job | None = None
         self._waiting: list[Callable[[Searcher], object]] = []

@@ -13,11 +13,10 @@ from aias_app.imaging.asm.searcher import Searcher
 from aias_app.imaging.asm.strip import LEVELS, OFFSETS, REACH, Strip, read_strip, smooth
 
 _DOUBT = 0.02  # the chance that a profile misleads altogether
-_SLACK = 0.5
 _NEAR = 5.0  # steps within which the outline is expected
-_FREE_NEAR = 4.0
-_FREE_SLACK = 0.9
-_BORDER_REACH = 60.0  # units
+_SLACK = 0.5  # steps by which it strays from one profile to the next
+_FREE_NEAR, _FREE_SLACK = 4.0, 0.9  # the same, once the outline has left the model
+_BORDER_REACH = 60.0  # units from which an end is drawn to the border
 _PIN_REACH = 5.0  # marks that follow a pin where the model and the image do not
 
 # Marks, the direction and distance that each should move, and the standard error of that.
@@ -65,12 +64,15 @@ class Fitter:
 
     def release(self, trial: Trial) -> Trial:
         """Leave the model's space, and follow the edge itself."""
-        depth = len(LEVELS) - 1
         trial = self.pinned(trial)
-        strip, odds = self.look(trial, depth)
-        moves, _ = self._path(trial, depth, strip, odds, _FREE_NEAR, _FREE_SLACK)
-        moves = smooth(moves, 0.7, self.searcher.closed)
-        return self.pinned(replace(trial, marks=trial.marks + strip.normals * strip.step * moves))
+        for depth in range(1, len(LEVELS)):
+            strip, odds = self.look(trial, depth)
+            moves, _ = self._path(trial, depth, strip, odds, _FREE_NEAR, _FREE_SLACK)
+            closed, rows = self.searcher.closed, LEVELS[depth].marks
+            shifts = strip.normals * strip.step * smooth(moves, 0.7, closed)
+            shifts = np.interp(np.arange(MARKS), rows, shifts, period=MARKS if closed else None)
+            trial = self.pinned(replace(trial, marks=trial.marks + shifts))
+        return trial
 
     def pinned(self, trial: Trial) -> Trial:
         """Bend the outline smoothly, so that it passes through its pins exactly."""

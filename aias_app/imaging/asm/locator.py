@@ -47,13 +47,11 @@ def learn_template(views: Sequence[Points], mean: Points) -> Points:
     return template / (np.linalg.norm(template) or 1.0)
 
 
-def locate(template: Points, pyramid: Pyramid, units: Array, turns: Array) -> list[Guess]:
-    """The best places for each of these scales and turns, and for either side; best first."""
+def locate(template: Points, pyramid: Pyramid, units: Array, turns: Array) -> Iterator[Guess]:
+    """The best places for each of these scales and turns, and for either side."""
     turned = [_turn(template, angle) for angle in turns]
-    guesses = [
-        guess for unit in units for guess in _correlate(turned, turns, pyramid, unit, len(template))
-    ]
-    return sorted(guesses, key=lambda guess: -guess.score)
+    for unit in units:
+        yield from _correlate(turned, turns, pyramid, unit, len(template))
 
 
 def _correlate(

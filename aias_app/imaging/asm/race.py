@@ -10,7 +10,7 @@ from aias_app.imaging.asm.fitting import Fitter, Trial
 from aias_app.imaging.asm.prior import Prior
 
 _STARTS = 8
-_PULLS = (-0.1, -0.05, 0.05, 0.1)
+_PULLS = (-0.1, -0.05, 0.05, 0.1)  # shares of the length
 
 
 def race(fitter: Fitter, starts: Iterable[Trial]) -> Trial:
@@ -18,12 +18,12 @@ def race(fitter: Fitter, starts: Iterable[Trial]) -> Trial:
     prior = fitter.searcher.prior
     chosen = islice(_distinct(starts, prior, 25.0), _STARTS)
     trials = [replace(trial, polarity=sign) for trial in chosen for sign in (1, -1)]
-    trials = _round(fitter, trials, 0, 1, _STARTS)
-    trials = _round(fitter, trials, 0, 2, 4)
-    trials += _round(fitter, list(_pulled(trials[0])), 0, 2, 4)
-    trials = _round(fitter, trials, 0, 1, 5)
-    trials = _round(fitter, trials, 1, 3, 3)
-    return _round(fitter, trials, 2, 2, 1)[0]
+    trials = _round(fitter, trials, depth=0, steps=1, kept=_STARTS)
+    trials = _round(fitter, trials, depth=0, steps=2, kept=4)
+    trials += _round(fitter, list(_pulled(trials[0])), depth=0, steps=2, kept=4)
+    trials = _round(fitter, trials, depth=0, steps=1, kept=5)
+    trials = _round(fitter, trials, depth=1, steps=3, kept=3)
+    return _round(fitter, trials, depth=2, steps=2, kept=1)[0]
 
 
 def _round(

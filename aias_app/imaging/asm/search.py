@@ -2,7 +2,7 @@
 
 import cmath
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain
 
@@ -21,6 +21,9 @@ from aias_app.imaging.image import Image
 
 _NEARBY_TURNS = np.radians(np.arange(-21, 22, 6))
 _ALL_TURNS = np.radians(np.arange(0, 360, 8))
+_BETWEEN_TURNS = np.radians([-3, 0, 3])
+_TWIN_TURNS = np.radians(np.arange(-30, 31, 6))
+_CLOSER_LOOKS = 12
 _NEARBY_SIZES = 1.3
 _SMALLEST = 1 / 6  # of the image, from end to end of the outline
 _LARGEST = 1.5
@@ -51,22 +54,21 @@ class Search:
         attempts = []
         for guesses in self._ever_wider():
             trial = race(self._fitter, map(self._start, guesses))
-            attempts.append((self._finish(trial), trial, guesses))
+            attempts.append((self._finish(trial), trial))
             if attempts[-1][0].confidence >= SURE:
                 break
-        if not any(fit.confidence >= FOUND for fit, *_ in attempts):
+        if not any(fit.confidence >= FOUND for fit, _ in attempts):
             return []
-        fit, trial, guesses = max(attempts, key=lambda attempt: attempt[0].confidence)
-        return [fit, *self._twin(trial, guesses)]
+        fit, trial = max(attempts, key=lambda attempt: attempt[0].confidence)
+        return [fit, *self._twin(trial)]
 
     def settle(self, marks: Array, mirrored: bool) -> list[Fit]:
         """Each step from dropped marks to the bone near them. Only the last has a confidence."""
         start = Trial(self._to_model(marks, mirrored), mirrored)
         factor, centre = self._prior.pose(start.marks)
-        units = _ladder(abs(factor) / _NEARBY_SIZES, abs(factor) * _NEARBY_SIZES)
         nearby = (
             self._start(guess)
-            for guess in self._locate(units, cmath.phase(factor) + _NEARBY_TURNS)
+            for guess in self._around(factor, _NEARBY_SIZES, _NEARBY_TURNS)
             if guess.mirrored == mirrored
             and abs(reflect(guess.centre, mirrored) - centre) < 0.5 * self._radius * abs(factor)
         )
@@ -101,12 +103,20 @@ class Search:
         yield self._locate(_ladder(low / _NEARBY_SIZES, high * _NEARBY_SIZES), _NEARBY_TURNS)
         smallest = max(_SMALLEST * pyramid.size, _FEWEST_PIXELS) / across
         largest = _LARGEST * max(pyramid.width, pyramid.height) / across
-        yield self._locate(_ladder(smallest, largest, 0.14), _ALL_TURNS)
+        rough = self._locate(_ladder(smallest, largest, 0.14), _ALL_TURNS)
+        poses = list(dict.fromkeys(guess.factor for guess in rough))[:_CLOSER_LOOKS]
+        finer = [guess for pose in poses for guess in self._around(pose, 1.05, _BETWEEN_TURNS)]
+        yield _ranked(rough + finer)
+
+    def _around(self, pose: complex, sizes: float, turns: Array) -> list[Guess]:
+        return self._locate(
+            _ladder(abs(pose) / sizes, abs(pose) * sizes), cmath.phase(pose) + turns
+        )
 
     def _locate(self, units: Array, turns: Array) -> list[Guess]:
-        return locate(self._searcher.template, self._pyramid, units, turns)
+        return _ranked(locate(self._searcher.template, self._pyramid, units, turns))
 
-    def _twin(self, first: Trial, guesses: Sequence[Guess]) -> Iterable[Fit]:
+    def _twin(self, first: Trial) -> Iterable[Fit]:
         """Paired bones are about one size, of opposite sides, and lie side by side."""
         factor, centre = self._prior.pose(first.marks)
         half_width = np.abs(self._prior.mean.real).max()
@@ -117,6 +127,9 @@ class Search:
             alike = 1 / _NEARBY_SIZES < abs(other / factor) < _NEARBY_SIZES
             return alike and abs(offset.real) > max(1.5 * half_width, abs(offset.imag))
 
+        # In its own frame the twin turns the same way if both lean, the other if the film does.
+        guesses = self._around(factor, 1.1, _BETWEEN_TURNS)
+        guesses = _ranked(guesses + self._around(factor.conjugate(), 1.1, _TWIN_TURNS))
         likely = (guess for guess in guesses if guess.score > 0.4 * guesses[0].score)
         starts = [self._start(guess) for guess in likely if guess.mirrored != first.mirrored]
         if starts := [start for start in starts if beside(start.marks)]:
@@ -145,6 +158,10 @@ class Search:
             points = marks[kept.argmax() : MARKS - kept[::-1].argmax()]
         side = opposite(self._searcher.side) if trial.mirrored else self._searcher.side
         return Fit(marks, points, trial.mirrored, side, trial.polarity < 0, confidence)
+
+
+def _ranked(guesses: Iterable[Guess]) -> list[Guess]:
+    return sorted(guesses, key=lambda guess: -guess.score)
 
 
 def _ladder(low: float, high: float, ratio: float = 0.1) -> Array:

@@ -1,0 +1,189 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PIL import Image as Pillow
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from aias_app.curves import polyline
+from aias_app.curves.synthetic.kinds import KINDS
+from aias_app.formats.model_file import save_model
+from aias_app.gui.autotrace.panel import AutotracePanel
+from aias_app.imaging.synthetic.photo import photo
+from aias_app.study import automatic, edits, tracing
+from aias_app.study.build import build
+from aias_app.study.outline import Outline
+from aias_app.study.state import Study
+
+PHOTOS = {f"p{k}": photo(curve, k) for k, curve in enumerate(KINDS["femurs"](9, 3))}
+TRACED = list(PHOTOS)[:6]
+
+
+def gap(outline):
+    return polyline.project(PHOTOS[outline.film][1].points, outline.points)[1].mean()
+
+
+@pytest.fixture(scope="module")
+def study(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("photos")
+    for name, (image, _) in PHOTOS.items():
+        Pillow.fromarray(image.pixels).save(folder / f"{name}.png")
+    Pillow.new("L", (64, 64)).save(folder / "blank.png")
+    (folder / "broken.png").write_bytes(b"\x89PNG\r\n\x1a\n")
+    outlines = [Outline(n, PHOTOS[n][1].points, film=n, side="right") for n in TRACED]
+    return edits.add_outlines(edits.add_films(Study(), folder.iterdir()), outlines)
+
+
+@pytest.fixture(scope="module")
+def searcher(study):
+    return tracing.learn_from(study)
+
+
+@pytest.fixture
+def lessons(monkeypatch, searcher):
+    """The IDs given to each training. They all get one searcher, for training takes seconds."""
+    given = []
+
+    def train(examples, progress):
+        given.append([example.curve.name for example in examples])
+        return searcher
+
+    monkeypatch.setattr(tracing, "train", train)
+    return given
+
+
+@pytest.fixture
+def panel(bench, study, lessons):
+    bench.document.reset(study)
+    bench.document.select_film("p6")
+    bench.settle()
+    return bench.page.findChild(AutotracePanel)
+
+
+def press(bench, key):
+    bench.press(key)
+    bench.settle()
+
+
+def test_trace_this_image(bench, panel, qtbot):
+    qtbot.mouseClick(panel.buttons[panel.this], Qt.MouseButton.LeftButton)
+    bench.settle()
+    outline = bench.outline
+    assert (outline.id, outline.automatic, outline.side) == ("p6", True, "right")
+    assert gap(outline) < 0.5
+    assert f"{outline.confidence:.0%}" in panel.verdict.text()
+    press(bench, "Ctrl+Z")
+    assert "p6" not in bench.document.study.outlines
+
+
+def test_too_few_outlines_are_explained(bench, panel, lessons):
+    bench.document.edit("Delete", edits.remove_outlines, TRACED[2:])
+    press(bench, "A")
+    assert "Trace 1 more outline" in panel.status.text()
+    assert not lessons
+
+
+def test_not_found_is_said(bench, panel):
+    bench.document.select_film("blank")
+    press(bench, "A")
+    assert "Not found in blank" in bench.window.notices.texts[-1]
+
+
+def test_a_batch_is_one_step_and_goes_past_bad_files(bench, panel, study):
+    press(bench, "Shift+A")
+    assert {each.id for each in automatic.to_review(bench.document.study)} == {"p6", "p7", "p8"}
+    [text] = bench.window.notices.texts
+    assert "Traced 3 of 5" in text and "Not found in blank" in text and "broken.png" in text
+    press(bench, "Ctrl+Z")
+    assert bench.document.study.outlines == study.outlines
+
+
+def test_a_stopped_batch_can_go_on(bench, panel):
+    press(bench, "A")
+    bench.press("Shift+A")
+    panel.tracer.job.stop()
+    bench.settle()
+    assert "p8" not in bench.document.study.outlines
+    press(bench, "Shift+A")
+    assert "p8" in bench.document.study.outlines
+
+
+def test_review_goes_from_the_least_confident(bench, panel):
+    press(bench, "Shift+A")
+    press(bench, "Q")
+    seen = []
+    for _ in range(3):
+        seen.append(bench.outline.confidence)
+        press(bench, "Y")
+    assert seen == sorted(set(seen))
+    assert {bench.document.study.outlines[n].status for n in ("p6", "p7", "p8")} == {"checked"}
+    assert not automatic.to_review(bench.document.study)
+
+
+def test_only_accepted_outlines_teach(bench, panel, lessons):
+    for film in ("p6", "p7"):
+        bench.document.select_film(film)
+        press(bench, "A")
+    assert lessons == [TRACED]
+    press(bench, "Y")
+    bench.document.select_film("p8")
+    press(bench, "A")
+    assert lessons == [TRACED, [*TRACED, "p7"]]
+
+
+def test_a_persons_outline_is_never_replaced(bench, panel, study, qtbot):
+    bench.document.select("p0")
+    press(bench, "A")
+    press(bench, "J")
+    with qtbot.waitSignal(bench.editor.tool_done):
+        bench.click(PHOTOS["p0"][1].points.mean(0))
+    assert bench.document.study.outlines == study.outlines
+
+
+def test_a_dropped_shape_settles(bench, panel, qtbot):
+    press(bench, "J")
+    truth = PHOTOS["p6"][1].points
+    middle = polyline.resample(truth, 100).mean(0) + np.array([8, 5])
+    with qtbot.waitSignal(bench.editor.tool_done):
+        bench.drag(middle, (middle[0], truth[:, 1].min()))
+    assert bench.outline.automatic
+    assert gap(bench.outline) < 0.5
+
+
+def test_dragged_points_stay_while_the_rest_fits_again(bench, panel):
+    press(bench, "A")
+    bench.document.edit("Spoil", edits.update_outlines, "p6", handles=bench.outline.handles + 3)
+    spoilt = bench.outline
+    first = spoilt.handles[4]
+    bench.drag(first, first - 3, release=False)
+    assert gap(bench.editor.outline) < gap(spoilt) / 2
+    assert bench.outline is spoilt
+    bench.mouse(QTest.mouseRelease, first - 3)
+    held, second = bench.outline.handles[4], bench.outline.handles[-5]
+    assert held == pytest.approx(first - 3, abs=0.5)
+    bench.drag(second, second + np.array([4, 0]))
+    assert held.tolist() in bench.outline.handles.tolist()
+    assert bench.outline.handles[-5] == pytest.approx(second + np.array([4, 0]), abs=0.5)
+
+
+def test_shift_moves_one_point_and_it_stays(bench, panel):
+    press(bench, "A")
+    before = bench.outline.handles
+    bench.drag(before[4], before[4] + 5, shift=True)
+    moved = bench.outline.handles
+    assert np.flatnonzero((moved != before).any(1)).tolist() == [4]
+    bench.drag(moved[-5], moved[-5] + 2)
+    assert moved[4].tolist() in bench.outline.handles.tolist()
+
+
+def test_a_model_file_traces_a_project_with_no_outlines(bench, panel, study, tmp_path, lessons):
+    model = build(study.curves(), study.settings).frozen
+    appearance = tracing.learn_from(study).to_arrays()
+    save_model(tmp_path / "theirs.aiasmodel", replace(model, appearance=appearance))
+    bench.document.edit("Delete", edits.remove_outlines, TRACED)
+    panel.tutor.open_model(tmp_path / "theirs.aiasmodel")
+    bench.settle()
+    assert "theirs" in panel.status.text()
+    press(bench, "A")
+    assert gap(bench.outline) < 0.5

@@ -1,0 +1,183 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PIL import Image as Pillow
+from scipy import ndimage
+
+from aias_app.curves import polyline
+from aias_app.curves.synthetic.kinds import KINDS
+from aias_app.errors import InputError
+from aias_app.imaging.asm.chain import follow
+from aias_app.imaging.asm.search import Search
+from aias_app.imaging.asm.searcher import Searcher
+from aias_app.imaging.asm.strip import OFFSETS
+from aias_app.imaging.asm.training import Example, train
+from aias_app.imaging.image import Image
+from aias_app.imaging.synthetic.photo import photo
+
+PHOTOS = [photo(curve, seed) for seed, curve in enumerate(KINDS["femurs"](13, 1))]
+IMAGE, FEMUR = PHOTOS[-1]
+
+
+def flipped(image, curve):
+    width = image.pixels.shape[1]
+    return Image(image.pixels[:, ::-1]), replace(
+        curve, points=[width - 1, 0] + curve.points * [-1, 1]
+    )
+
+
+def negative(image):
+    return Image(-image.pixels.astype(float))
+
+
+def gap(truth, found, closed=False):
+    """The mean distance from the found outline to the true one."""
+    return polyline.project(truth, found, closed)[1].mean()
+
+
+@pytest.fixture(scope="module")
+def searcher():
+    """From a set that mixes sides, directions and polarities, with only one side labelled."""
+    cases = [flipped(*case) if k % 3 == 1 else case for k, case in enumerate(PHOTOS[:10])]
+    cases[2] = negative(cases[2][0]), cases[2][1]
+    cases[3] = cases[3][0], replace(cases[3][1], points=cases[3][1].points[::-1])
+    examples = [Example(curve, lambda image=image: image) for image, curve in cases]
+    examples[1] = replace(examples[1], side="left")
+    return train(examples)
+
+
+@pytest.mark.parametrize(("image", "curve"), PHOTOS[10:])
+def test_finds_an_unseen_outline_with_no_start(searcher, image, curve):
+    [fit] = Search(searcher, image).find()
+    assert gap(curve.points, fit.points) < 0.4
+    assert gap(fit.points, curve.points) < 0.8
+    assert (fit.side, fit.inverted) == ("right", False)
+    assert fit.confidence > 0.8
+
+
+def test_tells_side_and_polarity(searcher):
+    image, curve = flipped(negative(IMAGE), FEMUR)
+    [fit] = Search(searcher, image).find()
+    assert (fit.side, fit.inverted) == ("left", True)
+    assert gap(curve.points, fit.points) < 0.4
+
+
+@pytest.mark.parametrize(("x", "y"), [(0.6, 0.6), (4, 4), (2, 1)])
+def test_bears_other_resolutions_and_pixel_shapes(searcher, x, y):
+    size = np.rint(256 * np.array([x, y])).astype(int)
+    pixels = Pillow.fromarray(IMAGE.pixels.astype("f4")).resize(
+        tuple(size), Pillow.Resampling.BICUBIC
+    )
+    [fit] = Search(searcher, Image(np.asarray(pixels), aspect=x / y)).find()
+    assert gap(FEMUR.points, (fit.points + 0.5) * 256 / size - 0.5) < 0.4
+
+
+def test_finds_it_on_its_side_and_small_in_a_larger_image(searcher):
+    pixels = np.pad(np.rot90(IMAGE.pixels), ((0, 150), (0, 300)), "linear_ramp")
+    [fit] = Search(searcher, Image(pixels)).find()
+    assert gap(FEMUR.points[:, ::-1] * [1, -1] + [0, 255], fit.points) < 0.4
+
+
+def test_finds_both_of_a_pair(searcher):
+    fits = Search(searcher, Image(np.hstack([IMAGE.pixels, IMAGE.pixels[:, ::-1]]))).find()
+    by_side = {fit.side: fit.points for fit in fits}
+    assert gap(FEMUR.points, by_side["right"]) < 0.4
+    assert gap([511, 0] + FEMUR.points * [-1, 1], by_side["left"]) < 0.4
+
+
+def test_an_outline_ends_where_it_leaves_the_image_and_can_be_refitted(searcher):
+    rows = round(FEMUR.points[:, 1].max() - 0.2 * np.ptp(FEMUR.points[:, 1]))
+    search = Search(searcher, Image(IMAGE.pixels[:rows]))
+    [fit] = search.find()
+    assert gap(FEMUR.points, fit.points) < 0.4
+    assert fit.points[[0, -1], 1] == pytest.approx(rows - 1.5, abs=1.5)
+    assert gap(FEMUR.points, search.refit(search.adopt(fit.points), {}).points) < 0.4
+
+
+@pytest.mark.parametrize(
+    "pixels",
+    [
+        photo(KINDS["hands"](1, 0)[0], 0)[0].pixels,
+        ndimage.gaussian_filter(np.random.default_rng(0).normal(size=(128, 128)), 3),
+        np.zeros((64, 64)),
+        np.ones((1, 1)),
+        np.arange(3000.0).reshape(1, -1),
+    ],
+    ids=["a hand", "noise", "blank", "a pixel", "a row"],
+)
+def test_an_image_without_it_gives_nothing(searcher, pixels):
+    assert Search(searcher, Image(pixels)).find() == []
+
+
+def test_a_hidden_part_lowers_the_confidence(searcher):
+    pixels, (x, y) = IMAGE.pixels.copy(), FEMUR.points[len(FEMUR.points) // 2].astype(int)
+    pixels[max(y - 20, 0) : y + 20, max(x - 20, 0) : x + 20] = pixels.mean()
+    [whole], [hidden] = (Search(searcher, image).find() for image in (IMAGE, Image(pixels)))
+    assert hidden.confidence < whole.confidence - 0.05
+
+
+def test_follows_a_bump_that_no_training_shape_has(searcher):
+    points = polyline.resample(KINDS["femurs"](13, 1)[-1].points, 400)
+    across = np.gradient(points, axis=0) @ [[0, -1], [1, 0]]
+    bumpy = points + across * 4 * np.exp(-(((np.arange(400) - 50) / 7) ** 2))[:, None]
+    image, curve = photo(replace(FEMUR, points=bumpy), 12)
+    plain = np.linspace(curve.points[30], curve.points[70], 41)
+    assert gap(plain, curve.points[50]) > 3
+    [fit] = Search(searcher, image).find()
+    assert gap(fit.points, curve.points[45:56]) < 1
+
+
+def test_a_dropped_shape_settles(searcher):
+    start = searcher.placed(IMAGE, FEMUR.points.mean(0) + np.array([12, -9]), mirrored=False)
+    steps = Search(searcher, IMAGE).settle(start, mirrored=False)
+    assert steps[0].marks == pytest.approx(start)
+    assert gap(FEMUR.points, start) > 4
+    assert gap(FEMUR.points, steps[-1].points) < 0.4
+
+
+def test_pins_hold_exactly_and_the_rest_fits_again(searcher):
+    search = Search(searcher, IMAGE)
+    [right] = search.find()
+    pins = {60: tuple(right.marks[60] + [4, 0]), 200: tuple(right.marks[200])}
+    fit = search.refit(replace(right, marks=right.marks + 4), pins)
+    assert fit.marks[[60, 200]] == pytest.approx(np.array(list(pins.values())))
+    assert gap(FEMUR.points, fit.marks[90:]) < 0.4
+
+
+def test_a_closed_outline_is_found_and_adopted_from_any_start():
+    *cases, (image, leaf) = [photo(c, seed) for seed, c in enumerate(KINDS["leaves"](7, 1))]
+    search = Search(train([Example(c, lambda i=i: i) for i, c in cases]), image)
+    [fit] = search.find()
+    assert gap(leaf.points, fit.points, closed=True) < 0.5
+    assert fit.side is None
+    adopted = search.adopt(np.roll(leaf.points[::-1], 40, axis=0))
+    assert gap(leaf.points, adopted.marks, closed=True) < 1e-6
+    assert gap(leaf.points, search.refit(adopted, {}).points, closed=True) < 0.5
+
+
+def test_stored_arrays_give_the_same_fit(searcher):
+    arrays = searcher.to_arrays()
+    assert all(array.dtype.kind in "biufc" for array in arrays.values())
+    [one], [other] = (Search(s, IMAGE).find() for s in (searcher, Searcher.from_arrays(arrays)))
+    assert np.array_equal(one.points, other.points)
+    assert one.side == other.side
+
+
+def test_damaged_or_newer_arrays_are_refused(searcher):
+    arrays = searcher.to_arrays()
+    for name, array in arrays.items():
+        with pytest.raises(InputError, match="damaged"):
+            Searcher.from_arrays({key: value for key, value in arrays.items() if key != name})
+        for bad in (array[1:], array * np.nan) if array.ndim else ():
+            with pytest.raises(InputError, match="damaged"):
+                Searcher.from_arrays({**arrays, name: bad})
+    with pytest.raises(InputError, match="newer"):
+        Searcher.from_arrays({**arrays, "version": np.array(99)})
+
+
+@pytest.mark.parametrize("closed", [False, True])
+def test_the_path_passes_over_one_misleading_profile(closed):
+    evidence = np.tile(np.where(OFFSETS == 2, 10.0, 1.0), (32, 1))
+    evidence[16] = np.where(OFFSETS == -6, 100.0, 1.0)
+    assert (OFFSETS[follow(evidence, 0.5, closed).argmax(1)] == 2).all()
