@@ -12,6 +12,7 @@ import numpy as np
 from aias_app.curves.curve import Array
 
 RESAMPLES = 500
+TRIFLE = 0.01  # a smaller share can come from where a search happened to stop
 _TAILS = (2.5, 97.5)
 _AT_ONCE = 50
 
@@ -42,7 +43,7 @@ class Estimate:
 
     def below(self, other: "Estimate") -> bool:
         """Whether it is lower beyond noise."""
-        return bool(other.above(self)[0] > 1e-9)
+        return bool(other.above(self)[0] > 1e-9 and other.value > (1 + TRIFLE) * self.value)
 
 
 def widened(value: Array, draws: Array, curves: Array | int) -> Estimate:

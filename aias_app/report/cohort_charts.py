@@ -84,7 +84,8 @@ def mean_shapes(contrast: Contrast) -> Chart:
         Lines(shape, 2.0, closed=contrast.closed, name=label, colour=place)
         for place, (label, shape) in enumerate(zip(labels, contrast.shapes, strict=True))
     ]
-    caption = f"{name} explains {_outcome(contrast.test)}, by {contrast.test.shuffles:,} shuffles."
+    who = "The groups explain" if contrast.variable.levels else "The number explains"
+    caption = f"{who} {_outcome(contrast.test)}, by {contrast.test.shuffles:,} shuffles."
     return Chart(f"Mean shapes by {name}", layers, shapes=True, caption=caption)
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from aias_app.curves.curve import Array
+from aias_app.model.bootstrap import TRIFLE
 from aias_app.model.placement import WIDEST_MEAN_GAP
 from aias_app.report import line_charts
 from aias_app.report.chart import Axis, Bars, Chart, Dots, Layer, Lines, xy
@@ -71,7 +72,7 @@ def differences(comparison: Comparison) -> Chart:
         drawn.append(Dots(xy(own.value - best.value, y), 9.0, colour=colour))
     caption = (
         "Each run less the best, with the 95% interval of that difference over the same resamples."
-        " An interval that reaches zero is within noise."
+        f" An interval that reaches zero, or a difference under {TRIFLE:.0%}, is within noise."
     )
     x = Axis(f"Difference, {measure.unit}" if measure.unit else "Difference")
     rows = Axis(limits=ends, names=[run.name for run in runs])

@@ -40,14 +40,15 @@ def _titles(comparison: Comparison, places: Array, columns: int, line: float) ->
     """Each run's name in its colour, from these places downward."""
     titles: list[Layer] = []
     for run, place in zip(comparison.runs, places, strict=True):
-        lines = textwrap.wrap(label(run), max(8, _LETTERS_ACROSS // columns - 2), max_lines=2)
+        letters, parts = max(8, _LETTERS_ACROSS // columns - 1), label(run).split(", ", 1)
+        lines = [line for part in parts for line in textwrap.wrap(part, letters)][:3]
         at = place + xy(np.zeros(1), line * np.arange(len(lines), dtype=float))
         titles.append(Labels(at, lines, colour=comparison.colours[run.name]))
     return titles
 
 
-def _drawing(title: str, layers: Sequence[Layer], aspect: float, caption: str) -> Chart:
-    return Chart(title, layers, Axis(limits=(0, aspect)), Axis(limits=(0, 1)), True, caption)
+def _drawing(title: str, layers: Sequence[Layer], size: tuple[float, float], caption: str) -> Chart:
+    return Chart(title, layers, Axis(limits=(0, size[0])), Axis(limits=(0, size[1])), True, caption)
 
 
 def most_disputed(comparison: Comparison) -> int:
@@ -67,7 +68,7 @@ def marks_on(comparison: Comparison, row: int, aspect: float = 1.5) -> Chart:
     marked = [_marked(run, [row]) for run in runs]
     outlines = np.array([m.outlines[0] / _radius(r) for m, r in zip(marked, runs, strict=True)])
     low, high = outlines.min(1), outlines.max(1)
-    need, head = (high - low).max(0), 0.1
+    need, head = (high - low).max(0), 0.12
 
     def cell(columns: int) -> Array:
         return np.array([aspect / columns, 1 / math.ceil(len(runs) / columns)])
@@ -76,7 +77,8 @@ def marks_on(comparison: Comparison, row: int, aspect: float = 1.5) -> Chart:
         return float(((0.94 * cell(columns) - (0, head)) / need).min())
 
     columns = max(range(1, len(runs) + 1), key=scale)
-    size, times = cell(columns), abs(scale(columns))
+    times, rows = abs(scale(columns)), math.ceil(len(runs) / columns)
+    size = np.minimum(cell(columns), (np.inf, head + 1.1 * times * need[1]))
     tops = (xy(*np.divmod(np.arange(float(len(runs))), columns)[::-1]) + np.array([0.5, 0])) * size
     shifts = tops + np.array([0, (size[1] + head) / 2]) - times * (low + high) / 2
     layers: list[Layer] = [Lines(times * outlines + shifts[:, None], 1, colour="muted")]
@@ -87,9 +89,9 @@ def marks_on(comparison: Comparison, row: int, aspect: float = 1.5) -> Chart:
             starts = marks / _radius(run) - marked[0].marks[0, 0] / _radius(runs[0])
             places = np.roll(places, np.vecdot(starts, starts).argmin())
         layers.append(Dots(times * marks / _radius(run) + shift, 3.5, places, curve.closed))
-    layers += _titles(comparison, tops + np.array([0, 0.035]), columns, 0.04)
+    layers += _titles(comparison, tops + np.array([0, 0.035]), columns, 0.05)
     caption = "The same curve with each run's marks, coloured by number. No stretch should be bare."
-    return _drawing(f"Marks on {curve.name}", layers, aspect, caption)
+    return _drawing(f"Marks on {curve.name}", layers, (aspect, rows * size[1]), caption)
 
 
 def mode_strips(comparison: Comparison, aspect: float = 1.5, modes: int = 3) -> Chart:
@@ -105,7 +107,7 @@ def mode_strips(comparison: Comparison, aspect: float = 1.5, modes: int = 3) -> 
         scores = np.diag(np.where(agreement < 0, -1, 1)) * LIMIT * np.array([[[-1]], [[0]], [[1]]])
         strips.append(run.model.shape(scores) / _radius(run))
     points = np.concatenate([strip.reshape(-1, 2) for strip in strips])
-    low, high, margin = points.min(0), points.max(0), np.array([0.07 * aspect, 0.09])
+    low, high, margin = points.min(0), points.max(0), np.array([0.07 * aspect, 0.11])
     cell = (np.array([aspect, 1]) - margin) / (len(runs), modes)
     scale = 0.94 * (cell / (high - low)).min()
     centres = margin + (np.indices((len(runs), modes)).transpose(1, 2, 0) + 0.5) * cell
@@ -117,9 +119,11 @@ def mode_strips(comparison: Comparison, aspect: float = 1.5, modes: int = 3) -> 
         layers.append(Lines(less, 1, True, closed, colour=colour))
         layers.append(Lines(more, 1.5, closed=closed, colour=colour))
     layers.append(Labels(centres[0] * (0, 1), [f"Mode {k + 1}" for k in range(modes)], "left"))
-    layers += _titles(comparison, centres[:, 0] * (1, 0) + (0, 0.025), len(runs), 0.04)
+    layers += _titles(comparison, centres[:, 0] * (1, 0) + (0, 0.025), len(runs), 0.045)
     caption = f"Dashed is −{LIMIT:g} SD, solid +{LIMIT:g} SD and grey the mean."
-    return _drawing(title, layers, aspect, f"{caption} A poor correspondence distorts the shape.")
+    return _drawing(
+        title, layers, (aspect, 1), f"{caption} A poor correspondence distorts the shape."
+    )
 
 
 def all_curves(run: Assessment, aspect: float = 1.5) -> Chart:
@@ -138,7 +142,11 @@ def all_warps(run: Assessment, colour: int) -> Chart:
 def sampled(run: Assessment) -> str:
     """A note on the charts of all curves, where they show only some."""
     total = len(run.run.curves)
-    return f"A sample: {_MOST_CURVES} of {total:,} curves." if total > _MOST_CURVES else ""
+    return (
+        f"Of the {total:,} curves, a sample of {_MOST_CURVES} is drawn."
+        if total > _MOST_CURVES
+        else ""
+    )
 
 
 def _of_run(chart: Chart, run: Assessment) -> Chart:

@@ -105,7 +105,7 @@ def _sections(comparison: Comparison, variables: Iterable[Variable]) -> list[Sec
         Section("Quality", (), [tables.variance_by_mode(comparison)], _filled(quality)),
         Section("Marks and modes", [comparison_shapes.sampled(best)], (), _filled(shapes)),
     ]
-    if tested := verdicts(comparison.runs):
+    if len(tested := verdicts(comparison.runs)) > 1:
         claims = tables.claims(tested)
         sections.append(Section(claims.title, tables=[claims]))
     sections += _cohort(comparison, list(variables))

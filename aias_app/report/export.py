@@ -48,7 +48,8 @@ def table(chart: Chart) -> tuple[list[str], Iterator[list[object]]]:
 def _rows(layer: Layer, chart: Chart) -> Iterator[list[object]]:
     if isinstance(layer, Band):
         for kind, edge in (("low", layer.low), ("high", layer.high)):
-            yield from ([layer.name, kind, None, *at] for at in zip(layer.x, edge, strict=True))
+            for x, y in zip(layer.x, edge, strict=True):
+                yield [layer.name, kind, None, x, y, None]
         return
     kind, points = type(layer).__name__.lower(), layer.points
     values = layer.values if isinstance(layer, Dots) and layer.values is not None else np.nan

@@ -19,7 +19,7 @@ from aias_app.curves.curve import Array
 from aias_app.report.chart import Axis, Band, Bars, Chart, Dots, Labels, Layer, Lines
 from aias_app.report.palette import dot_colours, ink, ramp
 
-WIDTH, HEIGHT, TALLEST = 6.3, 3.9, 5.2  # inches: the text block of a page
+WIDTH, HEIGHT, TALLEST = 6.3, 3.9, 4.8  # inches: the text block of a page
 DPI = 300
 _POINTS_PER_PIXEL = 0.75
 _MOST_VECTOR_DOTS = 6000  # more become one image inside an SVG or PDF

@@ -65,7 +65,7 @@ def figure(value: float) -> str:
 def ranking(comparison: Comparison) -> Table:
     header = [Cell("Run")]
     header += [Cell(MEASURES[key].title, MEASURES[key].unit) for key in comparison.measures]
-    header += [Cell("Widest gap", "mean gap"), Cell("Time", "s")]
+    header += [Cell("Widest gap", "× even"), Cell("Time", "s")]
     leaders = {key: comparison.leaders(key) for key in comparison.measures}
     rows = []
     for run in comparison.ranked:
@@ -76,12 +76,13 @@ def ranking(comparison: Comparison) -> Table:
         for key in comparison.measures:
             tone = "strong" if run in leaders[key] else "muted" if warned else ""
             row.append(_estimate(run.figures.get(key), tone))
-        row.append(Cell(f"{coverage.widest_gap:.1f}", f"{coverage.widest_mean_gap:.2f}", warned))
+        row.append(
+            Cell(f"{coverage.widest_gap:.1f}", f"mean {coverage.widest_mean_gap:.2f}", warned)
+        )
         rows.append([*row, _time(run)])
     caption = (
-        "Lower is better. Under each figure is its 95% bootstrap interval; bold marks the best and"
-        f" what is within noise of it. Leave-one-out and specificity use {HEADLINE_MODES} modes."
-        " Gaps between marks are in units of the even spacing."
+        "Lower is better; bold is best, or within noise of it. Ranges are 95% bootstrap intervals."
+        f" Leave-one-out and specificity use {HEADLINE_MODES} modes."
     )
     return Table("Ranking", header, rows, caption)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from aias_app.about import __version__
 from aias_app.correspondence.mdl import CUT_OFF
 from aias_app.correspondence.methods import METHODS
-from aias_app.model.bootstrap import RESAMPLES
+from aias_app.model.bootstrap import RESAMPLES, TRIFLE
 from aias_app.model.evaluation import MOST_LEFT_OUT
 from aias_app.model.placement import WIDEST_GAP, WIDEST_MEAN_GAP
 from aias_app.study.comparison import MEASURES, STRICT, Assessment, Comparison
@@ -77,8 +77,8 @@ def cautions(comparison: Comparison) -> list[str]:
         notes.append("Runs that differ in free ends or alignment do not model the same thing.")
     if left_out := max(int((~run.included).sum()) for run in runs):
         notes.append(
-            f"Curves very unlike the rest are left out of the models ({left_out:,}). They still"
-            " count in description length and landmark error."
+            f"Curves of the other side, or very unlike the rest, are left out of the models"
+            f" ({left_out:,}). They still count in description length and landmark error."
         )
     return notes
 
@@ -118,7 +118,8 @@ def methods_paragraph(comparison: Comparison) -> str:
         f" percentile intervals from {RESAMPLES} resamples of the outlines, with the correspondence"
         " held fixed, widened for the sample's size by Student's t;"
         " those of description length were centred on its value. Runs were compared"
-        " by their paired differences, with no correction for multiple comparisons."
+        " by their paired differences, with no correction for multiple comparisons, and a"
+        f" difference under {TRIFLE:.0%} counted as none."
     )
     return " ".join(sentences)
 

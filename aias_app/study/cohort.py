@@ -16,7 +16,7 @@ from aias_app.model.result import Result
 from aias_app.study.state import Study
 
 MOST_GROUPS = 8  # as many as there are colours
-_MOST_GRADES = 5  # numbers with so few values, such as a grade, are groups
+_MOST_GRADES = 5  # numbers that repeat so few values, such as a grade, are groups
 _PERCENTILES = (10, 90)
 
 
@@ -33,7 +33,8 @@ class Variable:
         texts = ["" if text == "nan" else text for text in texts]
         levels = sorted(set(texts) - {""}, key=natural_order)
         numbers = _numbers(texts)
-        if numbers is not None and len(levels) > _MOST_GRADES:
+        grades = len(levels) <= _MOST_GRADES and len(levels) < sum(map(bool, texts))
+        if numbers is not None and len(levels) > 1 and not grades:
             return cls(name, numbers)
         if len(levels) > MOST_GROUPS:
             raise InputError(

@@ -56,7 +56,8 @@ def _lower(measure: str, or_equal: bool = False) -> Callable[..., tuple[Outcome,
             return "does not hold", f"{measured}, but collapsed"
         if theirs.below(ours):
             return "does not hold", measured
-        return "holds" if or_equal or ours.below(theirs) else "within noise", measured
+        holds = float(ours) <= float(theirs) if or_equal else ours.below(theirs)
+        return "holds" if holds else "within noise", measured
 
     return test
 

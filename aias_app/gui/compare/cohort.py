@@ -79,7 +79,7 @@ class Cohort(View):
         self.modes.setAccessibleName("Modes used")
         self.modes.setToolTip("Modes used")
         self.modes.valueChanged.connect(self._slide)
-        self.detach = button("Remove Column", self._remove_column)
+        self.detach = button("Remove column", self._remove_column)
         self._lay_out()
         for signal in (document.result_changed, document.selection_changed):
             signal.connect(self.refresh)
@@ -95,7 +95,7 @@ class Cohort(View):
         choices = QWidget()
         row = QHBoxLayout(choices)
         row.setContentsMargins(0, 0, 0, 0)
-        self.attach_button = button("Attach Table…", self.choose_table, "table-plus")
+        self.attach_button = button("Attach table…", self.choose_table, "table-plus")
         for part in (label("Model"), self.model, label("By"), self.column, self.attach_button):
             row.addWidget(part)
         row.addWidget(self.detach)
@@ -169,7 +169,7 @@ class Cohort(View):
 
     def _difference(self, panel: Panel) -> Drawing:
         if not (self.explored and (contrast := self.explored.contrast)):
-            return ""
+            return "How one group's mean differs from another's." if self.explored else ""
         pair = list(combinations(range(len(contrast.labels)), 2))[self.pair.currentIndex()]
         return _captioned(charts.difference(contrast, pair, self.times.value()), panel)
 

@@ -26,12 +26,12 @@ class Exports(QObject):
         self._document, self._lab, self._page = document, lab, page
         tip = "One HTML file with the figures, the tables and a methods paragraph"
         self.report = action(
-            self, "Comparison &Report…", self._report, (), "file-chart-outline", tip
+            self, "Comparison &report…", self._report, (), "file-chart-outline", tip
         )
-        self.report.setIconText("Report")
+        self.report.setIconText("Report…")
         tip = "The figures of each run, with their intervals"
-        self.table = action(self, "Comparison &Table…", self._table, (), "table-arrow-right", tip)
-        self.table.setIconText("Table")
+        self.table = action(self, "Comparison &table…", self._table, (), "table-arrow-right", tip)
+        self.table.setIconText("Table…")
         lab.changed.connect(self._offer)
         document.changed.connect(self._offer)
         self._offer()

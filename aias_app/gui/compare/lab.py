@@ -1,9 +1,5 @@
-"""Works through the queue of runs, and keeps the project's runs measured.
+"""Works through the queue of runs, and keeps the project's runs measured, one job at a time."""
 
-One job runs at a time, so that nothing of ours slows a search whose time is being taken.
-"""
-
-import time
 from collections.abc import Callable, Generator, Iterable
 from dataclasses import replace
 from functools import partial
@@ -24,10 +20,6 @@ from aias_app.study.ids import unused
 from aias_app.study.run import Run, fingerprint
 from aias_app.study.state import Study
 
-# Drawing takes turns with a search, and so lengthens its time. The window is therefore given a
-# moment to draw the last run before the next starts, and draws a running one only now and then.
-_PAUSE_SECONDS, _TICK_MS = 0.1, 250
-
 
 class Lab(QObject):
     changed = Signal()
@@ -39,8 +31,6 @@ class Lab(QObject):
         self._job: Job | None = None
         self._awake = False
         self._batch = 0
-        self._next_tick = QTimer(self, singleShot=True, interval=_TICK_MS)
-        self._next_tick.timeout.connect(self.ticked)
         self._forget()
         document.was_reset.connect(self._forget)
         document.changed.connect(self._follow)
@@ -202,7 +192,6 @@ class Lab(QObject):
 
         def ended() -> None:
             self._job, self.moments = None, []
-            self._next_tick.stop()
             self.queue = [each for each in self.queue if each is not plan]
             if job.stopping:
                 self.queue, self.strict = [], False
@@ -214,8 +203,7 @@ class Lab(QObject):
 
     def _tick(self, moments: list[Moment]) -> None:
         self.moments += moments
-        if not self._next_tick.isActive():
-            self._next_tick.start()
+        self.ticked.emit()
 
     def _looked(self, revision: int, found: tuple[str, int, bool]) -> None:
         self._revision, (self._digest, self.curve_count, self.landmarks) = revision, found
@@ -246,5 +234,4 @@ def _strict(assessment: Assessment, job: Job) -> Assessment:
 
 
 def _search(plan: Plan, study: Study, job: Job) -> Generator[Moment, None, Run]:
-    time.sleep(_PAUSE_SECONDS)
     return runs.perform(study.curves(), plan, job.progress)

@@ -31,7 +31,7 @@ _VIEWS: dict[str, type[View]] = {
     "Quality": Quality,
     "Modes": Modes,
     "Marks": Marks,
-    "The Paper": Paper,
+    "The paper": Paper,
     "Cohort": Cohort,
 }
 _PROGRESS_STEPS = 200
@@ -70,15 +70,15 @@ class ComparePage(Page):
 
     def _offer(self) -> None:
         tip = "Add the chosen methods to the queue"
-        self.run = action(self, "&Run Methods", self._run, ("Ctrl+R", "F5"), tip=tip)
+        self.run = action(self, "&Run methods", self._run, ("Ctrl+R", "F5"), tip=tip)
         tip = "Stop, and keep the runs that have finished"
         self.stop = action(self, "&Stop", self.lab.stop, "Ctrl+.", "stop", tip)
-        self.choose = action(self, "&Methods and Settings", self._refresh, icon="tune-variant")
+        self.choose = action(self, "&Methods and settings", self._refresh, icon="tune-variant")
         self.choose.setCheckable(True)
         tip = "Add the marks that another tool made, as a run"
-        self.marks = action(self, "&Marks of Another Tool…", self._import_marks, (), "import", tip)
-        self.marks.setIconText("Import Marks")
-        self.attach = action(self, "&Groups or Covariates…", self._attach)
+        self.marks = action(self, "&Marks of another tool…", self._import_marks, (), "import", tip)
+        self.marks.setIconText("Import marks…")
+        self.attach = action(self, "&Groups or covariates…", self._attach)
         self.menus["Import"] = [self.attach, self.marks]
         self.menus["Export"] = [self.exports.report, self.exports.table]
         self.menus["Com&pare"] = [self.run, self.stop, self.choose, None, *self.runs.entries]
@@ -139,7 +139,7 @@ class ComparePage(Page):
         self.choices.follow(self.document.study.settings, lab.landmarks)
         self.choices.setVisible(self.choose.isChecked())
         methods = len(self.choices.plans())
-        self.run_button.setText(f"{'Queue' if lab.queue else 'Run'} {counted(methods, 'Method')}")
+        self.run_button.setText(f"{'Queue' if lab.queue else 'Run'} {counted(methods, 'method')}")
         for part in (self.run, self.run_button):
             part.setEnabled(enough and methods > 0)
         self.stop.setEnabled(lab.busy)
@@ -167,7 +167,7 @@ class ComparePage(Page):
         if not lab.runs:
             return (
                 f"Press Run to see which method does best on these {lab.curve_count:,} curves.\n"
-                "Or repeat an experiment under The Paper."
+                "Or repeat an experiment under “The paper”."
             )
         if all(map(lab.stale, lab.runs)):
             return "The curves have changed since these runs were made. Run them again."

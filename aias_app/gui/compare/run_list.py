@@ -37,13 +37,13 @@ class RunList(QWidget):
         self.list.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        self.again = action(self, "Repeat Run", lambda: lab.repeat(self.chosen), icon="replay")
-        self.rename = action(self, "Rename Run", self._rename, icon="pencil-outline")
-        self.remove = action(self, "Remove Run", self._remove, icon="delete-outline")
+        self.again = action(self, "Repeat run", lambda: lab.repeat(self.chosen), icon="replay")
+        self.rename = action(self, "Rename run…", self._rename, icon="pencil-outline")
+        self.remove = action(self, "Remove run", self._remove, icon="delete-outline")
         self.entries = [self.again, self.rename, self.remove]
         self.list.addActions(self.entries)
         self.warning = label(role="warning", wrap=True)
-        self.renew = button("Run Them Again", lambda: lab.repeat(self._stale()), "replay")
+        self.renew = button("Run them again", lambda: lab.repeat(self._stale()), "replay")
 
         head = QHBoxLayout()
         head.setSpacing(0)

@@ -27,8 +27,8 @@ class Sheet(QTextBrowser):
         self.table: Table | None = None
         self._document, self._lead, self._notes = document, "", list[str]()
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        self.addAction(action(self, "Copy Table", self._copy_all))
-        self.addAction(action(self, "Export Table…", self._export))
+        self.addAction(action(self, "Copy table", self._copy_all))
+        self.addAction(action(self, "Export table…", self._export))
         theme.on_change(self._render)
 
     def show_table(self, table: Table | None, lead: str = "", notes: Sequence[str] = ()) -> None:

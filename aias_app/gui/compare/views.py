@@ -1,8 +1,10 @@
 """The tabs that set the shown runs side by side."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
+from PySide6.QtCore import Qt
 
 from aias_app.gui.compare.lab import Lab
 from aias_app.gui.compare.sheet import Sheet
@@ -67,10 +69,9 @@ class Ranking(RunsView):
         self.sheet = Sheet(document)
         self.rank_by = chooser("Rank the runs by", self._rank)
         self.grid.addWidget(self.sheet, 0, 0)
-        no_landmarks = "Place or import landmarks: they tell which run finds the same anatomy."
         views = {
             "Behind the best": self.drawn(charts.differences, "This takes two ranked runs."),
-            "At each landmark": self.drawn(charts.by_landmark, no_landmarks),
+            "At each landmark": self._by_landmark,
         }
         panel = self.add_panel(views, 1, 0)
         panel.add_controls([self.rank_by])
@@ -86,6 +87,17 @@ class Ranking(RunsView):
         titles = {key: f"By {MEASURES[key].title.lower()}" for key in offered}
         awaited = self.lab.strict and self.lab.rank_by == STRICT
         fill(self.rank_by, titles, STRICT if awaited else comparison.rank_by)
+
+    def _by_landmark(self, panel: Panel) -> Drawing:
+        if not (self.comparison and (chart := charts.by_landmark(self.comparison)).layers):
+            return "Place or import landmarks: they tell which run finds the same anatomy."
+        if chart.x.names and not panel.printing:
+            room, metrics = 0.9 * panel.view.width() / len(chart.x.names), panel.fontMetrics()
+            names = [
+                metrics.elidedText(n, Qt.TextElideMode.ElideRight, int(room)) for n in chart.x.names
+            ]
+            chart = replace(chart, x=replace(chart.x, names=names))
+        return chart, ""
 
     def _rank(self) -> None:
         self.lab.rank(self.rank_by.currentData())

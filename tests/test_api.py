@@ -1,0 +1,50 @@
+import re
+import subprocess
+import sys
+
+import PIL.Image
+import pytest
+
+import aias_app
+from aias_app.about import DOCS
+from aias_app.curves.polyline import project
+from aias_app.formats.tables import write_points
+from aias_app.imaging.synthetic.film import hip_film
+
+PAGE = (DOCS / "api.md").read_text(encoding="utf-8")
+
+
+def test_the_examples_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for seed, folder in enumerate(["films"] * 5 + ["new"]):
+        film = hip_film(seed, (260, 200))
+        (tmp_path / folder).mkdir(exist_ok=True)
+        PIL.Image.fromarray(film.image.pixels).save(f"{folder}/hip{seed}.png")
+        if folder == "films":
+            write_points(tmp_path / "outlines" / f"hip{seed}.csv", film.outlines["right"])
+    names = {}
+    for example in re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL):
+        exec(example, names)
+    assert project(film.outlines["right"], names["fit"].points)[1].mean() < 3
+    assert {row["run"] for row in names["comparison"].table()} > {"by_turning"}
+    assert all((tmp_path / name).exists() for name in ("report.html", "difference.svg"))
+
+
+@pytest.mark.parametrize("name", aias_app.__all__)
+def test_each_name_exists_and_is_documented(name):
+    assert getattr(aias_app, name) is not None
+    assert re.search(rf"aias(_app)?\.{name}\b", PAGE)
+
+
+def test_importing_loads_no_library():
+    code = "import sys, aias_app; sys.exit(bool({'numpy', 'scipy', 'PySide6'} & set(sys.modules)))"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_a_bad_file_is_named_unless_it_may_be_skipped(tmp_path):
+    (tmp_path / "good.csv").write_text("x,y\n0,0\n1,0\n1,1\n0,2\n")
+    (tmp_path / "bad.csv").write_text("x,y\n0,0\n1,nan\n1,1\n0,2\n")
+    with pytest.raises(aias_app.InputError, match=r"bad\.csv"):
+        aias_app.read_curves(tmp_path)
+    [curve] = aias_app.read_curves(str(tmp_path), skip_bad=True, closed=True)
+    assert (curve.name, curve.closed) == ("good", True)
