@@ -58,11 +58,15 @@ class _Search:
         self._centring = np.eye(curves) - 1 / curves
 
     def align(self) -> None:
-        shapes = normalise(self._problem.marks(self.warps))
+        shapes = normalise(np.array([self._marks(*each) for each in enumerate(self.warps)]))
         self._mean = mean_shape(shapes)
         self._shapes = self._offsets(shapes)
         self._gram = self._shapes @ self._shapes.T
         self.cost = self._costs(self._gram)
+
+    def _marks(self, curve: int, warps: Array) -> np.ndarray:
+        positions = warps[..., : warps.shape[-1] - self._closed]
+        return np.interp(positions, self._grid, self._problem.tracks.points[curve])
 
     def _offsets(self, normalised: Complex) -> Array:
         return as_vectors(normalised * turn_to(normalised, self._mean) - self._mean)
@@ -88,10 +92,7 @@ class _Search:
         warps = self.warps[curve] + (
             change if leeway.freedom is None else change * leeway.freedom[curve]
         )
-        marks = np.interp(
-            warps[:, : warps.shape[1] - self._closed], self._grid, leeway.tracks.points[curve]
-        )
-        shapes = self._offsets(normalise(marks))
+        shapes = self._offsets(normalise(self._marks(curve, warps)))
         products = shapes @ self._shapes.T
         products[:, curve] = np.vecdot(shapes, shapes)
         grams = np.stack([self._gram, self._gram])

@@ -78,6 +78,7 @@ def test_too_few_curves_are_named(curves, tmp_path, capsys):
         *[("hands", m, "dl", v) for m, v in {"aias": 60, "mdl": 52, "combined": 50}.items()],
         *[("femurs", m, "dl", v) for m, v in {"aias": 51, "mdl": 45, "combined": 43.7}.items()],
         *[("letter_g", m, "dl", v) for m, v in {"aias": 62, "mdl": 52, "combined": 48}.items()],
+        ("femurs", "mdl-classic", "dl", 48),
         ("lungs", "combined", "dl", 37.5),
         ("vertebrae", "combined", "dl", 49.5),
         ("hands", "anatomical", "landmark_error", 0.26),

@@ -215,3 +215,8 @@ def test_other_refusals_give_their_cause():
     marks[a], marks[b] = marks[b], marks[a]
     with pytest.raises(InputError, match=f"{curves[0].name}: the landmarks .* another order"):
         build([replace(curves[0], landmarks=marks), *curves[1:]])
+
+
+def test_the_classic_search_lowers_the_true_description_length_at_every_pass():
+    dl = build(KINDS["hands"](10, 0), unpinned("mdl-classic")).history[:, 1]
+    assert np.diff(dl).max() < 0.01
