@@ -35,6 +35,7 @@ UNUSED_FILES = (
     "*/__pycache__/*",
     "*/translations/*",
     "pydicom/data/*_files/*",
+    "pyqtgraph/colors/maps/*",
     "pyqtgraph/icons/peegee/*",
     "matplotlib/mpl-data/images/*",
     "matplotlib/mpl-data/sample_data/*",

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-PATIENCE = 120  # seconds
+PATIENCE = 90  # seconds
 _PASSED_ON = ("DISPLAY", "XAUTHORITY", "SYSTEMROOT", "TEMP")
 
 

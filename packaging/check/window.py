@@ -28,7 +28,7 @@ class Window:
 
     def context_menu(self) -> None:
         """Choose the last entry of that of the chart at the top left."""
-        _xdotool("mousemove", "500", "280", "click", "3", "sleep", "0.5")
+        _xdotool("mousemove", "420", "280", "click", "3", "sleep", "0.5")
         self.press("Up Return")
 
     def save(self, command: str | Callable[[], None], name: str) -> Path:
@@ -44,7 +44,8 @@ class Window:
         until(asked, f"the dialog that saves {name}")
         path = self.app.folder / name
         self.press("ctrl+a")
-        _xdotool("type", f"{path}\n")
+        _xdotool("type", str(path))
+        self.press("Return")
         until(lambda: path.exists() and self._in_front(), name)
         return path
 
@@ -52,8 +53,12 @@ class Window:
         time.sleep(2)
         subprocess.run(["import", "-window", "root", self.app.folder / f"{name}.png"], check=True)
 
+    def title(self) -> str:
+        """Of the window or dialog that has the keys."""
+        return _xdotool("getactivewindow", "getwindowname")
+
     def _in_front(self) -> bool:
-        return _xdotool("getactivewindow", "getwindowname").endswith("– AIAS")
+        return self.title().endswith("– AIAS")
 
 
 def _xdotool(*arguments: str) -> str:
@@ -64,7 +69,7 @@ def _xdotool(*arguments: str) -> str:
 @contextmanager
 def _window(app: App, *arguments: str) -> Iterator[Window]:
     """The app under a window manager, which its dialogs need to get the keys. It must quit well."""
-    with subprocess.Popen(["openbox"], stderr=subprocess.DEVNULL) as manager:
+    with subprocess.Popen(["openbox"], stdout=subprocess.DEVNULL) as manager:
         try:
             until(lambda: _xdotool("get_desktop"), "the window manager")
             with app.started(*arguments) as process:
@@ -124,10 +129,13 @@ def clinician(app: App) -> None:
 
 def file_types(app: App) -> None:
     """window: open a project and a model, as a double click does"""
-    for name in ("hips.aias", "model/model.aiasmodel"):
-        with _window(app, name) as window:
-            time.sleep(3)
-            window.photograph(Path(name).suffix[1:])
+    with _window(app, "hips.aias") as window:
+        until(lambda: window.title() == "hips – AIAS", "the project")
+        window.photograph("project")
+    with _window(app, "model/model.aiasmodel") as window:
+        window.save(f"{EXPORT} h", "shape.csv")
+        assert len(app.table("shape.csv")) > 50
+        window.photograph("model-file")
 
 
 STEPS = (researcher, clinician, file_types, starts) if sys.platform == "linux" else (starts,)
