@@ -69,7 +69,7 @@ class Assessment:
         return self.run.settings.method == IMPORTED
 
 
-def assess(run: Run, curves: Sequence[Curve]) -> Assessment:
+def assess(run: Run, curves: Sequence[Curve], progress: Progress | None = None) -> Assessment:
     result = result_of(run, curves)
     with one_blas_thread():
         held, total = quality.variances(result)
@@ -78,7 +78,7 @@ def assess(run: Run, curves: Sequence[Curve]) -> Assessment:
         figures["leave_one_out"] = left_out.at(HEADLINE_MODES)
         if len(result.model.modes):
             figures["specificity"] = specificity.at(HEADLINE_MODES - 1)
-        landmarks, misses = checks.unused_landmark_misses(result)
+        landmarks, misses = checks.unused_landmark_misses(result, progress)
         by_landmark = None
         if landmarks:
             by_landmark = bootstrap.mean(misses, np.arange(len(curves)), len(curves))

@@ -34,7 +34,9 @@ def is_pinned(result: Result) -> bool:
     return any(name != START for name in pin_names(result.curves, result.settings))
 
 
-def unused_landmark_misses(result: Result) -> tuple[list[str], Array]:
+def unused_landmark_misses(
+    result: Result, progress: Progress | None = None
+) -> tuple[list[str], Array]:
     """The landmarks in their order, and the (m, landmarks) misses at them; NaN where unknown.
 
     A run that landmarks pin is made again without each share of them, and measured at that share.
@@ -47,7 +49,10 @@ def unused_landmark_misses(result: Result) -> tuple[list[str], Array]:
         some = sample(curves, _MOST_REBUILT)
         places = {name: row for row, name in enumerate(result.names)}
         rows = [places[curve.name] for curve in some]
-        for fold in range(min(_LANDMARK_FOLDS, len(names))):
+        folds = min(_LANDMARK_FOLDS, len(names))
+        for fold in range(folds):
+            if progress:
+                progress(fold, folds)
             hidden = names[fold::_LANDMARK_FOLDS]
             positions = _rebuilt(
                 [_without(c, hidden) for c in some], result.settings

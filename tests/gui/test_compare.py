@@ -161,8 +161,10 @@ def test_an_edit_outdates_the_runs_until_it_is_undone_or_they_run_again(bench):
     assert len(bench.lab.comparison.curves) == 7
 
 
-def test_stop_keeps_the_finished_runs_and_empties_the_queue(bench, qtbot):
-    bench.choose("mdl", "mdl-classic", "arc-length")
+def test_stop_keeps_the_finished_runs_and_empties_the_queue(bench):
+    bench.choose("mdl", "mdl-classic")
+    bench.page.run.trigger()
+    bench.choose("arc-length")
     bench.lab.changed.connect(
         lambda: len(bench.lab.queue) == 2 and bench.shown and bench.page.stop.trigger()
     )

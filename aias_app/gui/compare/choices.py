@@ -52,4 +52,5 @@ class Choices(QFrame):
     def plans(self) -> list[Plan]:
         settings = replace(self.form.settings(), free_ends=self.free_ends.isChecked())
         chosen = (key for key, box in self.methods.items() if box.isChecked() and box.isEnabled())
-        return [plan(replace(settings, method=key)) for key in chosen]
+        slow_last = sorted(chosen, key=lambda key: -METHODS[key].most_curves)
+        return [plan(replace(settings, method=key)) for key in slow_last]

@@ -79,6 +79,7 @@ class Lab(QObject):
     def hide(self, names: Iterable[str]) -> None:
         """Show all the runs but these."""
         self.hidden = set(names)
+        self._tried.clear()
         self._advance()
 
     def rank(self, measure: str) -> None:
@@ -226,7 +227,7 @@ def _look(study: Study) -> tuple[str, int, bool]:
 
 
 def _assess(run: Run, study: Study, job: Job) -> Assessment:
-    return assess(run, study.curves())
+    return assess(run, study.curves(), job.progress)
 
 
 def _strict(assessment: Assessment, job: Job) -> Assessment:
