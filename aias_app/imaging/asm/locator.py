@@ -31,7 +31,7 @@ class Guess:
 def template_view(
     pyramid: Pyramid, mean: Points, factor: complex, shift: complex, mirrored: bool
 ) -> Points:
-    """One training image's edge directions, on the grid of the template."""
+    """An image's edge directions round this pose, on the grid of the template."""
     points = reflect(factor * _grid(_radius(mean), 2) + shift, mirrored)
     directions = _directions(pyramid.sample(points, abs(factor) * CELL / 2))
     return directions * (pyramid.margin(points[::2, ::2]) > 0)
@@ -44,7 +44,12 @@ def learn_template(views: Sequence[Points], mean: Points) -> Points:
     power = np.mean([np.abs(fft.fft2(view * near**2)) ** 2 for view in views], 0)
     power = ndimage.gaussian_filter(power, 0.7, mode="wrap")
     template = near * fft.ifft2(fft.fft2(near * np.mean(views, 0)) / (power + power.mean() + 1e-9))
-    return template / (np.linalg.norm(template) or 1.0)
+    return template / (np.median([resemblance(template, view) for view in views]) or 1.0)
+
+
+def resemblance(template: Points, view: Points) -> float:
+    """1 for a typical training image, and about 0 by chance."""
+    return float(np.vdot(template, view).real)
 
 
 def locate(template: Points, pyramid: Pyramid, units: Array, turns: Array) -> Iterator[Guess]:

@@ -14,7 +14,7 @@ OFFSETS = np.arange(-REACH, REACH + 1.0)
 
 _CONTEXT = 7  # steps to either side of a candidate that are read to judge it
 _NEIGHBOURS = 1  # rows to either side that are read with it
-_NOISE = 0.002  # slopes well below this share of the image's range are not amplified
+_NOISE = 0.0005  # slopes well below this share of the image's range are not amplified
 FEATURES = (2 * _CONTEXT + 1) * (2 * _NEIGHBOURS + 1)
 
 
@@ -60,6 +60,7 @@ def read_strip(
     points = reflect(centres + across[:, None] * (samples + lanes[:, None, None]), mirrored)
     grey = pyramid.sample(points, step).mean(0)
     slope = np.diff(grey, axis=1)
+    slope -= np.median(slope, 1, keepdims=True)  # a ramp of soft tissue would drown a faint edge
     mode = "wrap" if closed else "nearest"
     nearby = ndimage.uniform_filter1d(np.abs(slope).mean(1), 5, mode=mode)[:, None] + _NOISE
     slope /= nearby
