@@ -22,7 +22,7 @@ from aias_app.study.parallel import on_all_cores
 from aias_app.study.state import Study
 
 _WORTH_ALL_CORES = 12  # images
-_TOLERANCE = 7e-4  # of its length: how closely an outline's spline follows its fit
+_TOLERANCE = 1.2e-3  # of its length: how closely an outline's spline follows its fit
 
 
 @dataclass(frozen=True, eq=False)

@@ -115,8 +115,13 @@ class _Pull(Drag):
             return reshape.move_handle(self._outline, self._index, pointer.at)
         pins = {**self._pins, int(self._marks[self._index]): pointer.at}
         fit = self._search.refit(self._fit, pins)
-        marks = list(dict.fromkeys(self._marks.tolist()))
-        handles = [pins.get(mark, fit.marks[mark]) for mark in marks]
+        marks = [mark for mark in self._marks.tolist() if mark in fit.span]
+        if not self._outline.closed:
+            step = 1 if self._marks[0] < self._marks[-1] else -1
+            first, last = fit.span[::step][0], fit.span[::step][-1]
+            ends = {self._marks[0], self._marks[-1]} - pins.keys()
+            marks = [first, *(mark for mark in marks if mark not in ends), last]
+        handles = [pins.get(mark, fit.marks[mark]) for mark in dict.fromkeys(marks)]
         return replace(reshape.with_handles(self._outline, handles), confidence=fit.confidence)
 
 

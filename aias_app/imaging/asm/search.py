@@ -33,11 +33,15 @@ _FEWEST_PIXELS = 16
 @dataclass(frozen=True, eq=False)
 class Fit:
     marks: Array  # (MARKS, 2) in the image's pixels; some may lie off the image
-    points: Array  # the outline: an open one ends where it leaves the image
+    span: range  # the marks of the outline: an open one ends where it leaves the image
     mirrored: bool  # of the other side than the model
     side: Side | None  # if the model knows its own
     inverted: bool  # of the other polarity than most training images
     confidence: float
+
+    @property
+    def points(self) -> Array:
+        return self.marks[self.span]
 
 
 class Search:
@@ -151,13 +155,13 @@ class Search:
 
     def _fit(self, trial: Trial, confidence: float = 0.0) -> Fit:
         plane = reflect(trial.marks, trial.mirrored)
-        points = marks = to_pixels(plane, self._pyramid.aspect)
+        marks, span = to_pixels(plane, self._pyramid.aspect), range(MARKS)
         kept = self._pyramid.margin(plane) >= 0
         kept[list(trial.pins)] = True
         if not self._searcher.closed and kept.sum() >= 3:
-            points = marks[kept.argmax() : MARKS - kept[::-1].argmax()]
+            span = range(kept.argmax(), MARKS - kept[::-1].argmax())
         side = opposite(self._searcher.side) if trial.mirrored else self._searcher.side
-        return Fit(marks, points, trial.mirrored, side, trial.polarity < 0, confidence)
+        return Fit(marks, span, trial.mirrored, side, trial.polarity < 0, confidence)
 
 
 def _ranked(guesses: Iterable[Guess]) -> list[Guess]:
