@@ -90,7 +90,7 @@ def _why_no_window(said: list[str]) -> str:
         try:
             ctypes.CDLL(f"{plugins}/platforms/libqxcb.so")
         except OSError as error:
-            return _lacking(error)
+            return _lacking(error.__cause__ or error)  # PyInstaller wraps the loader's error
     return (
         f"{f'the display {display} does not answer' if display else 'there is no display'}, so the "
         "window cannot open. Start AIAS from a desktop, or connect with ssh -X. "
@@ -98,7 +98,7 @@ def _why_no_window(said: list[str]) -> str:
     )
 
 
-def _lacking(error: Exception) -> str:
+def _lacking(error: BaseException) -> str:
     if library := re.match(r"(\S+\.so[.\d]*): cannot open", str(error)):
         return (
             f"the window needs the system library {library[1]}. "
