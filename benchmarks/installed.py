@@ -1,6 +1,6 @@
 """How soon an installed app's window is on the screen, beside a bare pyqtgraph window.
 
-    xvfb-run -a python benchmarks/installed.py /usr/bin/aias [--rounds 9]
+    xvfb-run -a -s "-screen 0 1366x768x24 -noreset" python benchmarks/installed.py /usr/bin/aias
 
 Each is a new process, timed in turns from its launch until X shows its window. Needs xdotool.
 """

@@ -9,8 +9,10 @@ screenshots, are left in build/check.
 
 import argparse
 import shutil
+import sys
 import tempfile
 import time
+from contextlib import nullcontext
 from pathlib import Path
 
 import commands
@@ -27,7 +29,8 @@ def main() -> None:
     program = parser.parse_args().program.absolute()
     steps = [inputs.write, *commands.STEPS, *window.STEPS]
     shutil.rmtree(RESULTS, ignore_errors=True)
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+    desktop = window.desktop() if sys.platform == "linux" else nullcontext()
+    with desktop, tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         app = App(program, Path(folder))
         try:
             for step in steps:

@@ -67,22 +67,27 @@ def _xdotool(*arguments: str) -> str:
 
 
 @contextmanager
-def _window(app: App, *arguments: str) -> Iterator[Window]:
-    """The app under a window manager, which its dialogs need to get the keys. It must quit well."""
+def desktop() -> Iterator[None]:
+    """Without a window manager, dialogs would not get the keys."""
     with subprocess.Popen(["openbox"], stdout=subprocess.DEVNULL) as manager:
         try:
-            until(lambda: _xdotool("get_desktop"), "the window manager")
-            with app.started(*arguments) as process:
-                window = Window(app, process)
-                try:
-                    yield window
-                    window.press("ctrl+q")
-                    assert process.wait(PATIENCE) == 0
-                except Exception:
-                    window.photograph("failure")
-                    raise
+            yield
         finally:
             manager.terminate()
+
+
+@contextmanager
+def _window(app: App, *arguments: str) -> Iterator[Window]:
+    """It must also quit cleanly."""
+    with app.started(*arguments) as process:
+        window = Window(app, process)
+        try:
+            yield window
+            window.press("ctrl+q")
+            assert process.wait(PATIENCE) == 0
+        except Exception:
+            window.photograph("failure")
+            raise
 
 
 def starts(app: App) -> None:
