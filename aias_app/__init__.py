@@ -15,7 +15,7 @@ _PLACES = {
     "build": "study.build:build",
     "save_model": "formats.model_file:save_model",
     "load_model": "formats.model_file:load_model",
-    "compare": "study.comparison_batch:compare",
+    "compare": "study.comparison.batch:compare",
     "write_comparison": "report.document:write_comparison",
     "write_report": "report.document:write_report",
     "charts": "report.document:charts",

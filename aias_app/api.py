@@ -10,7 +10,7 @@ from aias_app.formats import reading as files
 from aias_app.formats.images import find_images
 from aias_app.formats.records import ReadOptions
 from aias_app.study.exchange import add_project
-from aias_app.study.project_file import is_project
+from aias_app.study.project.file import is_project
 
 if TYPE_CHECKING:
     from aias_app.imaging.asm.searcher import Searcher

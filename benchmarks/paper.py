@@ -14,9 +14,10 @@ import numpy as np
 from aias_app.api import read_curves
 from aias_app.curves.polyline import project
 from aias_app.report import tables
-from aias_app.study.comparison import STRICT, Comparison, assess, with_strict
-from aias_app.study.comparison_presets import EXPERIMENTS
-from aias_app.study.comparison_runs import UNGUIDED, completed, plan
+from aias_app.study.comparison.assessment import STRICT, assess, with_strict
+from aias_app.study.comparison.presets import EXPERIMENTS
+from aias_app.study.comparison.ranking import Comparison
+from aias_app.study.comparison.runs import UNGUIDED, completed, plan
 
 REPEATS = 3  # of each search, of which the quickest counts
 INNER_LANDMARKS = 9  # with the two ends, the paper's 11

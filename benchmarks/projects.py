@@ -24,7 +24,7 @@ from aias_app.gui.launch import Launch
 from aias_app.gui.window import Window
 from aias_app.study import edits
 from aias_app.study.outline import Outline
-from aias_app.study.project_file import write_project
+from aias_app.study.project.file import write_project
 from aias_app.study.state import Study
 
 

@@ -14,10 +14,11 @@ from aias_app.correspondence.search import search
 from aias_app.correspondence.settings import Settings
 from aias_app.correspondence.sides import mirror
 from aias_app.formats.model_file import SUFFIX, save_model
-from aias_app.formats.records import Reading, listed
+from aias_app.formats.records import Reading
 from aias_app.study import exports
 from aias_app.study.build import finish
-from aias_app.study.project_file import is_project, read_project
+from aias_app.study.project.file import is_project, read_project
+from aias_app.words import listed
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

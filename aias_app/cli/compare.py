@@ -11,7 +11,6 @@ from aias_app.cli.inputs import add_input_flags, load_curves
 from aias_app.cli.progress import progress_bar
 from aias_app.cli.searching import add_search_flags, read_settings, report
 from aias_app.correspondence.methods import METHODS
-from aias_app.correspondence.screening import listed
 from aias_app.correspondence.settings import Settings
 from aias_app.correspondence.sides import mirror
 from aias_app.curves.curve import Curve
@@ -19,15 +18,16 @@ from aias_app.errors import InputError
 from aias_app.formats.covariates import read_covariates
 from aias_app.report import document, wording
 from aias_app.report.export import FORMATS, save_chart
-from aias_app.study import comparison_runs as runs
 from aias_app.study.cohort import Variable
-from aias_app.study.comparison import MEASURES
-from aias_app.study.comparison_batch import Entry, compare
-from aias_app.study.comparison_presets import EXPERIMENTS, verdicts
+from aias_app.study.comparison import runs
+from aias_app.study.comparison.assessment import MEASURES
+from aias_app.study.comparison.batch import Entry, compare
+from aias_app.study.comparison.presets import EXPERIMENTS, verdicts
 from aias_app.study.exchange import covariate_columns
 from aias_app.study.outline import Outline
-from aias_app.study.project_file import is_project, read_project
+from aias_app.study.project.file import is_project, read_project
 from aias_app.study.state import Study
+from aias_app.words import listed
 
 Columns = dict[str, Mapping[str, str]]
 

@@ -8,7 +8,7 @@ from aias_app.cli.inputs import add_input_flags, load_curves, read_options
 from aias_app.formats.records import ReadOptions
 from aias_app.formats.writing import WRITERS, write_curves
 from aias_app.study.exchange import export_annotations
-from aias_app.study.project_file import is_project, read_project
+from aias_app.study.project.file import is_project, read_project
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -6,14 +6,14 @@ from dataclasses import fields, replace
 from pathlib import Path
 
 from aias_app.cli.progress import progress_bar
+from aias_app.curves.curve import Side
 from aias_app.errors import InputError
 from aias_app.formats.layouts import LAYOUTS
 from aias_app.formats.masks import PICTURES
 from aias_app.formats.reading import read_curves
 from aias_app.formats.records import MM_PER_UNIT, Reading, ReadOptions, grouped
 from aias_app.study.exchange import add_project
-from aias_app.study.outline import Side
-from aias_app.study.project_file import is_project
+from aias_app.study.project.file import is_project
 
 _MOST_LINES = 10
 

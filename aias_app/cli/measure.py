@@ -13,7 +13,7 @@ from aias_app.study import edits
 from aias_app.study.exchange import add_reading
 from aias_app.study.film import Calibration
 from aias_app.study.measuring import export_measurements, with_headers
-from aias_app.study.project_file import is_project, read_project
+from aias_app.study.project.file import is_project, read_project
 from aias_app.study.state import Study
 
 

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from tqdm import tqdm
 
-from aias_app.formats.records import Progress
+from aias_app.progress import Progress
 
 
 @contextmanager

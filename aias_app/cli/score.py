@@ -9,9 +9,9 @@ from aias_app.cli.inputs import add_input_flags, load_curves
 from aias_app.cli.progress import progress_bar
 from aias_app.cli.searching import add_mirror_flag, report
 from aias_app.correspondence.sides import mirror
+from aias_app.curves.curve import Side
 from aias_app.formats.model_file import load_model
 from aias_app.study import exports
-from aias_app.study.outline import Side
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -6,16 +6,11 @@ common space has n - 1 further dimensions.
 
 import numpy as np
 
-from aias_app.correspondence.objective import (
-    Objective,
-    Pullback,
-    Spread,
-    eigenvalues,
-    principal_axes,
-)
+from aias_app.correspondence.objective import Objective, Pullback, Spread
 from aias_app.correspondence.settings import MIN_DIMENSION
 from aias_app.curves.alignment import Complex, centre
 from aias_app.curves.curve import Array
+from aias_app.curves.pca import eigenvalues, principal_axes
 
 MOST_CHOSEN = 10
 _UNEXPLAINED = 0.0036  # μ a curve, of the 2 that its basis holds

@@ -6,11 +6,11 @@ import numpy as np
 
 from aias_app.correspondence import warps as warping
 from aias_app.correspondence.methods import SURVEY, survey
-from aias_app.correspondence.orientation import Mask, orient
+from aias_app.correspondence.orientation import orient
 from aias_app.correspondence.problem import Curves
 from aias_app.correspondence.screening import sample
 from aias_app.correspondence.tracks import Tracks
-from aias_app.curves.curve import Array, Curve
+from aias_app.curves.curve import Array, Curve, Mask
 
 _MOST_TRIMMED = 0.25  # by a free end
 _UNEVEN = 0.02  # the standard deviation of an end's place, in lengths, that is worth a word

@@ -2,15 +2,10 @@
 
 import numpy as np
 
-from aias_app.correspondence.objective import (
-    Objective,
-    Pullback,
-    Spread,
-    eigenvalues,
-    principal_axes,
-)
+from aias_app.correspondence.objective import Objective, Pullback, Spread
 from aias_app.curves.alignment import Complex, as_vectors, centre, procrustes, size
 from aias_app.curves.curve import Array
+from aias_app.curves.pca import eigenvalues, principal_axes
 
 CUT_OFF = 0.003  # the standard deviation below which a mode counts as noise
 

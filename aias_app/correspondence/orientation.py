@@ -7,9 +7,8 @@ from numpy.typing import NDArray
 
 from aias_app.curves.alignment import Complex, normalise, size
 from aias_app.curves.bundle import Bundle
-from aias_app.curves.curve import Array
+from aias_app.curves.curve import Array, Mask
 
-Mask = NDArray[np.bool_]
 Ways = NDArray[np.intp]  # 0 as drawn, 1 reversed, 2 mirrored, 3 mirrored and reversed
 
 SAMPLES = 64

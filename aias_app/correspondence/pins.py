@@ -7,9 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from aias_app.correspondence.orientation import Mask
 from aias_app.correspondence.warps import even
-from aias_app.curves.curve import Array, Curve
+from aias_app.curves.curve import Array, Curve, Mask
 from aias_app.curves.polyline import arc_lengths, project
 from aias_app.errors import InputError
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from aias_app.correspondence import warps as warping
-from aias_app.correspondence.orientation import Frame, Mask
+from aias_app.correspondence.orientation import Frame
 from aias_app.correspondence.pins import landmark_positions
 from aias_app.correspondence.relaxation import Leeway, Relaxation, Stage
 from aias_app.correspondence.settings import Settings
 from aias_app.correspondence.tracks import Tracks
 from aias_app.curves.bundle import Bundle
-from aias_app.curves.curve import Array, Curve
+from aias_app.curves.curve import Array, Curve, Mask
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,9 +16,8 @@ from aias_app.correspondence.anatomical import Likeness
 from aias_app.correspondence.descent import descend
 from aias_app.correspondence.mdl import DescriptionLength
 from aias_app.correspondence.objective import Objective, Spread
-from aias_app.correspondence.orientation import Mask
 from aias_app.correspondence.tracks import Tracks
-from aias_app.curves.curve import Array
+from aias_app.curves.curve import Array, Mask
 
 OBJECTIVES: dict[str, type[Objective]] = {
     "proximity": Proximity,

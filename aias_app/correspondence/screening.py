@@ -6,19 +6,15 @@ from statistics import median  # NumPy's imports a large module on first use
 
 import numpy as np
 
-from aias_app.correspondence.orientation import Mask, Orientation
-from aias_app.curves.curve import Curve, defect
+from aias_app.correspondence.orientation import Orientation
+from aias_app.curves.curve import Curve, Mask, defect
 from aias_app.errors import InputError
+from aias_app.words import listed
 
 FEWEST_CURVES = 3
 # A misfit is this many times farther from the mean than the median curve, and at least this far.
 _MISFIT_RATIO, _MISFIT_DISTANCE = 4.5, 0.2
 _MOST_MISFITS = 0.2  # a larger share is a second kind of shape, not a few mistakes
-
-
-def listed(names: Sequence[str], most: int = 5) -> str:
-    more = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + more
 
 
 def check_curves(curves: Sequence[Curve], fewest: int, same_unit: bool) -> None:

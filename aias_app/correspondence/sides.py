@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from aias_app.correspondence.orientation import Mask, orient
+from aias_app.correspondence.orientation import orient
 from aias_app.correspondence.problem import Curves
 from aias_app.correspondence.screening import check_curves, misfit_distance, sample
 from aias_app.curves.bundle import batches
-from aias_app.curves.curve import Curve
+from aias_app.curves.curve import Curve, Mask
 
 _SAMPLE = 400
 

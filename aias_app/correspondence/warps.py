@@ -8,8 +8,7 @@ from functools import cache
 
 import numpy as np
 
-from aias_app.correspondence.orientation import Mask
-from aias_app.curves.curve import Array
+from aias_app.curves.curve import Array, Mask
 
 # Slopes outside the first pair meet a steep penalty; none in a result lies outside the second.
 EASY_SLOPES, ALLOWED_SLOPES = (0.2, 2.0), (0.02, 3.8)

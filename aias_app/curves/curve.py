@@ -2,12 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[np.float64]
+Mask = NDArray[np.bool_]
 Point = tuple[float, float]
+Side = Literal["left", "right"]
 
 # Width over length below which a curve counts as straight, rounding in a file included.
 STRAIGHT = 1e-3

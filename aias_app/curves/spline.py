@@ -8,6 +8,7 @@ only two spans on either side. Projects store handles: the shape must never chan
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from aias_app.curves.alignment import Complex
 from aias_app.curves.curve import Array
 from aias_app.curves.polyline import arc_lengths, path, resample
 
@@ -20,7 +21,6 @@ _BEZIER = np.stack([(1 - _T) ** 3, 3 * _T * (1 - _T) ** 2, 3 * _T**2 * (1 - _T),
 _REACH = 4
 _FEWEST_SAMPLES, _MOST_SAMPLES = 256, 4096
 
-Complex = NDArray[np.complex128]
 Indices = NDArray[np.intp]
 
 

@@ -20,7 +20,6 @@ from aias_app.formats.records import (
     ReadOptions,
     Skipped,
     Trace,
-    listed,
 )
 from aias_app.formats.sheet import (
     ID_COLUMNS,
@@ -32,6 +31,7 @@ from aias_app.formats.sheet import (
     read_sheets,
     run_starts,
 )
+from aias_app.words import listed
 
 LANDMARK_COLUMNS = ("landmark", "landmarks", "landmarkname", "landmarkid")
 _ORDER_COLUMNS = ("mark", "point", "pointid", "pointindex", "vertex", "vertexindex", "order")

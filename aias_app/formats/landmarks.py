@@ -11,9 +11,10 @@ from aias_app.curves.curve import Point
 from aias_app.errors import InputError
 from aias_app.formats import cells, files, limits
 from aias_app.formats.curve_tables import LANDMARK_COLUMNS, coordinate_columns
-from aias_app.formats.records import Trace, listed
+from aias_app.formats.records import Trace
 from aias_app.formats.sheet import ID_COLUMNS, Columns, Sheet, find_column, read_sheets
 from aias_app.formats.tables import write_table
+from aias_app.words import listed
 
 Landmarks = dict[str, dict[str, Point]]
 HEADER = ("curve", "landmark", "x", "y")

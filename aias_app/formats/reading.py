@@ -27,15 +27,15 @@ from aias_app.formats.records import (
     Ignored,
     LandmarkTableError,
     NotCurvesError,
-    Progress,
     Question,
     Reading,
     ReadOptions,
     Skipped,
     Trace,
-    listed,
 )
 from aias_app.formats.sheet import TEXT_SUFFIXES, WORKBOOK_SUFFIXES
+from aias_app.progress import Progress
+from aias_app.words import listed
 
 
 @dataclass(frozen=True)

@@ -1,15 +1,13 @@
 """What goes into a reading of curves, what each reader yields, and what comes out."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from aias_app.curves.curve import Array, Curve, Point
 from aias_app.errors import InputError
 from aias_app.formats.images import Header
-
-Progress = Callable[[int, int], object]  # the steps done and in all; it may raise to cancel
 
 ALL_STRUCTURES = "all"
 NO_IDS = "none"
@@ -122,9 +120,3 @@ def grouped(ignored: Sequence[Ignored], folder: Path = Path()) -> list[str]:
         f"Left out {first[cause].within(folder)}" + f" (and {count - 1:,} alike)" * (count > 1)
         for cause, count in causes.most_common()
     ]
-
-
-def listed(names: Sequence[str], most: int = 5) -> str:
-    """The first few names, and how many more there are."""
-    more = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + more

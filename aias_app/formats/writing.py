@@ -10,7 +10,7 @@ from aias_app.curves.curve import Curve
 from aias_app.errors import InputError
 from aias_app.formats import arrays, files, imagej, labelme, pts, tables, tps
 from aias_app.formats.landmarks import write_landmarks
-from aias_app.formats.records import Progress
+from aias_app.progress import Progress
 
 
 @dataclass(frozen=True)

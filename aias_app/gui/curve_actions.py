@@ -8,13 +8,14 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication, QInputDialog
 
+from aias_app.curves.curve import Side
 from aias_app.formats.files import natural_order
 from aias_app.gui.document import Document
-from aias_app.gui.widgets import action, counted
+from aias_app.gui.widgets import action
 from aias_app.study import edits
 from aias_app.study.film import Status
-from aias_app.study.outline import Side
 from aias_app.study.state import Study
+from aias_app.words import counted
 
 REASONS = (
     "Poor image quality",

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QSettings, QStandardPaths
 
-from aias_app.study.project_file import SUFFIX, journal
+from aias_app.study.project.file import SUFFIX, journal
 
 MAX_RECENT = 8
 

@@ -11,7 +11,7 @@ from aias_app.gui import home
 from aias_app.gui.document import Document
 from aias_app.gui.saver import Saver
 from aias_app.gui.widgets import ask, choose_file, choose_target
-from aias_app.study.project_file import SUFFIX, ProjectFile, located
+from aias_app.study.project.file import SUFFIX, ProjectFile, located
 from aias_app.study.samples import open_sample
 from aias_app.study.state import Study
 

@@ -10,9 +10,10 @@ from PySide6.QtWidgets import QWidget
 from aias_app.formats.files import files_in
 from aias_app.gui.document import Document
 from aias_app.gui.jobs import Job
-from aias_app.gui.widgets import action, choose_file, choose_folder, counted
+from aias_app.gui.widgets import action, choose_file, choose_folder
 from aias_app.study import edits, relink
 from aias_app.study.change import Change
+from aias_app.words import counted
 
 
 class Relinking(QObject):

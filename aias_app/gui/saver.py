@@ -9,7 +9,7 @@ from aias_app.errors import InputError
 from aias_app.gui import home
 from aias_app.gui.document import Document
 from aias_app.gui.jobs import Jobs, explain
-from aias_app.study.project_file import ConflictError, ProjectFile
+from aias_app.study.project.file import ConflictError, ProjectFile
 from aias_app.study.state import Study
 
 # An edit is on disk before the window goes on, unless the disk needs longer than this.

@@ -71,10 +71,6 @@ def literal(text: str) -> str:
     return text.replace("&", "&&")
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def ask(parent: QWidget, question: str, detail: str, answers: Sequence[str]) -> str | None:
     """The answer chosen, of which the first is the default; None for Cancel."""
     box = QMessageBox(QMessageBox.Icon.NoIcon, "AIAS", f"{question}\n\n{detail}", parent=parent)

@@ -21,7 +21,7 @@ from aias_app.gui.relinking import Relinking
 from aias_app.gui.status import StatusBar
 from aias_app.gui.welcome import Welcome
 from aias_app.gui.widgets import choose_files, choose_folder
-from aias_app.study.project_file import is_project
+from aias_app.study.project.file import is_project
 
 SIZE = QSize(1366, 730)
 LIST_WIDTH = 240

@@ -11,9 +11,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import ndimage
 
+from aias_app.curves.alignment import Complex
 from aias_app.curves.curve import Array, Point
 from aias_app.curves.polyline import resample
-from aias_app.curves.spline import Complex
 
 
 @dataclass(frozen=True)

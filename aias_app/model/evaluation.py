@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from aias_app.correspondence.objective import principal_axes
 from aias_app.curves.curve import Array
+from aias_app.curves.pca import principal_axes
 from aias_app.threads import one_blas_thread
 
 MOST_MODES = 30

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from aias_app.correspondence.orientation import Mask
-from aias_app.correspondence.screening import listed
-from aias_app.curves.curve import Curve
+from aias_app.curves.curve import Curve, Mask
+from aias_app.words import listed
 
 Kind = Literal["other side", "misfit", "poor fit", "ends", "landmarks", "reversed"]
 

@@ -1,25 +1,24 @@
 """A finished model, on which other curves are scored without changing it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
 from aias_app.correspondence.matcher import Matcher
-from aias_app.correspondence.orientation import Mask
-from aias_app.correspondence.screening import check_curves, listed
+from aias_app.correspondence.screening import check_curves
 from aias_app.correspondence.search import at_marks
 from aias_app.correspondence.settings import Settings
 from aias_app.correspondence.sides import inspect
 from aias_app.curves.alignment import Complex, as_points
 from aias_app.curves.bundle import shapes_at
-from aias_app.curves.curve import Array, Curve
+from aias_app.curves.curve import Array, Curve, Mask
 from aias_app.errors import InputError
 from aias_app.model.findings import Finding, about
 from aias_app.model.shape_model import ShapeModel
-
-Progress = Callable[[int, int], object]  # done and total
+from aias_app.progress import Progress
+from aias_app.words import listed
 
 
 @dataclass(frozen=True, eq=False)

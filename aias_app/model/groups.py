@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from aias_app.correspondence.objective import principal_axes
 from aias_app.curves.curve import Array
+from aias_app.curves.pca import principal_axes
 
 _DIRECTIONS = 64  # of shape; the rest hold next to nothing and are left out
 _MANY_CURVES = 500

@@ -6,9 +6,9 @@ Size is the mean shape's RMS radius, so that runs with other marks or units can 
 import numpy as np
 
 from aias_app.correspondence.mdl import CUT_OFF, code_length
-from aias_app.correspondence.objective import principal_axes
 from aias_app.curves.alignment import as_vectors, procrustes
 from aias_app.curves.curve import Array
+from aias_app.curves.pca import principal_axes
 from aias_app.model import bootstrap
 from aias_app.model.bootstrap import Estimate
 from aias_app.model.result import Result

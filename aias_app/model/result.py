@@ -9,7 +9,6 @@ import numpy as np
 from aias_app.correspondence.ends import uneven_ends
 from aias_app.correspondence.mdl import description_length
 from aias_app.correspondence.methods import method_named
-from aias_app.correspondence.orientation import Mask
 from aias_app.correspondence.pins import landmark_positions
 from aias_app.correspondence.screening import FEWEST_CURVES
 from aias_app.correspondence.search import at_marks, members, pin_names
@@ -17,7 +16,7 @@ from aias_app.correspondence.settings import Settings
 from aias_app.correspondence.sides import Inspection, inspect
 from aias_app.curves.alignment import Complex
 from aias_app.curves.bundle import shapes_at
-from aias_app.curves.curve import Array, Curve
+from aias_app.curves.curve import Array, Curve, Mask
 from aias_app.model.evaluation import LeaveOneOut, held_out_errors, leave_one_out
 from aias_app.model.findings import Finding, about
 from aias_app.model.frozen import FrozenModel, Scored

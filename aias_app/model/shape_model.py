@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from aias_app.correspondence.objective import principal_axes
 from aias_app.curves.alignment import (
     Complex,
     align,
@@ -16,6 +15,7 @@ from aias_app.curves.alignment import (
     turn_to,
 )
 from aias_app.curves.curve import Array
+from aias_app.curves.pca import principal_axes
 
 LIMIT = 3.0  # standard deviations
 _FEWEST_MODES, _EXPLAINED = 10, 0.99

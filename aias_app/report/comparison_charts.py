@@ -14,7 +14,8 @@ from aias_app.report.line_charts import Series, layers
 from aias_app.report.model_charts import departures
 from aias_app.report.palette import SERIES
 from aias_app.report.tables import label
-from aias_app.study.comparison import MEASURES, STRICT, Assessment, Comparison
+from aias_app.study.comparison.assessment import MEASURES, STRICT, Assessment
+from aias_app.study.comparison.ranking import Comparison
 
 _ALONG = Axis("t (% along the curve)")
 _MOST_MODES = 15

@@ -14,7 +14,8 @@ from aias_app.report import model_charts
 from aias_app.report.chart import Axis, Chart, Dots, Labels, Layer, Lines, xy
 from aias_app.report.model_charts import Marked
 from aias_app.report.tables import label
-from aias_app.study.comparison import Assessment, Comparison
+from aias_app.study.comparison.assessment import Assessment
+from aias_app.study.comparison.ranking import Comparison
 
 _MOST_CURVES, _MOST_MARKS = 40, 128
 _LETTERS_ACROSS = 105  # of a picture, which the names of its cells share

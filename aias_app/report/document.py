@@ -11,16 +11,16 @@ from aias_app.about import __version__
 from aias_app.errors import InputError
 from aias_app.formats.files import write_text
 from aias_app.formats.tables import write_table
-from aias_app.model.frozen import Progress
+from aias_app.progress import Progress
 from aias_app.report import cohort_charts, comparison_charts, comparison_shapes, tables, wording
 from aias_app.report.chart import Chart
 from aias_app.report.export import save_chart
 from aias_app.report.palette import ink
 from aias_app.report.tables import Table
 from aias_app.study.cohort import Variable, contrast
-from aias_app.study.comparison import Comparison
-from aias_app.study.comparison_presets import verdicts
-from aias_app.study.comparison_runs import result_of
+from aias_app.study.comparison.presets import verdicts
+from aias_app.study.comparison.ranking import Comparison
+from aias_app.study.comparison.runs import result_of
 
 _ASPECT = 1.8  # of the drawings that span the page
 

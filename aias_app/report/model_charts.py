@@ -6,10 +6,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from aias_app.correspondence.orientation import Mask
 from aias_app.curves.alignment import Complex, as_points
 from aias_app.curves.bundle import Bundle
-from aias_app.curves.curve import Array, Curve
+from aias_app.curves.curve import Array, Curve, Mask
 from aias_app.model.evaluation import LeaveOneOut
 from aias_app.model.quality import squared_percent
 from aias_app.model.shape_model import LIMIT, ShapeModel

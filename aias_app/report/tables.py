@@ -13,8 +13,9 @@ from aias_app.model.bootstrap import Estimate
 from aias_app.model.quality import squared_percent
 from aias_app.report.line_charts import SQUARED
 from aias_app.study.cohort import Contrast
-from aias_app.study.comparison import HEADLINE_MODES, MEASURES, Assessment, Comparison
-from aias_app.study.comparison_presets import Verdict
+from aias_app.study.comparison.assessment import HEADLINE_MODES, MEASURES, Assessment
+from aias_app.study.comparison.presets import Verdict
+from aias_app.study.comparison.ranking import Comparison
 
 if TYPE_CHECKING:
     from jinja2 import Environment

@@ -8,9 +8,10 @@ from aias_app.correspondence.methods import METHODS
 from aias_app.model.bootstrap import RESAMPLES, TRIFLE
 from aias_app.model.evaluation import MOST_LEFT_OUT
 from aias_app.model.placement import WIDEST_GAP, WIDEST_MEAN_GAP
-from aias_app.study.comparison import MEASURES, STRICT, Assessment, Comparison
-from aias_app.study.comparison_checks import FOLDS, MOST_HELD_OUT
-from aias_app.study.comparison_runs import departures
+from aias_app.study.comparison.assessment import MEASURES, STRICT, Assessment
+from aias_app.study.comparison.checks import FOLDS, MOST_HELD_OUT
+from aias_app.study.comparison.ranking import Comparison
+from aias_app.study.comparison.runs import departures
 
 _HOW = {
     "anatomical": "matching the direction of the outlines at corresponding marks",

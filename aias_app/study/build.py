@@ -11,8 +11,8 @@ from aias_app.correspondence.search import Snapshot, search
 from aias_app.correspondence.settings import Settings
 from aias_app.curves.curve import Curve
 from aias_app.errors import InputError
-from aias_app.model.frozen import Progress
 from aias_app.model.result import Result
+from aias_app.progress import Progress
 from aias_app.study.run import Run, fingerprint
 from aias_app.threads import clock
 

@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from aias_app.correspondence.settings import Settings
-from aias_app.curves.curve import Point
+from aias_app.curves.curve import Point, Side
 from aias_app.errors import InputError
 from aias_app.formats.images import Header
 from aias_app.imaging.image import Image
 from aias_app.study.film import Film, Status, header_calibration
 from aias_app.study.ids import in_order, unused
-from aias_app.study.outline import WHOLE, Outline, Side
+from aias_app.study.outline import WHOLE, Outline
 from aias_app.study.run import Run
 from aias_app.study.state import Study, Template
 

@@ -7,18 +7,19 @@ from typing import cast
 
 import numpy as np
 
-from aias_app.curves.curve import Curve
+from aias_app.curves.curve import Curve, Side
 from aias_app.errors import InputError
 from aias_app.formats import files
 from aias_app.formats.covariates import Covariates
 from aias_app.formats.landmarks import Landmarks, match_ids, table_for
-from aias_app.formats.records import Progress, Reading, ReadOptions, Skipped
+from aias_app.formats.records import Reading, ReadOptions, Skipped
 from aias_app.formats.tables import write_table
 from aias_app.formats.writing import WRITERS, write_curves
+from aias_app.progress import Progress
 from aias_app.study import edits
 from aias_app.study.ids import unused
-from aias_app.study.outline import Outline, Side
-from aias_app.study.project_file import read_project
+from aias_app.study.outline import Outline
+from aias_app.study.project.file import read_project
 from aias_app.study.state import Study
 
 _ANNOTATIONS = (

@@ -4,16 +4,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 from operator import attrgetter
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
 from aias_app.curves import polyline
-from aias_app.curves.curve import Array, Curve, Point, defect
+from aias_app.curves.curve import Array, Curve, Point, Side, defect
 from aias_app.curves.spline import through
 from aias_app.study.film import Calibration, Status
 
-Side = Literal["left", "right"]
 WHOLE = (0.0, 1.0)
 
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from aias_app.correspondence.settings import Settings
-from aias_app.curves.curve import Curve, Point
+from aias_app.curves.curve import Curve, Point, Side
 from aias_app.study.film import Calibration, Film
-from aias_app.study.outline import Outline, Side
+from aias_app.study.outline import Outline
 from aias_app.study.run import Run
 
 

@@ -5,21 +5,21 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from aias_app.correspondence.screening import listed
 from aias_app.curves import polyline, spline
 from aias_app.curves.curve import Curve
 from aias_app.errors import InputError
 from aias_app.formats import files
 from aias_app.formats.images import read_image, readable_header
 from aias_app.formats.model_file import load_model
-from aias_app.formats.records import Progress
 from aias_app.imaging.asm.search import Fit, Search
 from aias_app.imaging.asm.searcher import Searcher
 from aias_app.imaging.asm.training import Example, train
+from aias_app.progress import Progress
 from aias_app.study.automatic import FEWEST_TRACED, teachers
 from aias_app.study.outline import Outline
 from aias_app.study.parallel import on_all_cores
 from aias_app.study.state import Study
+from aias_app.words import listed
 
 _WORTH_ALL_CORES = 12  # images
 _TOLERANCE = 1.2e-3  # of its length: how closely an outline's spline follows its fit

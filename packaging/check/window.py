@@ -12,7 +12,7 @@ from inputs import TRACED
 from installed import PATIENCE, App, until, workers
 from joblib import cpu_count
 
-from aias_app.study.project_file import read_project
+from aias_app.study.project.file import read_project
 
 EXPORT = "alt+f e"  # the keys that open File > Export
 

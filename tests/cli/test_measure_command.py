@@ -14,7 +14,7 @@ from aias_app.formats.tables import write_points
 from aias_app.study import edits
 from aias_app.study.film import Calibration
 from aias_app.study.outline import Outline
-from aias_app.study.project_file import write_project
+from aias_app.study.project.file import write_project
 from aias_app.study.state import Study
 
 FEMUR, TRUTH = femurs_with_geometry(1, 4)[0]

@@ -20,7 +20,7 @@ from aias_app.gui.document import Document
 from aias_app.gui.saver import Saver
 from aias_app.study import edits
 from aias_app.study.outline import Outline
-from aias_app.study.project_file import ProjectFile, journal, read_project
+from aias_app.study.project.file import ProjectFile, journal, read_project
 from aias_app.study.state import Study
 
 

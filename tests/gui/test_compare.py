@@ -14,7 +14,7 @@ from aias_app.formats.tables import write_marks
 from aias_app.report import document as report
 from aias_app.study import edits
 from aias_app.study.outline import Outline
-from aias_app.study.project_file import read_project
+from aias_app.study.project.file import read_project
 from aias_app.study.state import Study
 
 CURVES = KINDS["letter_g"](8, 1)

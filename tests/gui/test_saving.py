@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QFileDialog, QPushButton
 from aias_app.gui import home, project
 from aias_app.study import edits
 from aias_app.study.outline import Outline
-from aias_app.study.project_file import ProjectFile, read_project, write_project
+from aias_app.study.project.file import ProjectFile, read_project, write_project
 from aias_app.study.state import Study
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs fork and resource limits")

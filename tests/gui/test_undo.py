@@ -11,7 +11,7 @@ from aias_app.gui.saver import Saver
 from aias_app.study import edits, relink
 from aias_app.study.film import STATUSES, Calibration
 from aias_app.study.outline import Outline
-from aias_app.study.project_file import ProjectFile, read_project
+from aias_app.study.project.file import ProjectFile, read_project
 from aias_app.study.state import Study, Template
 
 POINTS = [(0, 0), (10, 0), (10, 10)]

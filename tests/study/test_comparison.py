@@ -9,10 +9,10 @@ from aias_app.curves.polyline import points_at, project, resample
 from aias_app.curves.synthetic.kinds import KINDS
 from aias_app.formats.tables import write_marks
 from aias_app.model.shape_model import ShapeModel
-from aias_app.study import comparison_checks as checks
-from aias_app.study import comparison_runs as runs
-from aias_app.study.comparison import STRICT, Comparison, assess, colours
-from aias_app.study.comparison_presets import EXPERIMENTS
+from aias_app.study.comparison import checks, runs
+from aias_app.study.comparison.assessment import STRICT, assess
+from aias_app.study.comparison.presets import EXPERIMENTS
+from aias_app.study.comparison.ranking import Comparison, colours
 
 FEMURS = KINDS["femurs"](12, 1)
 

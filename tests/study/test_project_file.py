@@ -11,7 +11,7 @@ from aias_app.errors import InputError
 from aias_app.study import edits
 from aias_app.study.film import Calibration, Film
 from aias_app.study.outline import Outline
-from aias_app.study.project_file import ConflictError, ProjectFile, read_project, write_project
+from aias_app.study.project.file import ConflictError, ProjectFile, read_project, write_project
 from aias_app.study.run import Run
 from aias_app.study.state import Study, Template
 

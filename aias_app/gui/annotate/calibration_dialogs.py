@@ -11,9 +11,10 @@ from PySide6.QtWidgets import (
 )
 
 from aias_app.gui.annotate.editor import Editor
-from aias_app.gui.widgets import counted, label
+from aias_app.gui.widgets import label
 from aias_app.study import calibrating
 from aias_app.study.film import Calibration, header_calibration
+from aias_app.words import counted
 
 _USUAL = {"ruler": 100.0, "marker ball": 25.0, "magnification": 1.18}
 

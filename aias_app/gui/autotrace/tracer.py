@@ -12,10 +12,10 @@ from aias_app.gui.autotrace.tutor import Tutor
 from aias_app.gui.document import Level
 from aias_app.gui.jobs import Job
 from aias_app.gui.listing.rows import ALL, REVIEW
-from aias_app.gui.widgets import counted
 from aias_app.study import automatic, edits
 from aias_app.study.film import Film
 from aias_app.study.outline import Outline
+from aias_app.words import counted
 
 if TYPE_CHECKING:
     from aias_app.imaging.asm.searcher import Searcher

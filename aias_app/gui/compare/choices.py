@@ -9,7 +9,7 @@ from aias_app.correspondence.methods import METHODS
 from aias_app.correspondence.settings import Settings
 from aias_app.gui.modelling.settings_form import SettingsForm
 from aias_app.gui.widgets import tooltip
-from aias_app.study.comparison_runs import Plan, plan
+from aias_app.study.comparison.runs import Plan, plan
 
 
 class Choices(QFrame):

@@ -9,7 +9,6 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QSlider, QSpinBox, QWidget
 
-from aias_app.correspondence.screening import listed
 from aias_app.errors import InputError
 from aias_app.formats.covariates import read_covariates
 from aias_app.formats.sheet import TABLE_KINDS
@@ -18,13 +17,14 @@ from aias_app.gui.compare.view import View, chooser, fill
 from aias_app.gui.document import Document
 from aias_app.gui.jobs import Job
 from aias_app.gui.modelling.panel import Drawing, Panel
-from aias_app.gui.widgets import button, choose_file, counted, label
+from aias_app.gui.widgets import button, choose_file, label
 from aias_app.model.result import Result
 from aias_app.report import cohort_charts as charts
 from aias_app.report.chart import Chart
 from aias_app.study import cohort, edits
 from aias_app.study.exchange import covariate_columns
 from aias_app.study.state import Study
+from aias_app.words import counted, listed
 
 _NO_MODEL = "Run a method here, or build a model in the Model step."
 _NO_VARIABLE = "Attach a table with a column of IDs and columns of groups or numbers."

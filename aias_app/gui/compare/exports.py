@@ -16,7 +16,7 @@ from aias_app.gui.jobs import Job
 from aias_app.gui.widgets import action, choose_target
 from aias_app.report.document import write_comparison, write_report
 from aias_app.study.cohort import Variable
-from aias_app.study.comparison import Comparison
+from aias_app.study.comparison.ranking import Comparison
 from aias_app.study.state import Study
 
 

@@ -11,11 +11,12 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from aias_app.gui.document import Document
 from aias_app.gui.jobs import Job
-from aias_app.study import comparison_runs as runs
 from aias_app.study import edits
 from aias_app.study.change import Change
-from aias_app.study.comparison import STRICT, Assessment, Comparison, assess, with_strict
-from aias_app.study.comparison_runs import Moment, Plan
+from aias_app.study.comparison import runs
+from aias_app.study.comparison.assessment import STRICT, Assessment, assess, with_strict
+from aias_app.study.comparison.ranking import Comparison
+from aias_app.study.comparison.runs import Moment, Plan
 from aias_app.study.ids import unused
 from aias_app.study.run import Run, fingerprint
 from aias_app.study.state import Study

@@ -24,7 +24,8 @@ from aias_app.gui.compare.views import Marks, Modes, Quality, Ranking
 from aias_app.gui.document import Document
 from aias_app.gui.modelling.bar import tool
 from aias_app.gui.page import Page
-from aias_app.gui.widgets import action, button, choose_file, counted, label
+from aias_app.gui.widgets import action, button, choose_file, label
+from aias_app.words import counted
 
 _VIEWS: dict[str, type[View]] = {
     "Ranking": Ranking,

@@ -11,8 +11,8 @@ from aias_app.gui.document import Document
 from aias_app.gui.widgets import button
 from aias_app.report import comparison_charts as charts
 from aias_app.report import tables
-from aias_app.study.comparison import Comparison
-from aias_app.study.comparison_presets import EXPERIMENTS
+from aias_app.study.comparison.presets import EXPERIMENTS
+from aias_app.study.comparison.ranking import Comparison
 
 _INVITATION = "Pick an experiment of Ericsson and Åström's paper to run it on these curves."
 # The tab of either panel that shows the experiment's figures.

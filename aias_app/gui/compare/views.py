@@ -16,7 +16,8 @@ from aias_app.report import comparison_shapes as shapes
 from aias_app.report import tables, wording
 from aias_app.report.chart import Chart
 from aias_app.report.line_charts import Series, history_chart
-from aias_app.study.comparison import MEASURES, STRICT, Assessment, Comparison, colours
+from aias_app.study.comparison.assessment import MEASURES, STRICT, Assessment
+from aias_app.study.comparison.ranking import Comparison, colours
 
 
 class RunsView(View):

@@ -8,9 +8,10 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QHBoxLayout, QVBoxL
 
 from aias_app.formats.writing import WRITERS
 from aias_app.gui.document import Document
-from aias_app.gui.widgets import action, ask, button, choose_folder, counted, label
+from aias_app.gui.widgets import action, ask, button, choose_folder, label
 from aias_app.study.exchange import existing_export, export_annotations
 from aias_app.study.state import Study
+from aias_app.words import counted
 
 
 class Exporter(QObject):

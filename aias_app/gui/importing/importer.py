@@ -9,14 +9,15 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from aias_app.formats.reading import FILE_KINDS, read_curves
-from aias_app.formats.records import Reading, ReadOptions, listed
+from aias_app.formats.records import Reading, ReadOptions
 from aias_app.formats.sheet import TABLE_KINDS
 from aias_app.gui.document import Document
 from aias_app.gui.importing.exporter import Exporter
 from aias_app.gui.importing.preview import Preview, Read
-from aias_app.gui.widgets import action, choose_file, choose_files, counted
+from aias_app.gui.widgets import action, choose_file, choose_files
 from aias_app.study import edits, exchange
 from aias_app.study.state import Study
+from aias_app.words import counted, listed
 
 if TYPE_CHECKING:
     from aias_app.gui.window import Window

@@ -8,11 +8,13 @@ from PySide6.QtCore import QModelIndex, QStringListModel, Qt, Signal
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QListView, QPlainTextEdit, QVBoxLayout, QWidget
 
 from aias_app.formats.images import read_image
-from aias_app.formats.records import Progress, Reading, ReadOptions, grouped
+from aias_app.formats.records import Reading, ReadOptions, grouped
 from aias_app.gui.importing.questions import Questions
 from aias_app.gui.importing.sketch import Sketch
 from aias_app.gui.jobs import Job, Jobs
-from aias_app.gui.widgets import button, counted, label
+from aias_app.gui.widgets import button, label
+from aias_app.progress import Progress
+from aias_app.words import counted
 
 Read = Callable[[ReadOptions, Progress], Reading]
 _MOST_LINES = 500

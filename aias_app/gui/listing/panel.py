@@ -18,8 +18,9 @@ from aias_app.gui.document import Document
 from aias_app.gui.listing import rows
 from aias_app.gui.listing.details import Details
 from aias_app.gui.listing.table import RowModel, RowTable
-from aias_app.gui.widgets import counted, label, menu_of
+from aias_app.gui.widgets import label, menu_of
 from aias_app.study.change import Change
+from aias_app.words import counted
 
 SIDES: dict[str, rows.Subset | None] = {
     "Any side": None,

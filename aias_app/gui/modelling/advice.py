@@ -9,10 +9,11 @@ from PySide6.QtCore import QObject
 from aias_app.gui import theme
 from aias_app.gui.document import Document
 from aias_app.gui.modelling.builder import Builder
-from aias_app.gui.widgets import action, counted
+from aias_app.gui.widgets import action
 from aias_app.model.findings import Finding, Kind
 from aias_app.study import edits
 from aias_app.study.state import Study
+from aias_app.words import counted
 
 _FLAGS: dict[Kind, str] = {
     "other side": "Looks like the other side",

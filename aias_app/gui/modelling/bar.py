@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QSizePolicy, QToolButto
 from aias_app.gui import theme
 from aias_app.gui.modelling.builder import Builder
 from aias_app.gui.modelling.choices import Choices
-from aias_app.gui.widgets import action, button, counted, label, menu_of, tooltip
+from aias_app.gui.widgets import action, button, label, menu_of, tooltip
+from aias_app.words import counted
 
 _PROGRESS_STEPS = 200
 

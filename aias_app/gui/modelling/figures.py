@@ -3,8 +3,9 @@
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from aias_app.gui.modelling.still import Still
-from aias_app.gui.widgets import counted, label, tooltip
+from aias_app.gui.widgets import label, tooltip
 from aias_app.model.placement import WIDEST_GAP, WIDEST_MEAN_GAP, Coverage
+from aias_app.words import counted
 
 _LEFT_OUT = "A curve is left out while it is excluded, unfinished, unusable or not yet accepted."
 

@@ -7,10 +7,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from aias_app.correspondence.orientation import Mask
 from aias_app.correspondence.search import Snapshot, at_marks
 from aias_app.curves.alignment import Complex
-from aias_app.curves.curve import Array, Curve
+from aias_app.curves.curve import Array, Curve, Mask
 from aias_app.model.evaluation import LeaveOneOut, leave_one_out
 from aias_app.model.frozen import Scored
 from aias_app.model.placement import Coverage, coverage

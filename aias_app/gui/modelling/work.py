@@ -9,8 +9,9 @@ from threading import Event
 from aias_app.correspondence.search import Snapshot, search
 from aias_app.correspondence.sides import mirror
 from aias_app.gui.modelling.still import Still
-from aias_app.model.frozen import FrozenModel, Progress
+from aias_app.model.frozen import FrozenModel
 from aias_app.model.result import Result
+from aias_app.progress import Progress
 from aias_app.study.build import finish
 from aias_app.study.state import Study
 from aias_app.threads import one_blas_thread

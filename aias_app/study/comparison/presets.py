@@ -7,8 +7,8 @@ from typing import Literal
 import numpy as np
 
 from aias_app.correspondence.settings import Settings
-from aias_app.study.comparison import Assessment
-from aias_app.study.comparison_runs import UNGUIDED, Plan, plan, possible
+from aias_app.study.comparison.assessment import Assessment
+from aias_app.study.comparison.runs import UNGUIDED, Plan, plan, possible
 
 Outcome = Literal["holds", "does not hold", "within noise"]
 _SHORT = {"dl": "DL", "variance": "variance", "leave_one_out": "error"}

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from aias_app.correspondence.methods import METHODS, method_named
 from aias_app.correspondence.pins import START, shared_landmarks
-from aias_app.correspondence.screening import FEWEST_CURVES, check_curves, listed
+from aias_app.correspondence.screening import FEWEST_CURVES, check_curves
 from aias_app.correspondence.search import search
 from aias_app.correspondence.settings import Settings
 from aias_app.curves.curve import Curve
@@ -20,11 +20,12 @@ from aias_app.formats import files
 from aias_app.formats.landmarks import match_ids
 from aias_app.formats.reading import read_curves
 from aias_app.formats.records import ReadOptions
-from aias_app.model.frozen import Progress
 from aias_app.model.locating import locate
 from aias_app.model.result import Result
+from aias_app.progress import Progress
 from aias_app.study.build import as_run, finish, from_run
 from aias_app.study.run import Run
+from aias_app.words import listed
 
 Moment = tuple[float, float, float]  # seconds, description length, and the share that is done
 

@@ -12,7 +12,7 @@ from aias_app.errors import InputError
 from aias_app.study.change import TABLES, VALUES, Change
 from aias_app.study.edits import absolute
 from aias_app.study.ids import in_order
-from aias_app.study.project_rows import decode, encode
+from aias_app.study.project.rows import decode, encode
 from aias_app.study.state import Study
 
 SUFFIX = ".aias"

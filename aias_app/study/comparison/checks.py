@@ -16,13 +16,13 @@ from aias_app.curves.polyline import points_at, project
 from aias_app.errors import InputError
 from aias_app.model import bootstrap
 from aias_app.model.bootstrap import Estimate
-from aias_app.model.frozen import Progress
 from aias_app.model.placement import landmark_misses
 from aias_app.model.quality import MODES, squared_percent
 from aias_app.model.result import Result
 from aias_app.model.shape_model import ShapeModel
+from aias_app.progress import Progress
 from aias_app.study.build import build
-from aias_app.study.comparison_runs import landmark_names
+from aias_app.study.comparison.runs import landmark_names
 
 FOLDS, MOST_HELD_OUT = 5, 100
 _LANDMARK_FOLDS = 8

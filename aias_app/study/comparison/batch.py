@@ -13,9 +13,10 @@ from aias_app.correspondence.screening import FEWEST_CURVES, check_curves
 from aias_app.correspondence.settings import Settings
 from aias_app.curves.curve import Curve
 from aias_app.errors import InputError
-from aias_app.model.frozen import Progress
-from aias_app.study import comparison_runs as runs
-from aias_app.study.comparison import MEASURES, Assessment, Comparison, assess, with_strict
+from aias_app.progress import Progress
+from aias_app.study.comparison import runs
+from aias_app.study.comparison.assessment import MEASURES, Assessment, assess, with_strict
+from aias_app.study.comparison.ranking import Comparison
 from aias_app.study.ids import unused
 from aias_app.study.run import Run
 

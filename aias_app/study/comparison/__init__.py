@@ -1,0 +1,1 @@
+"""Comparing methods: making runs, assessing each, and ranking them."""

@@ -1,0 +1,109 @@
+"""All that is measured of one run."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from aias_app.curves.curve import Array, Curve, Mask
+from aias_app.model import bootstrap, quality
+from aias_app.model.bootstrap import Estimate
+from aias_app.model.findings import Finding
+from aias_app.model.placement import Coverage
+from aias_app.model.result import Result
+from aias_app.model.shape_model import ShapeModel
+from aias_app.progress import Progress
+from aias_app.study.comparison import checks
+from aias_app.study.comparison.runs import IMPORTED, result_of
+from aias_app.study.run import Run
+from aias_app.threads import one_blas_thread
+
+STRICT = "strict_leave_one_out"
+HEADLINE_MODES = 5  # where a chart over the modes is given as one figure
+
+
+@dataclass(frozen=True)
+class Measure:
+    title: str
+    unit: str = ""
+
+
+# Lower is better in each. Runs are ranked by the first that they have.
+MEASURES = {
+    "landmark_error": Measure("Landmark error", "% of length"),
+    "dl": Measure("Description length"),
+    "variance": Measure("Total variance", "(% of size)²"),
+    "leave_one_out": Measure("Plain leave-one-out", "(% of size)²"),
+    STRICT: Measure("Strict leave-one-out", "(% of size)²"),
+    "specificity": Measure("Specificity", "% of size"),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Assessment:
+    """A run, with all that is measured of it."""
+
+    run: Run
+    result: Result
+    model: ShapeModel
+    scores: Array  # (m, k) on the first modes
+    included: Mask
+    coverage: Coverage
+    findings: tuple[Finding, ...]
+    pinned: bool  # by landmarks, whose error is therefore cross-validated
+    figures: Mapping[str, Estimate]  # by the keys of MEASURES
+    by_modes: Mapping[str, Estimate]  # of those that depend on the number of modes
+    landmarks: Sequence[str]
+    by_landmark: Estimate | None
+
+    @property
+    def name(self) -> str:
+        return self.run.name
+
+    @property
+    def imported(self) -> bool:
+        return self.run.settings.method == IMPORTED
+
+
+def assess(run: Run, curves: Sequence[Curve], progress: Progress | None = None) -> Assessment:
+    result = result_of(run, curves)
+    with one_blas_thread():
+        held, total = quality.variances(result)
+        left_out, specificity = quality.leave_one_out(result), quality.specificity(result)
+        figures = {"dl": quality.description_length(result), "variance": total}
+        figures["leave_one_out"] = left_out.at(HEADLINE_MODES)
+        if len(result.model.modes):
+            figures["specificity"] = specificity.at(HEADLINE_MODES - 1)
+        landmarks, misses = checks.unused_landmark_misses(result, progress)
+        by_landmark = None
+        if landmarks:
+            by_landmark = bootstrap.mean(misses, np.arange(len(curves)), len(curves))
+            counts = (~np.isnan(misses)).sum(1)
+            figures["landmark_error"] = bootstrap.ratio(np.nansum(misses, 1), counts)
+    return Assessment(
+        run,
+        replace(result),  # without its marks, which for many curves and runs take gigabytes
+        result.model,
+        result.scores[:, : quality.MODES].copy(),
+        result.included,
+        result.coverage,
+        result.findings,
+        checks.is_pinned(result),
+        figures,
+        {"compactness": held, "leave_one_out": left_out, "specificity": specificity},
+        landmarks,
+        by_landmark,
+    )
+
+
+def with_strict(assessment: Assessment, progress: Progress | None = None) -> Assessment:
+    """With the strict leave-one-out error, which takes five more searches, where it can be had."""
+    if assessment.imported:
+        return assessment
+    with one_blas_thread():
+        strict = checks.strict_leave_one_out(assessment.result, assessment.included, progress)
+    if strict is None:
+        return assessment
+    figures = {**assessment.figures, STRICT: strict.at(HEADLINE_MODES)}
+    by_modes = {**assessment.by_modes, STRICT: strict}
+    return replace(assessment, figures=figures, by_modes=by_modes)
