@@ -83,3 +83,11 @@ def mean(values: Array, rows: np.ndarray, curves: int) -> Estimate:
     sums, counts = np.zeros((2, curves, *values.shape[1:]))
     sums[rows], counts[rows] = np.nan_to_num(values), ~np.isnan(values)
     return ratio(sums, counts)
+
+
+def over_pairs(by_target: Estimate, by_source: Estimate) -> Estimate:
+    """A mean over pairs of curves, given as a mean over either curve of the pair.
+
+    A curve moves it in both roles, so either mean alone varies only half as much as it should.
+    """
+    return Estimate(by_target.value, by_target.draws + by_source.draws - by_source.value)

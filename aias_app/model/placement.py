@@ -46,6 +46,11 @@ def landmark_misses(curves: Sequence[Curve], positions: Array, names: Sequence[s
 
     NaN where a curve lacks the landmark. Of many curves, a seeded sample is carried.
     """
+    return misses_both_ways(curves, positions, names)[0]
+
+
+def misses_both_ways(curves: Sequence[Curve], positions: Array, names: Sequence[str]) -> Array:
+    """(2, m, names): those misses averaged by the curve that they go to, then by their source."""
     closed, signs = curves[0].closed, np.sign(positions[:, -1:] - positions[:, :1])
     along, truth = positions * signs, landmark_positions(curves, names) * signs
     if closed:
@@ -54,10 +59,12 @@ def landmark_misses(curves: Sequence[Curve], positions: Array, names: Sequence[s
     index = np.arange(along.shape[1])
     sources = np.random.default_rng(0).permutation(len(curves))[:_MOST_SOURCES]
     at_mark = np.array([np.interp(truth[row], along[row], index) for row in sources])
-    means = np.full(truth.shape, np.nan)
+    sums, counts = np.zeros((2, 2, *truth.shape))
     for row in range(len(curves)):
-        misses = np.interp(at_mark[sources != row], index, along[row]) - truth[row]
-        misses = np.abs(misses - np.rint(misses) * closed)
-        counts = (~np.isnan(misses)).sum(0)
-        np.divide(100 * np.nansum(misses, 0), counts, out=means[row], where=counts > 0)
-    return means
+        misses = np.interp(at_mark, index, along[row]) - truth[row]
+        known = ~np.isnan(misses) & (sources != row)[:, None]
+        misses = np.where(known, np.abs(misses - np.rint(misses) * closed), 0)
+        for totals, terms in ((sums, misses), (counts, known)):
+            totals[0, row] = terms.sum(0)
+            totals[1, sources] += terms
+    return np.divide(100 * sums, counts, out=np.full_like(sums, np.nan), where=counts > 0)

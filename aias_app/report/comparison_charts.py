@@ -81,13 +81,14 @@ def differences(comparison: Comparison) -> Chart:
 
 
 def by_landmark(comparison: Comparison) -> Chart:
-    names = list(dict.fromkeys(name for run in comparison.runs for name in run.landmarks))
+    measured = [run.landmarks for run in comparison.runs if run.landmarks]
+    names = list(dict.fromkeys(name for each in measured for name in each.names))
     named, lines, bars = len(names) <= _MOST_NAMED, [], list[Layer]()
     width = 0.8 / len(comparison.runs)
     for number, run in enumerate(comparison.runs):
-        if run.by_landmark:
-            places = np.array([names.index(name) for name in run.landmarks], dtype=float)
-            lines.append(line := _series(comparison, run, places + 1, run.by_landmark.value))
+        if run.landmarks:
+            places = np.array([names.index(name) for name in run.landmarks.names], dtype=float)
+            lines.append(line := _series(comparison, run, places + 1, run.landmarks.each.value))
             tops = xy(places - 0.4 + (number + 0.5) * width, line.y)
             bars.append(Bars(tops, width, name=line.name, colour=line.colour))
     x = Axis(names=names) if named else Axis("Landmark, in order along the curve", whole=True)

@@ -107,7 +107,7 @@ def methods_paragraph(comparison: Comparison) -> str:
             " point to curve, in both directions."
         )
     if "landmark_error" in comparison.measures:
-        landmarks = max(len(run.landmarks) for run in runs)
+        landmarks = max(len(run.landmarks.names) for run in runs if run.landmarks)
         sentences.append(
             f"Landmark error is the mean miss, in percent of length, when each of {landmarks}"
             " landmarks is carried from one outline to another through the marks. No landmark"

@@ -4,10 +4,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from aias_app import InputError, Settings, build, compare, read_curves
+from aias_app import Curve, InputError, Settings, build, compare, read_curves
 from aias_app.curves.polyline import points_at, project, resample
 from aias_app.curves.synthetic.kinds import KINDS
 from aias_app.formats.tables import write_marks
+from aias_app.model.placement import landmark_misses
+from aias_app.model.result import Result
 from aias_app.model.shape_model import ShapeModel
 from aias_app.study.comparison import checks, runs
 from aias_app.study.comparison.assessment import STRICT, assess
@@ -107,11 +109,29 @@ def test_hand_built_is_measured_at_landmarks_that_it_lacked():
     [run] = compare(two, ["hand-built"]).runs
     only_first = [replace(c, landmarks={first: c.landmarks[first]}) for c in two]
     positions = build(only_first, Settings("hand-built")).mark_positions
-    expected = checks.landmark_misses(two, positions, [second]).mean()
-    assert run.by_landmark.value[run.landmarks.index(second)] == pytest.approx(expected)
+    expected = landmark_misses(two, positions, [second]).mean()
+    assert run.landmarks.each.value[run.landmarks.names.index(second)] == pytest.approx(expected)
     assert expected > 0.1
     alone, baseline = compare(only_first, ["hand-built", "arc-length"]).table()
     assert alone["landmark_error"] == pytest.approx(baseline["landmark_error"])
+
+
+@pytest.mark.parametrize(("count", "least"), [(12, 0.84), (40, 0.88), (300, 0.92)])
+def test_the_landmark_errors_interval_covers_the_truth(count, least):
+    """Landmarks that stray by 1% of the length miss each other by 2/√π % on average.
+
+    That mean is skewed, so of few curves it is covered a little less often than 95 times in 100.
+    """
+    points, places = FEMURS[0].points[::10], np.linspace(0.1, 0.9, 200)
+    strayed = points_at(points, places + np.random.default_rng(0).normal(0, 0.01, (count, 200)))
+    curves = [
+        Curve(str(row), points, landmarks={str(k): at for k, at in enumerate(own)})
+        for row, own in enumerate(strayed)
+    ]
+    result = Result(curves, unguided("arc-length"), np.tile(np.linspace(0, 1, 128), (count, 1)))
+    low, high = checks.landmark_error(result).each.interval
+    truth = 2 / np.sqrt(np.pi)
+    assert least < ((low < truth) & (high > truth)).mean() < 0.99
 
 
 def test_a_collapsed_run_is_flagged_and_never_first():

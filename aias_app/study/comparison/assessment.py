@@ -3,10 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from aias_app.curves.curve import Array, Curve, Mask
-from aias_app.model import bootstrap, quality
+from aias_app.model import quality
 from aias_app.model.bootstrap import Estimate
 from aias_app.model.findings import Finding
 from aias_app.model.placement import Coverage
@@ -53,8 +51,7 @@ class Assessment:
     pinned: bool  # by landmarks, whose error is therefore cross-validated
     figures: Mapping[str, Estimate]  # by the keys of MEASURES
     by_modes: Mapping[str, Estimate]  # of those that depend on the number of modes
-    landmarks: Sequence[str]
-    by_landmark: Estimate | None
+    landmarks: checks.LandmarkError | None
 
     @property
     def name(self) -> str:
@@ -74,12 +71,8 @@ def assess(run: Run, curves: Sequence[Curve], progress: Progress | None = None) 
         figures["leave_one_out"] = left_out.at(HEADLINE_MODES)
         if len(result.model.modes):
             figures["specificity"] = specificity.at(HEADLINE_MODES - 1)
-        landmarks, misses = checks.unused_landmark_misses(result, progress)
-        by_landmark = None
-        if landmarks:
-            by_landmark = bootstrap.mean(misses, np.arange(len(curves)), len(curves))
-            counts = (~np.isnan(misses)).sum(1)
-            figures["landmark_error"] = bootstrap.ratio(np.nansum(misses, 1), counts)
+        if landmarks := checks.landmark_error(result, progress):
+            figures["landmark_error"] = landmarks.overall
     return Assessment(
         run,
         replace(result),  # without its marks, which for many curves and runs take gigabytes
@@ -92,7 +85,6 @@ def assess(run: Run, curves: Sequence[Curve], progress: Progress | None = None) 
         figures,
         {"compactness": held, "leave_one_out": left_out, "specificity": specificity},
         landmarks,
-        by_landmark,
     )
 
 

@@ -1,7 +1,8 @@
 """Judging a method by what it has not seen: landmarks kept from it, and curves kept from it."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
@@ -16,11 +17,11 @@ from aias_app.curves.polyline import points_at, project
 from aias_app.errors import InputError
 from aias_app.model import bootstrap
 from aias_app.model.bootstrap import Estimate
-from aias_app.model.placement import landmark_misses
+from aias_app.model.placement import misses_both_ways
 from aias_app.model.quality import MODES, squared_percent
 from aias_app.model.result import Result
 from aias_app.model.shape_model import ShapeModel
-from aias_app.progress import Progress
+from aias_app.progress import Progress, unreported
 from aias_app.study.build import build
 from aias_app.study.comparison.runs import landmark_names
 
@@ -34,34 +35,50 @@ def is_pinned(result: Result) -> bool:
     return any(name != START for name in pin_names(result.curves, result.settings))
 
 
-def unused_landmark_misses(
-    result: Result, progress: Progress | None = None
-) -> tuple[list[str], Array]:
-    """The landmarks in their order, and the (m, landmarks) misses at them; NaN where unknown.
+@dataclass(frozen=True, eq=False)
+class LandmarkError:
+    """In % of length."""
 
-    A run that landmarks pin is made again without each share of them, and measured at that share.
-    """
+    names: Sequence[str]  # in their order along the curve
+    each: Estimate
+    overall: Estimate
+
+
+def landmark_error(result: Result, progress: Progress = unreported) -> LandmarkError | None:
+    """At landmarks that the run did not use; None if none can be carried to another curve."""
     curves, names = result.curves, landmark_names(result.curves)
+    if not names:
+        return None
     fullest = max(curves, key=lambda curve: len(curve.landmarks))
     names = [names[k] for k in np.argsort(landmark_positions([fullest], names)[0])]
-    misses = np.full((len(curves), len(names)), np.nan)
-    if names and is_pinned(result):
-        some = sample(curves, _MOST_REBUILT)
-        places = {name: row for row, name in enumerate(result.names)}
-        rows = [places[curve.name] for curve in some]
-        folds = min(_LANDMARK_FOLDS, len(names))
-        for fold in range(folds):
-            if progress:
-                progress(fold, folds)
-            hidden = names[fold::_LANDMARK_FOLDS]
-            positions = _rebuilt(
-                [_without(c, hidden) for c in some], result.settings
-            ).mark_positions
-            misses[rows, fold::_LANDMARK_FOLDS] = landmark_misses(some, positions, hidden)
-    elif names:
-        misses = landmark_misses(curves, result.mark_positions, names)
-    measured = ~np.isnan(misses).all(0)
-    return [name for name, kept in zip(names, measured, strict=True) if kept], misses[:, measured]
+    if is_pinned(result):
+        misses = _cross_validated(result, names, progress)
+    else:
+        misses = misses_both_ways(curves, result.mark_positions, names)
+    measured = ~np.isnan(misses[0]).all(0)
+    if not measured.any():
+        return None
+    sums, counts = np.nan_to_num(misses[..., measured]), 1.0 - np.isnan(misses[..., measured])
+    return LandmarkError(
+        list(compress(names, measured)),
+        bootstrap.over_pairs(*map(bootstrap.ratio, sums, counts)),
+        bootstrap.over_pairs(*map(bootstrap.ratio, sums.sum(2), counts.sum(2))),
+    )
+
+
+def _cross_validated(result: Result, names: Sequence[str], progress: Progress) -> Array:
+    """The run is made again without each share of the landmarks, and measured at that share."""
+    some = sample(result.curves, _MOST_REBUILT)
+    places = {name: row for row, name in enumerate(result.names)}
+    rows = [places[curve.name] for curve in some]
+    misses = np.full((2, len(places), len(names)), np.nan)
+    folds = min(_LANDMARK_FOLDS, len(names))
+    for fold in range(folds):
+        progress(fold, folds)
+        hidden = names[fold::folds]
+        again = _rebuilt([_without(curve, hidden) for curve in some], result.settings)
+        misses[:, rows, fold::folds] = misses_both_ways(some, again.mark_positions, hidden)
+    return misses
 
 
 def _rebuilt(curves: Sequence[Curve], settings: Settings) -> Result:
