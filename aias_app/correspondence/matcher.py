@@ -4,7 +4,7 @@ The objective has many local minima, so a curve starts from the warps of the exa
 most resembles. An example itself then starts at its own optimum, and stays there.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -22,6 +22,7 @@ from aias_app.correspondence.tracks import Tracks
 from aias_app.curves.alignment import Complex, normalise
 from aias_app.curves.bundle import batches
 from aias_app.curves.curve import Array, Curve
+from aias_app.progress import Progress, unreported
 from aias_app.threads import one_blas_thread
 
 
@@ -74,16 +75,13 @@ class Matcher:
         samples = _samples(curves, replace(found.frame, signs=signs) if closed else frame)
         return cls(affine, free_ends, like, pins, grid, samples, warps, landscapes)
 
-    def match(
-        self, items: Sequence[Curve], progress: Callable[[int, int], object] | None = None
-    ) -> Array:
+    def match(self, items: Sequence[Curve], progress: Progress = unreported) -> Array:
         """The (m, count) positions of the curves. No curve's depend on another's."""
         positions = np.empty((len(items), len(self.grid)))
         for batch in batches(len(items)):
             with one_blas_thread():
                 positions[batch] = self._match(Curves.of(items[batch], self.affine))
-            if progress:
-                progress(batch.stop, len(items))
+            progress(batch.stop, len(items))
         return positions
 
     def _match(self, curves: Curves) -> Array:

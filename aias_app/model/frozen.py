@@ -17,7 +17,7 @@ from aias_app.curves.curve import Array, Curve, Mask
 from aias_app.errors import InputError
 from aias_app.model.findings import Finding, about
 from aias_app.model.shape_model import ShapeModel
-from aias_app.progress import Progress
+from aias_app.progress import Progress, unreported
 from aias_app.words import listed
 
 
@@ -64,7 +64,7 @@ class FrozenModel:
         self._check(curves)
         return inspect(curves, self.examples).other_side
 
-    def score(self, curves: Sequence[Curve], progress: Progress | None = None) -> Scored:
+    def score(self, curves: Sequence[Curve], progress: Progress = unreported) -> Scored:
         """Match each curve to the model by itself: no curve's result depends on another's."""
         self._check(curves)
         positions = self.matcher.match(curves, progress)

@@ -11,7 +11,7 @@ from aias_app.about import __version__
 from aias_app.errors import InputError
 from aias_app.formats.files import write_text
 from aias_app.formats.tables import write_table
-from aias_app.progress import Progress
+from aias_app.progress import Progress, unreported
 from aias_app.report import cohort_charts, comparison_charts, comparison_shapes, tables, wording
 from aias_app.report.chart import Chart
 from aias_app.report.export import save_chart
@@ -48,7 +48,7 @@ def write_report(
     path: Path | str,
     comparison: Comparison,
     variables: Iterable[Variable] = (),
-    progress: Progress | None = None,
+    progress: Progress = unreported,
 ) -> None:
     """Each variable gets a section, on the model of the best run."""
     sections = _sections(comparison, variables)
@@ -56,8 +56,7 @@ def write_report(
     figures = {}
     for number, chart in enumerate(drawn, 1):
         figures[chart] = {"number": number, **_encoded(chart)}
-        if progress:
-            progress(number, len(drawn))
+        progress(number, len(drawn))
     digest = comparison.runs[0].run.fingerprint[:12]
     page = tables.templates().get_template("report.html")
     text = page.render(

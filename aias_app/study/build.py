@@ -12,20 +12,20 @@ from aias_app.correspondence.settings import Settings
 from aias_app.curves.curve import Curve
 from aias_app.errors import InputError
 from aias_app.model.result import Result
-from aias_app.progress import Progress
+from aias_app.progress import Progress, unreported
 from aias_app.study.run import Run, fingerprint
 from aias_app.threads import clock
 
 
 def build(
-    curves: Sequence[Curve], settings: Settings | None = None, progress: Progress | None = None
+    curves: Sequence[Curve], settings: Settings | None = None, progress: Progress = unreported
 ) -> Result:
     """Find the correspondence of the curves."""
     return finish(curves, list(search(curves, settings or Settings())), progress)
 
 
 def finish(
-    curves: Sequence[Curve], snapshots: Sequence[Snapshot], progress: Progress | None = None
+    curves: Sequence[Curve], snapshots: Sequence[Snapshot], progress: Progress = unreported
 ) -> Result:
     """The result of a search, whole or stopped. Curves that it left aside are matched to it."""
     last = snapshots[-1]

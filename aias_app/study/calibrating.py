@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from aias_app.curves.curve import Point
 from aias_app.errors import InputError
 from aias_app.formats.images import Header, read_header
+from aias_app.progress import Progress, unreported
 from aias_app.study import edits
 from aias_app.study.film import Calibration
 from aias_app.study.state import Study
@@ -79,7 +80,7 @@ def calibrations(
     study: Study,
     films: Iterable[str],
     rule: Rule,
-    progress: Callable[[int, int], object] = lambda done, total: None,
+    progress: Progress = unreported,
 ) -> dict[str, Calibration]:
     """Reads each film's header. Films that cannot be read, or that the rule skips, are left out."""
     names, found = list(films), {}

@@ -15,7 +15,7 @@ from aias_app.formats.landmarks import Landmarks, match_ids, table_for
 from aias_app.formats.records import Reading, ReadOptions, Skipped
 from aias_app.formats.tables import write_table
 from aias_app.formats.writing import WRITERS, write_curves
-from aias_app.progress import Progress
+from aias_app.progress import Progress, unreported
 from aias_app.study import edits
 from aias_app.study.ids import unused
 from aias_app.study.outline import Outline
@@ -122,7 +122,7 @@ def export_annotations(
     folder: Path,
     kind: str,
     everything: bool = False,
-    progress: Progress | None = None,
+    progress: Progress = unreported,
 ) -> int:
     """Write the model's curves, or `everything`, and give their number.
 

@@ -1,6 +1,5 @@
 """The table of femur measurements, one row a curve."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,6 +7,7 @@ from aias_app.curves.curve import Curve
 from aias_app.femur.measure import MEASURES, Measurements, measure
 from aias_app.formats.images import readable_header
 from aias_app.formats.tables import write_table
+from aias_app.progress import Progress, unreported
 from aias_app.study import edits
 from aias_app.study.outline import Outline
 from aias_app.study.parallel import on_all_cores
@@ -39,9 +39,7 @@ class Tally:
         return text + f"; {self.doubtful:,} with a doubtful or missing value" * bool(self.doubtful)
 
 
-def export_measurements(
-    study: Study, path: Path, progress: Callable[[int, int], object] = lambda done, total: None
-) -> Tally:
+def export_measurements(study: Study, path: Path, progress: Progress = unreported) -> Tally:
     """Write the table as CSV or xlsx. An excluded curve keeps its row, with empty cells."""
     study = with_headers(study)
     outlines = list(study.outlines.values())

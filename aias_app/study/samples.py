@@ -1,7 +1,6 @@
 """The synthetic samples that a newcomer can open."""
 
 import json
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,6 +14,7 @@ from aias_app.curves.synthetic.kinds import KINDS, SAMPLE_COUNTS, SAMPLE_SEED
 from aias_app.curves.templates import PROXIMAL_FEMUR
 from aias_app.errors import InputError
 from aias_app.formats.files import atomic
+from aias_app.progress import Progress, unreported
 from aias_app.study import edits
 from aias_app.study.film import Calibration
 from aias_app.study.outline import Outline
@@ -39,9 +39,7 @@ _TRACED = 6
 FEMUR_TEMPLATE = Template("Proximal femur", tuple(PROXIMAL_FEMUR))
 
 
-def open_sample(
-    name: str, cache: Path, progress: Callable[[int, int], object] = lambda done, total: None
-) -> Study:
+def open_sample(name: str, cache: Path, progress: Progress = unreported) -> Study:
     """The study of a sample. Films are drawn into `cache` on first use, which takes seconds."""
     if name not in SAMPLES:
         raise InputError(f"{name}: no such sample (choose {', '.join(SAMPLES)})")
@@ -55,7 +53,7 @@ def open_sample(
     return edits.add_outlines(study, map(Outline.of, curves))
 
 
-def _hips(folder: Path, progress: Callable[[int, int], object]) -> Study:
+def _hips(folder: Path, progress: Progress) -> Study:
     study = Study(template=FEMUR_TEMPLATE)
     for number, view in enumerate(_VIEWS, 1):
         progress(number - 1, len(_VIEWS))

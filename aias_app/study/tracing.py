@@ -14,7 +14,7 @@ from aias_app.formats.model_file import load_model
 from aias_app.imaging.asm.search import Fit, Search
 from aias_app.imaging.asm.searcher import Searcher
 from aias_app.imaging.asm.training import Example, train
-from aias_app.progress import Progress
+from aias_app.progress import Progress, unreported
 from aias_app.study.automatic import FEWEST_TRACED, teachers
 from aias_app.study.outline import Outline
 from aias_app.study.parallel import on_all_cores
@@ -38,7 +38,7 @@ def learn(
     curves: Sequence[Curve],
     images: Mapping[str, Path],
     sides: Mapping[str, str | None] | None = None,
-    progress: Progress = lambda done, total: None,
+    progress: Progress = unreported,
 ) -> Searcher:
     """From those curves that have a readable image. Images and sides go by the curve's name."""
     examples, without, outside = [], [], []
@@ -61,7 +61,7 @@ def learn(
     return train(examples, progress)
 
 
-def learn_from(study: Study, progress: Progress = lambda done, total: None) -> Searcher:
+def learn_from(study: Study, progress: Progress = unreported) -> Searcher:
     outlines = [each for each in teachers(study) if not each.defect]
     curves = [Curve(each.id, each.points, each.closed) for each in outlines]
     images = {each.id: film.path for each in outlines if (film := study.film_of(each))}

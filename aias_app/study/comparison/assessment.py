@@ -10,7 +10,7 @@ from aias_app.model.findings import Finding
 from aias_app.model.placement import Coverage
 from aias_app.model.result import Result
 from aias_app.model.shape_model import ShapeModel
-from aias_app.progress import Progress
+from aias_app.progress import Progress, unreported
 from aias_app.study.comparison import checks
 from aias_app.study.comparison.runs import IMPORTED, result_of
 from aias_app.study.run import Run
@@ -62,7 +62,7 @@ class Assessment:
         return self.run.settings.method == IMPORTED
 
 
-def assess(run: Run, curves: Sequence[Curve], progress: Progress | None = None) -> Assessment:
+def assess(run: Run, curves: Sequence[Curve], progress: Progress = unreported) -> Assessment:
     result = result_of(run, curves)
     with one_blas_thread():
         held, total = quality.variances(result)
@@ -88,7 +88,7 @@ def assess(run: Run, curves: Sequence[Curve], progress: Progress | None = None) 
     )
 
 
-def with_strict(assessment: Assessment, progress: Progress | None = None) -> Assessment:
+def with_strict(assessment: Assessment, progress: Progress = unreported) -> Assessment:
     """With the strict leave-one-out error, which takes five more searches, where it can be had."""
     if assessment.imported:
         return assessment

@@ -13,7 +13,7 @@ from aias_app.correspondence.screening import FEWEST_CURVES, check_curves
 from aias_app.correspondence.settings import Settings
 from aias_app.curves.curve import Curve
 from aias_app.errors import InputError
-from aias_app.progress import Progress
+from aias_app.progress import Progress, unreported
 from aias_app.study.comparison import runs
 from aias_app.study.comparison.assessment import MEASURES, Assessment, assess, with_strict
 from aias_app.study.comparison.ranking import Comparison
@@ -31,7 +31,7 @@ def compare(
     *,
     strict: bool = False,
     rank_by: str = "",
-    progress: Progress | None = None,
+    progress: Progress = unreported,
     on_failure: Callable[[str], object] | None = None,
 ) -> Comparison:
     """Run and assess each entry, by default every method; a mapping gives the runs their names.
@@ -47,8 +47,7 @@ def compare(
     named = list(methods.items()) if isinstance(methods, Mapping) else [("", m) for m in methods]
     done: dict[str, Assessment] = {}
     for number, (name, entry) in enumerate(named):
-        if progress:
-            progress(number, len(named))
+        progress(number, len(named))
         try:
             run = _run(curves, entry, settings)
             run = replace(run, name=unused(name or run.name, done))

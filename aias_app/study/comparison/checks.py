@@ -96,7 +96,7 @@ def _without(curve: Curve, hidden: Sequence[str]) -> Curve:
 
 
 def strict_leave_one_out(
-    result: Result, included: np.ndarray, progress: Progress | None = None
+    result: Result, included: np.ndarray, progress: Progress = unreported
 ) -> Estimate | None:
     """With 0, 1, … modes, in squared % of size; None if there are too few curves."""
     rows = np.array(sorted(np.flatnonzero(included), key=result.names.__getitem__))
@@ -107,8 +107,7 @@ def strict_leave_one_out(
     folds = folds[: -(-MOST_HELD_OUT // len(folds[0]))]
     modes, errors = min(MODES, len(rows) - len(folds[0]) - 1), []
     for done, fold in enumerate(folds):
-        if progress:
-            progress(done, len(folds))
+        progress(done, len(folds))
         others = [result.curves[row] for row in np.setdiff1d(rows, fold)]
         frozen = _rebuilt(sample(others, _MOST_REBUILT), result.settings).frozen
         held = [result.curves[row] for row in fold]

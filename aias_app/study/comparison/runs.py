@@ -22,7 +22,7 @@ from aias_app.formats.reading import read_curves
 from aias_app.formats.records import ReadOptions
 from aias_app.model.locating import locate
 from aias_app.model.result import Result
-from aias_app.progress import Progress
+from aias_app.progress import Progress, unreported
 from aias_app.study.build import as_run, finish, from_run
 from aias_app.study.run import Run
 from aias_app.words import listed
@@ -83,7 +83,7 @@ def again(run: Run, stale: bool) -> Plan:
 
 
 def perform(
-    curves: Sequence[Curve], plan: Plan, progress: Progress | None = None
+    curves: Sequence[Curve], plan: Plan, progress: Progress = unreported
 ) -> Generator[Moment, None, Run]:
     settings = replace(plan.settings, time_limit=None) if plan.steps else plan.settings
     snapshots = []
@@ -115,7 +115,7 @@ def run_of_marks(
     marks: Mapping[str, ArrayLike] | Iterable[ArrayLike],
     settings: Settings = UNGUIDED,
     seconds: float | None = None,
-    progress: Progress | None = None,
+    progress: Progress = unreported,
 ) -> Run:
     """From (n, 2) marks in each curve's own coordinates, by its name or in the curves' order."""
     check_curves(curves, FEWEST_CURVES, same_unit=settings.alignment == "rigid")
@@ -135,8 +135,7 @@ def run_of_marks(
         if len(own) != len(arrays[0]):
             raise InputError(f"{curve.name} has {len(own)} marks, and {names[0]} {len(arrays[0])}")
         positions.append(locate(curve, own))
-        if progress:
-            progress(len(positions), len(curves))
+        progress(len(positions), len(curves))
     kept = {key: getattr(settings, key) for key in ("alignment", "free_ends", "keep_misfits")}
     settings = replace(UNGUIDED, method=IMPORTED, marks=len(arrays[0]), **kept)
     result = Result(curves, settings, np.array(positions))
@@ -149,7 +148,7 @@ def run_of_file(
     path: Path,
     curves: Sequence[Curve],
     settings: Settings = UNGUIDED,
-    progress: Progress | None = None,
+    progress: Progress = unreported,
 ) -> Run:
     """From marks in any format that holds curves, such as a table of curve, mark, x, y."""
     reading = read_curves([path], ReadOptions(closed=False), progress)

@@ -3,12 +3,13 @@
 import sqlite3
 import uuid
 import zlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
 from aias_app.errors import InputError
+from aias_app.progress import Progress, unreported
 from aias_app.study.change import TABLES, VALUES, Change
 from aias_app.study.edits import absolute
 from aias_app.study.ids import in_order
@@ -47,9 +48,7 @@ class ProjectFile:
         self._stamp = stamp  # new with each commit, so that another writer is noticed
 
     @classmethod
-    def open(
-        cls, path: Path, progress: Callable[[int, int], None] = lambda done, total: None
-    ) -> "ProjectFile":
+    def open(cls, path: Path, progress: Progress = unreported) -> "ProjectFile":
         path = located(path)
         path.stat()
         with _transaction(path, "BEGIN") as database:
@@ -158,7 +157,7 @@ def _check_kind(database: sqlite3.Connection, path: Path) -> None:
 
 
 def _read(
-    database: sqlite3.Connection, folder: Path, progress: Callable[[int, int], None]
+    database: sqlite3.Connection, folder: Path, progress: Progress
 ) -> dict[str, dict[str, Any]]:
     query = "SELECT name, details, numbers, checksum FROM {}"
     stored = {table: database.execute(query.format(table)).fetchall() for table in _ALL_TABLES}
