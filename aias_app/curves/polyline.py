@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from aias_app.curves.alignment import as_complex
 from aias_app.curves.curve import Array
 
 _PAIRS_AT_ONCE = 1_000_000
@@ -33,8 +34,8 @@ def resample(points: Array, count: int, closed: bool = False) -> Array:
 
 def project(points: Array, queries: ArrayLike, closed: bool = False) -> tuple[Array, Array]:
     """For each of (k, 2) queries, the position of the curve's nearest point and its distance."""
-    arc, walk = arc_lengths(points, closed), path(points, closed) @ np.array([1, 1j])
-    targets = np.reshape(queries, (-1, 2)) @ np.array([1, 1j])
+    arc, walk = arc_lengths(points, closed), as_complex(path(points, closed))
+    targets = as_complex(np.reshape(queries, (-1, 2)))
     steps, lengths = np.diff(walk), np.diff(arc)
     inverse = np.divide(1, steps, out=np.zeros_like(steps), where=lengths > 0)
     positions, distances = np.empty(len(targets)), np.empty(len(targets))

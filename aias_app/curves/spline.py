@@ -8,7 +8,7 @@ only two spans on either side. Projects store handles: the shape must never chan
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from aias_app.curves.alignment import Complex
+from aias_app.curves.alignment import Complex, as_complex, as_points
 from aias_app.curves.curve import Array
 from aias_app.curves.polyline import arc_lengths, path, resample
 
@@ -29,7 +29,7 @@ def through(handles: ArrayLike, closed: bool = False) -> Array:
     knots = np.array(handles, dtype=float).reshape(-1, 2)
     if len(knots) < 2:
         return knots
-    walk = path(knots, closed) @ np.array([1, 1j])
+    walk = as_complex(path(knots, closed))
     chords = np.diff(walk)
     lengths, ahead = np.abs(chords), _unit(chords)
     before, after = np.roll(lengths, 1), np.roll(lengths, -1)
@@ -49,8 +49,7 @@ def through(handles: ArrayLike, closed: bool = False) -> Array:
         ],
         axis=1,
     )
-    spans = (controls @ _BEZIER).ravel()
-    points = np.stack([spans.real, spans.imag], axis=1)
+    points = as_points((controls @ _BEZIER).ravel())
     return points if closed else np.concatenate([points, knots[-1:]])
 
 
@@ -95,11 +94,11 @@ def _arm(tangents: Complex, ahead: Complex, lengths: Array, beside: Array) -> Co
 
 def _misses(samples: Array, chosen: Indices, closed: bool) -> Array:
     """How far each sample lies from its own span of the spline through the chosen ones."""
-    walk = path(through(samples[chosen], closed), closed) @ np.array([1, 1j])
+    walk = as_complex(path(through(samples[chosen], closed), closed))
     steps = np.diff(walk).reshape(-1, STEPS)
     inverse = np.divide(1, steps, out=np.zeros_like(steps), where=steps != 0)
     span = np.searchsorted(chosen[: len(steps)], np.arange(len(samples)), side="right") - 1
-    offsets = (samples @ np.array([1, 1j]))[:, None] - walk[:-1].reshape(-1, STEPS)[span]
+    offsets = as_complex(samples)[:, None] - walk[:-1].reshape(-1, STEPS)[span]
     misses = np.abs(offsets - np.clip((offsets * inverse[span]).real, 0, 1) * steps[span]).min(1)
     misses[chosen] = 0
     return misses

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from aias_app.curves import templates
+from aias_app.curves.alignment import Complex, as_complex
 from aias_app.curves.curve import Array
 from aias_app.curves.polyline import points_at, project
 from aias_app.femur.head import ROUND, ROUNDISH, Circle, candidates, fit_circle
 from aias_app.femur.junction import departure, junction
 from aias_app.femur.neck import evened, narrowest, upper_comes_first
-from aias_app.femur.outline import NotFound, Points, Walk, as_complex, steadied, steps, walk_over
 from aias_app.femur.shaft import Shaft, find_shaft
+from aias_app.femur.walk import NotFound, Walk, steadied, steps, walk_over
 
 _JUNCTIONS = (templates.UPPER_JUNCTION, templates.LOWER_JUNCTION)
 # Degrees from the neck's axis beyond which the outline is surely the head's, even with a cam.
@@ -23,7 +24,7 @@ _STANDS_OUT = 1.5  # times the stray from its circle that the head has without t
 @dataclass(frozen=True, eq=False)
 class Femur:
     head: Circle
-    arc: Points  # the stretch of outline that is taken for the head
+    arc: Complex  # the stretch of outline that is taken for the head
     neck: tuple[complex, complex]  # the ends of the narrowest chord
     junction: complex | None  # where the upper outline leaves the head, if it is known to be upper
     shaft: Shaft | None
@@ -89,7 +90,7 @@ def _parts(walk: Walk, head: Circle) -> Femur:
     return Femur(head, arc, neck, None if upper_first is None else leaves, shaft)
 
 
-def _head(walk: Walk, rough: Circle, first: int, last: int) -> tuple[Circle, Points, complex]:
+def _head(walk: Walk, rough: Circle, first: int, last: int) -> tuple[Circle, Complex, complex]:
     """The circle, its arc and the upper junction, between the indices of the neck's ends."""
     points = walk.points
     axis = (points[first] + points[last]) / 2 - rough.centre
@@ -121,7 +122,7 @@ def _head(walk: Walk, rough: Circle, first: int, last: int) -> tuple[Circle, Poi
     return head, arc, junction(upper, head, noise, walk.blur)
 
 
-def _check(femur: Femur, walk: Walk, outline: Points, closed: bool) -> None:
+def _check(femur: Femur, walk: Walk, outline: Complex, closed: bool) -> None:
     """The limits, in head radii, lie well outside the range of human femurs."""
     head, shaft = femur.head, femur.shaft
     if head.stray(femur.arc) > ROUNDISH:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from aias_app.curves.alignment import Complex, as_complex
 from aias_app.curves.curve import Array
 from aias_app.curves.polyline import arc_lengths, resample
-from aias_app.femur.outline import Points, as_complex
 
 # How far an outline strays from its circle, in radii: a round head at most, and any head.
 ROUND, ROUNDISH = 0.035, 0.15
@@ -26,11 +26,11 @@ class Circle:
     centre: complex
     radius: float
 
-    def radii(self, points: Points) -> Array:
+    def radii(self, points: Complex) -> Array:
         """Each point's distance from the centre, in radii."""
         return np.abs(points - self.centre) / self.radius
 
-    def stray(self, points: Points) -> float:
+    def stray(self, points: Complex) -> float:
         """The root mean square distance of points from the circle, in radii."""
         return float(np.sqrt(np.mean((self.radii(points) - 1) ** 2)))
 
@@ -58,7 +58,7 @@ def candidates(points: Array, closed: bool) -> Iterator[tuple[float, Circle]]:
         left = left[best.radii(centres[left]) > 0.6]
 
 
-def fit_circle(arc: Points) -> Circle:
+def fit_circle(arc: Complex) -> Circle:
     """The least-squares circle, with less weight on what stands out from the rest."""
     weights = np.ones(len(arc))
     for _ in range(3):
@@ -70,7 +70,7 @@ def fit_circle(arc: Points) -> Circle:
     return Circle(centre, radius)
 
 
-def _centres(arcs: Points, weights: Array) -> Points:
+def _centres(arcs: Complex, weights: Array) -> Complex:
     """The centres of the algebraic least-squares circles through (..., n) points."""
     weights = weights / weights.sum()
     means = arcs @ weights

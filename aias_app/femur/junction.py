@@ -4,9 +4,10 @@ from functools import cache
 
 import numpy as np
 
+from aias_app.curves.alignment import Complex
 from aias_app.curves.curve import Array
 from aias_app.femur.head import Circle
-from aias_app.femur.outline import PER_RADIUS, Points, steps
+from aias_app.femur.walk import PER_RADIUS, steps
 
 _LEFT_FOR_GOOD, _CLOSE = 1.04, 1.025
 _SLACK = 0.004, 0.02  # the least and the most that is put down to noise
@@ -19,7 +20,7 @@ _CORNERS = [(angle, bend) for angle in np.linspace(10, 60, 12) for bend in (-0.5
 _MISFIT = 0.02  # of the distance from the circle: no bone keeps to one of those ways exactly
 
 
-def departure(side: Points, head: Circle, noise: float) -> int:
+def departure(side: Complex, head: Circle, noise: float) -> int:
     """The last index on the circle of a side that is walked from the head.
 
     From where the side passes 1.04 radii for good, this goes back to where it crosses the circle.
@@ -34,7 +35,7 @@ def departure(side: Points, head: Circle, noise: float) -> int:
     return int(np.flatnonzero(radii <= max(1.0, level + _SLACK[0])).max())
 
 
-def junction(side: Points, head: Circle, noise: float, blur: float) -> complex:
+def junction(side: Complex, head: Circle, noise: float, blur: float) -> complex:
     """The exact point of the `departure`.
 
     A side that leaves along a tangent stays within the noise for some degrees, so its crossing

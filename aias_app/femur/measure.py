@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from aias_app.curves import templates
+from aias_app.curves.alignment import Complex, as_points
 from aias_app.curves.curve import Array, Curve, Point, defect
 from aias_app.femur.anatomy import Femur, find_femur
 from aias_app.femur.head import ROUND
-from aias_app.femur.outline import NotFound, Points
 from aias_app.femur.shaft import SURE, Shaft
+from aias_app.femur.walk import NotFound
 
 LENGTHS = ("head_diameter", "neck_width", "femoral_offset")
 MEASURES = ("head_diameter", "neck_width", "neck_shaft_angle", "alpha_angle", "femoral_offset")
@@ -80,10 +81,7 @@ def measure(curve: Curve) -> Measurements:
     return Measurements(
         {name: float(made[name][0]) for name in MEASURES if name in made},
         notes,
-        {
-            name: [np.stack([np.real(line), np.imag(line)], 1) / spacing for line in lines]
-            for name, (_, lines) in made.items()
-        },
+        {name: [as_points(line) / spacing for line in lines] for name, (_, lines) in made.items()},
         {name: (z.real / spacing[0], z.imag / spacing[1]) for name, z in _anchors(femur).items()},
     )
 
@@ -98,7 +96,7 @@ def _anchors(femur: Femur) -> dict[str, complex]:
 
 
 # A value and the lines that show it, for each measure.
-_Made = dict[str, tuple[float, list[Points]]]
+_Made = dict[str, tuple[float, list[Complex]]]
 
 
 def _of_head_and_neck(femur: Femur) -> _Made:
@@ -135,7 +133,7 @@ def _of_shaft(femur: Femur, shaft: Shaft) -> _Made:
     }
 
 
-def _angle(corner: complex, one: complex, other: complex, size: float) -> tuple[float, Points]:
+def _angle(corner: complex, one: complex, other: complex, size: float) -> tuple[float, Complex]:
     """The degrees between two points as seen from a corner, and an arc that marks them."""
     start, sweep = np.angle(one - corner), np.angle((other - corner) * np.conj(one - corner))
     return abs(np.degrees(sweep)), corner + size * np.exp(1j * (start + np.linspace(0, sweep, 24)))

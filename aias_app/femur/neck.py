@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from aias_app.curves import templates
+from aias_app.curves.alignment import Complex
 from aias_app.femur.head import Circle
-from aias_app.femur.outline import NotFound, Points, Walk, steps
+from aias_app.femur.walk import NotFound, Walk, steps
 
 _REACH = 2.1  # head radii from the head's centre; the shaft, which is narrower still, is beyond
 _OVER_THE_HEAD = 3.5  # head radii of outline between the ends of a chord, at least
@@ -25,9 +26,10 @@ def narrowest(walk: Walk, head: Circle) -> tuple[int, int]:
     )
     for name in (templates.UPPER_NECK, templates.LOWER_NECK):
         if (index := walk.index(name)) is not None:
-            before, after = (
-                (np.array([index]), after) if index < walk.apex else (before, np.array([index]))
-            )
+            if index < walk.apex:
+                before = np.array([index])
+            else:
+                after = np.array([index])
     widths = np.abs(walk.points[before, None] - walk.points[after])
     widths[after - before[:, None] < steps(_OVER_THE_HEAD)] = np.inf
     if not np.isfinite(widths).any():
@@ -65,7 +67,7 @@ def upper_comes_first(walk: Walk, head: Circle, neck: tuple[int, int]) -> bool |
     return first < second
 
 
-def _flare(side: Points, centre: complex, axis: complex) -> float:
+def _flare(side: Complex, centre: complex, axis: complex) -> float:
     """The degrees by which a side heads away from the neck's axis, well beyond the neck."""
     end = min(len(side) - 1, steps(3.5))
     outward = np.sign(((side[0] - centre) * axis.conjugate()).imag)

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from aias_app.curves import templates
+from aias_app.curves.alignment import Complex
 from aias_app.curves.curve import Array
 from aias_app.femur.head import Circle
-from aias_app.femur.outline import Points, Walk, steps
+from aias_app.femur.walk import Walk, steps
 
 SHORTEST, SURE = 0.5, 1.0  # with less shaft there is no axis, or a doubtful one
 _LONGEST = 4.0  # further down, a whole femur's bow would tilt the axis
@@ -21,16 +22,16 @@ _FLARE = 1.25  # times the width further down, above which the bone is still tro
 
 @dataclass(frozen=True, eq=False)
 class Shaft:
-    lateral: Points  # the cortices, at the same levels
-    medial: Points
+    lateral: Complex  # the cortices, at the same levels
+    medial: Complex
     direction: complex  # of unit length, towards the knee
     length: float
 
     @property
-    def midpoints(self) -> Points:
+    def midpoints(self) -> Complex:
         return (self.lateral + self.medial) / 2
 
-    def aside(self, points: Points | complex) -> Array:
+    def aside(self, points: Complex | complex) -> Array:
         """The distance of points from the axis."""
         return np.abs(((points - self.midpoints.mean()) / self.direction).imag)
 
@@ -61,13 +62,13 @@ def find_shaft(walk: Walk, head: Circle, neck: tuple[int, int]) -> Shaft | None:
     return Shaft(outer, inner, direction, length) if length >= SHORTEST else None
 
 
-def _heading(side: Points) -> complex:
+def _heading(side: Complex) -> complex:
     """The usual direction of a side's lower part, whatever bump or cut it holds."""
     moves = np.diff(side[steps(1) : steps(6)])
     return complex(np.median(moves.real), np.median(moves.imag)) + moves.mean() / 4
 
 
-def _cortex(side: Points) -> Points:
+def _cortex(side: Complex) -> Complex:
     """A side as far as it runs down the shaft, without the cut that closes an outline."""
     moves = np.diff(side)
     along = np.flatnonzero(moves.real > 0.9 * np.abs(moves))
@@ -75,7 +76,7 @@ def _cortex(side: Points) -> Points:
     return side[side.real >= np.maximum.accumulate(side.real)]
 
 
-def _past_flare(lateral: Points, medial: Points, tip: float) -> float:
+def _past_flare(lateral: Complex, medial: Complex, tip: float) -> float:
     """The level below both trochanters, given that of the lesser one's tip."""
     levels = tip + _HALF_TROCHANTER + np.linspace(0, 1.5, 31)
     levels = levels[: max(1, np.sum(levels < min(lateral[-1].real, medial[-1].real)))]
@@ -84,7 +85,7 @@ def _past_flare(lateral: Points, medial: Points, tip: float) -> float:
     return float(levels[np.argmax(widths <= _FLARE * np.median(widths[len(widths) // 2 :]))])
 
 
-def _lesser_trochanter(lateral: Points, medial: Points) -> float:
+def _lesser_trochanter(lateral: Complex, medial: Complex) -> float:
     """The level at which the medial side bulges most."""
     outward = np.sign(medial[-1].imag - lateral[-1].imag)
     above, at, below = np.interp(_TIP_LEVELS + np.c_[[-0.4, 0, 0.4]], medial.real, medial.imag)

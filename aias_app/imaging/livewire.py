@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import ndimage
 
-from aias_app.curves.alignment import Complex
+from aias_app.curves.alignment import Complex, as_complex, as_points
 from aias_app.curves.curve import Array, Point
 from aias_app.curves.polyline import resample
 
@@ -54,10 +54,10 @@ def follow_edge(pixels: np.ndarray, start: Point | Wire, end: Point, reach: floa
     Clicks slide up to `reach` pixels sideways onto the edge, as no hand is exact.
     """
     before = start if isinstance(start, Wire) else Wire(np.array([start], dtype=float))
-    behind = before.points @ np.array([1, 1j])
+    behind = as_complex(before.points)
     guide = np.array([behind[-1], complex(*end)])
     if abs(guide[1] - guide[0]) < 2:
-        return Wire(_as_points(guide), before.bright_side)
+        return Wire(as_points(guide), before.bright_side)
     heading = behind[-1] - behind[max(-3, -len(behind))]
     reaches = np.array([0.0 if isinstance(start, Wire) else reach, reach])
     swap = _SWAP_COST * before.bright_side / 2
@@ -65,7 +65,7 @@ def follow_edge(pixels: np.ndarray, start: Point | Wire, end: Point, reach: floa
     guide = _smoothed(_evenly(rough, 97), 6)
     left = np.maximum(reaches - np.abs(rough[[0, -1]] - [behind[-1], complex(*end)]), 0)
     fine, _ = _cheapest(pixels, guide, _NARROW, heading, left, {side: 0.0})
-    return Wire(_as_points(_smoothed(fine, 0.7)), 0.6 * before.bright_side + 0.4 * side)
+    return Wire(as_points(_smoothed(fine, 0.7)), 0.6 * before.bright_side + 0.4 * side)
 
 
 def _cheapest(
@@ -152,12 +152,8 @@ def _slide_costs(distances: Array, reach: float) -> Array:
     return np.where(shares <= 1, _SLIDE_COST * shares**2, np.inf)
 
 
-def _as_points(path: Complex) -> Array:
-    return np.stack([path.real, path.imag], axis=1)
-
-
 def _evenly(path: Complex, count: int) -> Complex:
-    return resample(_as_points(path), count) @ np.array([1, 1j])
+    return as_complex(resample(as_points(path), count))
 
 
 def _smoothed(path: Complex, sigma: float) -> Complex:

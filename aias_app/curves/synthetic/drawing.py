@@ -1,6 +1,6 @@
 """What every kind of synthetic outline is drawn with. Points are complex numbers, y up."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -77,7 +77,7 @@ def bent(drawing: Drawing, rng: Generator, amount: float, wavelength: float) -> 
 
 def on_screen(path: Path | complex) -> Array:
     """(..., 2) points with y down."""
-    return np.stack([np.real(path), -np.imag(path)], -1)
+    return np.stack([path.real, -path.imag], -1)
 
 
 def traced(name: str, drawing: Drawing, rng: Generator, noise: float, unit: str = "px") -> Curve:
@@ -105,6 +105,13 @@ def traced(name: str, drawing: Drawing, rng: Generator, noise: float, unit: str 
     landmarks = {key: (x, y) for key, (x, y) in zip(drawing.landmarks, places, strict=True)}
     kept = points[:-1] if drawing.closed else points
     return Curve(name, on_screen(kept), drawing.closed, landmarks, unit=unit)
+
+
+def traced_set(
+    stem: str, count: int, seed: int, draw: Callable[[Generator], Drawing], noise: float
+) -> list[Curve]:
+    rng = np.random.default_rng(seed)
+    return [traced(name, draw(rng), rng, noise) for name in numbered(stem, count)]
 
 
 def _wander(rng: Generator, count: int, width: int) -> Array:

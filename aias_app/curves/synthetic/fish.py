@@ -10,23 +10,21 @@ from aias_app.curves.synthetic.drawing import (
     Drawing,
     bent,
     jitter,
-    numbered,
     through,
-    traced,
+    traced_set,
     turn,
     vary,
 )
 
 
 def fish(count: int, seed: int) -> list[Curve]:
-    rng = np.random.default_rng(seed)
-    curves = []
-    for name in numbered("fish", count):
-        one = bent(_draw(rng), rng, amount=0.012, wavelength=2)
-        pose = vary(rng, 360, 40) * turn(vary(rng, 0, 10))
-        posed = replace(one, path=one.path * pose + 70 - 200j + jitter(rng, 12))
-        curves.append(traced(name, posed, rng, noise=0.3))
-    return curves
+    return traced_set("fish", count, seed, _posed, noise=0.3)
+
+
+def _posed(rng: Generator) -> Drawing:
+    one = bent(_draw(rng), rng, amount=0.012, wavelength=2)
+    pose = vary(rng, 360, 40) * turn(vary(rng, 0, 10))
+    return replace(one, path=one.path * pose + 70 - 200j + jitter(rng, 12))
 
 
 def _draw(rng: Generator) -> Drawing:

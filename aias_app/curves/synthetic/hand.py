@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
 from numpy.random import Generator
 
 from aias_app.curves.curve import Curve
@@ -10,9 +9,8 @@ from aias_app.curves.synthetic.drawing import (
     Drawing,
     bent,
     jitter,
-    numbered,
     through,
-    traced,
+    traced_set,
     turn,
     vary,
 )
@@ -27,14 +25,13 @@ _FINGERS = (
 
 
 def hands(count: int, seed: int) -> list[Curve]:
-    rng = np.random.default_rng(seed)
-    curves = []
-    for name in numbered("hand", count):
-        hand = bent(_draw(rng), rng, amount=1.6, wavelength=260)
-        pose = vary(rng, 2, 0.14) * turn(vary(rng, 0, 7))
-        posed = replace(hand, path=hand.path * pose + 300 - 440j + jitter(rng, 12))
-        curves.append(traced(name, posed, rng, noise=0.3))
-    return curves
+    return traced_set("hand", count, seed, _posed, noise=0.3)
+
+
+def _posed(rng: Generator) -> Drawing:
+    hand = bent(_draw(rng), rng, amount=1.6, wavelength=260)
+    pose = vary(rng, 2, 0.14) * turn(vary(rng, 0, 7))
+    return replace(hand, path=hand.path * pose + 300 - 440j + jitter(rng, 12))
 
 
 def _draw(rng: Generator) -> Drawing:

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
 from numpy.random import Generator
 
 from aias_app.curves.curve import Curve
@@ -10,9 +9,8 @@ from aias_app.curves.synthetic.drawing import (
     Drawing,
     bent,
     jitter,
-    numbered,
     through,
-    traced,
+    traced_set,
     turn,
     vary,
 )
@@ -22,14 +20,13 @@ _LOBES = ((0.14, 0.2, 62), (0.33, 0.34, 54), (0.56, 0.31, 42))
 
 
 def leaves(count: int, seed: int) -> list[Curve]:
-    rng = np.random.default_rng(seed)
-    curves = []
-    for name in numbered("leaf", count):
-        leaf = bent(_draw(rng), rng, amount=0.018, wavelength=1.8)
-        pose = vary(rng, 300, 35) * turn(90 + vary(rng, 0, 25))
-        posed = replace(leaf, path=(leaf.path - 0.5) * pose + 250 - 250j + jitter(rng, 12))
-        curves.append(traced(name, posed, rng, noise=0.3))
-    return curves
+    return traced_set("leaf", count, seed, _posed, noise=0.3)
+
+
+def _posed(rng: Generator) -> Drawing:
+    leaf = bent(_draw(rng), rng, amount=0.018, wavelength=1.8)
+    pose = vary(rng, 300, 35) * turn(90 + vary(rng, 0, 25))
+    return replace(leaf, path=(leaf.path - 0.5) * pose + 250 - 250j + jitter(rng, 12))
 
 
 def _draw(rng: Generator) -> Drawing:

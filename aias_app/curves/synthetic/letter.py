@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
 from numpy.random import Generator
 
 from aias_app.curves.curve import Curve
@@ -10,24 +9,22 @@ from aias_app.curves.synthetic.drawing import (
     Drawing,
     bent,
     jitter,
-    numbered,
     through,
-    traced,
+    traced_set,
     turn,
     vary,
 )
 
 
 def letters_g(count: int, seed: int) -> list[Curve]:
-    rng = np.random.default_rng(seed)
-    curves = []
-    for name in numbered("g", count):
-        letter = bent(_draw(rng), rng, amount=0.05, wavelength=6)
-        slanted = letter.path + vary(rng, 0.2, 0.11) * letter.path.imag
-        pose = vary(rng, 50, 5) * turn(vary(rng, 0, 3))
-        posed = replace(letter, path=slanted * pose + 160 - 90j + jitter(rng, 6))
-        curves.append(traced(name, posed, rng, noise=0.15))
-    return curves
+    return traced_set("g", count, seed, _posed, noise=0.15)
+
+
+def _posed(rng: Generator) -> Drawing:
+    letter = bent(_draw(rng), rng, amount=0.05, wavelength=6)
+    slanted = letter.path + vary(rng, 0.2, 0.11) * letter.path.imag
+    pose = vary(rng, 50, 5) * turn(vary(rng, 0, 3))
+    return replace(letter, path=slanted * pose + 160 - 90j + jitter(rng, 6))
 
 
 def _draw(rng: Generator) -> Drawing:

@@ -96,9 +96,8 @@ def _paint_femur(
     spongy = spongy * (1.15 - 0.75 * shaft) + 3 * ramp(out, 1.4 * radius, 0) * ramp(depth, 0, 6)
     # Trabeculae fan up from the calcar, and arch over from the lateral cortex.
     fan, arch = at - radius * (-1.3 - 2.6j), at - radius * (0.2 - 2.4j)
-    trabeculae = grain(np.angle(fan) * 75, np.abs(fan) / 5) + grain(
-        np.abs(arch) / 0.9, np.angle(-1j * arch) * 12
-    )
+    trabeculae = grain(np.angle(fan) * 75, np.abs(fan) / 5)
+    trabeculae += grain(np.abs(arch) / 0.9, np.angle(-1j * arch) * 12)
     texture = 1 + 0.04 * trabeculae + 0.04 * grain(at.real / 7, at.imag / 9)
     part.add(bone * (0.0135 * spongy * texture + 0.027 * cortex + 0.04 * ramp(depth, -0.4, 0.4)))
     ridge = spline([path[8 * STEPS] - 3j, path[8 * STEPS] + 7 - 26j, path[lesser] - 9 + 4j])
@@ -129,7 +128,7 @@ def _paint_hip_bone(
     texture = 1 + 0.06 * grain(at.real, at.imag / 1.8) + 0.07 * grain(at.real / 7, at.imag / 10)
     spongy = chord(depth, 9) * thickness * texture
     part.add(bone * (0.019 * spongy + 0.02 * shell(depth, 9, 0.9)))
-    roof = np.exp(1j * np.radians(np.linspace(vary(rng, 124, 4), 35, 40)))
+    roof: Path = np.exp(1j * np.radians(np.linspace(vary(rng, 124, 4), 35, 40)))
     plate.stroke(hip.place((socket + 1.2) * roof), 1.1, 0.2)
     plate.stroke(hip.place((socket + 4) * roof), 2.6, 0.08)
     for knots, width, strength in _LINES:

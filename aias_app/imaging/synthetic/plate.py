@@ -63,7 +63,9 @@ class Plate:
         distance = np.abs(offsets)
         # Close to the outline, its normal places the edge within a cell.
         near = (offsets * inward.conj().astype(np.complex64)[index]).real
-        return np.where(distance < 3 * self.step, near, np.where(mask, distance, -distance))
+        return np.where(
+            distance < 3 * self.step, near, np.where(np.asarray(mask), distance, -distance)
+        )
 
     def stroke(self, path: Path, width: float, strength: float) -> None:
         """A soft line that fades towards its ends: a sheet of bone seen edge on."""
@@ -79,7 +81,7 @@ class Plate:
 
     def _cells(self, path: Path) -> Path:
         """Column + 1j · row."""
-        return np.conj(path - complex(self.places[0, 0])) / self.step
+        return ((path - complex(self.places[0, 0])) / self.step).conj()
 
 
 class Grain:

@@ -4,12 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
+from aias_app.curves.alignment import Complex, as_complex, as_points
 from aias_app.curves.curve import Array
 from aias_app.curves.polyline import arc_lengths, points_at, resample
-
-Points = NDArray[np.complex128]
 
 PER_RADIUS = 32  # points of a walk in the length of one head radius
 _REACH = 14  # head radii of outline on either side of the head, which spares a whole femur's knee
@@ -25,7 +23,7 @@ class NotFound(Exception):
 class Walk:
     """Evenly spaced points over the head, which is at index `apex`, and the user's landmarks."""
 
-    points: Points
+    points: Complex
     apex: int
     landmarks: Mapping[str, complex]
     blur: float  # in steps: how far smoothing and the tracing's straight edges spread a corner
@@ -44,10 +42,6 @@ class Walk:
 
     def reversed(self) -> "Walk":
         return replace(self, points=self.points[::-1], apex=len(self.points) - 1 - self.apex)
-
-
-def as_complex(points: Array) -> Points:
-    return points[..., 0] + 1j * points[..., 1]
 
 
 def steps(radii: float) -> int:
@@ -86,7 +80,7 @@ def walk_over(
     # The staircase of a mask's edge would lengthen the outline and narrow the neck.
     half = len(_SMOOTHING) // 2
     fine[half:-half] = np.convolve(fine, _SMOOTHING, "valid")
-    smooth = np.stack([fine.real, fine.imag], 1)
+    smooth = as_points(fine)
     even = as_complex(resample(smooth, steps(arc_lengths(smooth)[-1] / radius) + 2))
     over_head = position * arc[-1] + radius * np.linspace(-2.5, 2.5, 16)
     edges = np.diff(arc).take(np.searchsorted(arc, over_head % arc[-1]) - 1, mode="clip")
