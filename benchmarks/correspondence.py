@@ -32,7 +32,7 @@ from aias_app.curves.synthetic.kinds import KINDS
 from aias_app.formats.reading import read_curves
 from aias_app.formats.records import ReadOptions
 from aias_app.formats.tables import write_marks
-from aias_app.model.placement import landmark_misses
+from aias_app.model.placement import coverage, landmark_misses
 from aias_app.model.result import Result
 from aias_app.study.build import build
 from aias_app.threads import clock
@@ -141,8 +141,9 @@ def frozen(sets: Sets, unseen: Sets) -> None:
     table("Worst change of a training curve's first five scores, in SD", ["Method", *sets], rows)
     for name, curves in unseen.items():
         model = run(sets[name.removesuffix(UNSEEN)], "anatomical").frozen
-        cover = Result(curves, model.settings, model.matcher.match(curves)).coverage
-        print(f"\n{name}: {cover}, {model.score(curves).poor_fits.sum()} of {len(curves)} flagged")
+        scored = model.score(curves)
+        cover = coverage(scored.positions, model.shape.closed)
+        print(f"\n{name}: {cover}, {scored.poor_fits.sum()} of {len(curves)} flagged")
 
 
 def free_ends(_: Sets) -> None:

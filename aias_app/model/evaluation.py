@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from aias_app.curves.curve import Array
 from aias_app.curves.pca import principal_axes
+from aias_app.model.sampling import some_rows
 from aias_app.threads import one_blas_thread
 
 MOST_MODES = 30
@@ -35,7 +36,7 @@ class LeaveOneOut:
 def leave_one_out(aligned: Array, modes: int = MOST_MODES) -> LeaveOneOut:
     """Each of (m, n, 2) aligned shapes against the PCA of the others; of many, a seeded sample."""
     total, marks, _ = aligned.shape
-    rows = np.sort(np.random.default_rng(0).permutation(total)[:MOST_LEFT_OUT])
+    rows = some_rows(total, MOST_LEFT_OUT)
     with one_blas_thread():
         errors = _held_out(aligned, rows[:, None], min(modes, total - 2))
     return LeaveOneOut(errors / marks, rows, total)

@@ -26,6 +26,7 @@ class Scored:
     """Curves, in the order given, with their marks and their places in a model."""
 
     curves: Sequence[Curve]
+    positions: Array  # (m, n) of the marks, as fractions of each curve's length
     shapes: Complex  # (m, n) marks in the coordinates of the analysis
     scores: Array  # (m, k) in standard deviations
     residuals: Array  # (m,) in % of the mean's size
@@ -67,16 +68,15 @@ class FrozenModel:
     def score(self, curves: Sequence[Curve], progress: Progress = unreported) -> Scored:
         """Match each curve to the model by itself: no curve's result depends on another's."""
         self._check(curves)
-        positions = self.matcher.match(curves, progress)
-        shapes = shapes_at(curves, at_marks(positions, self.settings.marks, self.shape.closed))
-        residuals, other_side = (
-            self.shape.residuals(shapes),
-            inspect(curves, self.examples).other_side,
-        )
+        matched = self.matcher.match(curves, progress)
+        positions = at_marks(matched, self.settings.marks, self.shape.closed)
+        shapes = shapes_at(curves, positions)
+        scores, residuals = self.shape.scores(shapes), self.shape.residuals(shapes)
+        other_side = inspect(curves, self.examples).other_side
         poor = (residuals > self.residual_limit) | (other_side & (self.shape.alignment != "affine"))
         findings = about("other side", curves, other_side)
         findings += about("poor fit", curves, poor & ~other_side)
-        return Scored(curves, shapes, self.shape.scores(shapes), residuals, poor, findings)
+        return Scored(curves, positions, shapes, scores, residuals, poor, findings)
 
     def _check(self, curves: Sequence[Curve]) -> None:
         closed, unit = self.shape.closed, self.examples[0].unit

@@ -7,6 +7,7 @@ import numpy as np
 
 from aias_app.correspondence.pins import landmark_positions
 from aias_app.curves.curve import Array, Curve
+from aias_app.model.sampling import some_rows
 
 WIDEST_GAP, WIDEST_MEAN_GAP = 4.0, 1.5
 _MOST_SOURCES = 100
@@ -27,10 +28,7 @@ class Coverage:
 
 def coverage(positions: Array, closed: bool, free_ends: bool = False) -> Coverage:
     """Of (m, n) marks' positions. What lies past free ends was meant to be left out."""
-    signs = np.sign(positions[:, -1:] - positions[:, :1])
-    along = positions * signs
-    if closed:
-        along = np.hstack([along, along[:, :1] + 1])
+    along, signs = _forward(positions, closed)
     spans, steps = along[:, -1:] - along[:, :1], along.shape[1] - 1
     if closed or free_ends:
         gaps = np.diff(along) / spans
@@ -51,13 +49,13 @@ def landmark_misses(curves: Sequence[Curve], positions: Array, names: Sequence[s
 
 def misses_both_ways(curves: Sequence[Curve], positions: Array, names: Sequence[str]) -> Array:
     """(2, m, names): those misses averaged by the curve that they go to, then by their source."""
-    closed, signs = curves[0].closed, np.sign(positions[:, -1:] - positions[:, :1])
-    along, truth = positions * signs, landmark_positions(curves, names) * signs
+    closed = curves[0].closed
+    along, signs = _forward(positions, closed)
+    truth = landmark_positions(curves, names) * signs
     if closed:
-        along = np.hstack([along, along[:, :1] + 1])
         truth = along[:, :1] + (truth - along[:, :1]) % 1
     index = np.arange(along.shape[1])
-    sources = np.random.default_rng(0).permutation(len(curves))[:_MOST_SOURCES]
+    sources = some_rows(len(curves), _MOST_SOURCES)
     at_mark = np.array([np.interp(truth[row], along[row], index) for row in sources])
     sums, counts = np.zeros((2, 2, *truth.shape))
     for row in range(len(curves)):
@@ -68,3 +66,10 @@ def misses_both_ways(curves: Sequence[Curve], positions: Array, names: Sequence[
             totals[0, row] = terms.sum(0)
             totals[1, sources] += terms
     return np.divide(100 * sums, counts, out=np.full_like(sums, np.nan), where=counts > 0)
+
+
+def _forward(positions: Array, closed: bool) -> tuple[Array, Array]:
+    """The positions times the (m, 1) signs that make them rise, once round if closed; the signs."""
+    signs = np.sign(positions[:, -1:] - positions[:, :1])
+    along = positions * signs
+    return np.hstack([along, along[:, :1] + 1]) if closed else along, signs

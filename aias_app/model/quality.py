@@ -12,16 +12,11 @@ from aias_app.curves.pca import principal_axes
 from aias_app.model import bootstrap
 from aias_app.model.bootstrap import Estimate
 from aias_app.model.result import Result
-from aias_app.model.shape_model import LIMIT, ShapeModel
+from aias_app.model.shape_model import LIMIT
 
 MODES = 10
 _RANDOM_SHAPES, _SHAPES_AT_ONCE = 1000, 100
 _DIRECTIONS = 48  # resampled exactly; the rest are taken to stay under the cut-off
-
-
-def squared_percent(model: ShapeModel, squared: Array) -> Array:
-    """Squared distances between aligned shapes, in squared % of size."""
-    return model.percent(squared) ** 2
 
 
 def description_length(result: Result) -> Estimate:
@@ -44,21 +39,20 @@ def description_length(result: Result) -> Estimate:
 def variances(result: Result) -> tuple[Estimate, Estimate]:
     """The variance of the first 1, 2, … modes together, and that of all."""
     model, rows = result.model, np.flatnonzero(result.included)
-    weights = result.scores[rows, :MODES] * model.deviations[:MODES]
+    held = ((result.scores[rows, :MODES] * model.deviations[:MODES]) ** 2).cumsum(1)
     whole = ((result.aligned[rows] - model.mean) ** 2).sum((1, 2))
-    held, total = (
-        bootstrap.mean(
-            squared_percent(model, squares * len(rows) / (len(rows) - 1)), rows, len(result.curves)
-        )
-        for squares in ((weights**2).cumsum(1), whole)
-    )
-    return held, total
+
+    def variance(squares: Array) -> Estimate:
+        unbiased = squares * len(rows) / (len(rows) - 1)
+        return bootstrap.mean(model.squared_percent(unbiased), rows, len(result.curves))
+
+    return variance(held), variance(whole)
 
 
 def leave_one_out(result: Result) -> Estimate:
     """With 0, 1, … modes."""
     left_out = result.leave_one_out
-    errors = squared_percent(result.model, left_out.errors * result.settings.marks)
+    errors = result.model.squared_percent(left_out.errors * result.settings.marks)
     rows = np.flatnonzero(result.included)[left_out.rows]
     return bootstrap.mean(errors, rows, len(result.curves))
 

@@ -115,7 +115,8 @@ class Result:
         poor = ~self.included
         poor[self.included] = self._held_out > self._limit
         scores, residuals = self.model.scores(self.shapes), self.model.residuals(self.shapes)
-        return Scored(self.curves, self.shapes, scores, residuals, poor, self._findings(poor))
+        marks = self.mark_positions, self.shapes
+        return Scored(self.curves, *marks, scores, residuals, poor, self._findings(poor))
 
     @cached_property
     def _examples(self) -> Sequence[Curve]:

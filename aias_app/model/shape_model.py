@@ -18,6 +18,7 @@ from aias_app.curves.curve import Array
 from aias_app.curves.pca import principal_axes
 
 LIMIT = 3.0  # standard deviations
+SQUARED = "(% of size)²"
 _FEWEST_MODES, _EXPLAINED = 10, 0.99
 _ROUNDING = 1e-7  # a mode's deviation, relative to the shape's size, that is no variation
 
@@ -55,9 +56,20 @@ class ShapeModel:
         """Each mode's share of the total variance."""
         return self.deviations**2 / (self.total_variance or 1)
 
+    @property
+    def radius(self) -> float:
+        """The mean's RMS radius: the size that percentages are of."""
+        return float(np.sqrt((self.mean**2).sum(1).mean()))
+
     def align(self, shapes: Complex) -> Array:
         """The (m, n, 2) shapes in the model's own pose."""
         return as_points(align(shapes, self.target, self.alignment))
+
+    def carry(self, shapes: Complex, points: Complex) -> Array:
+        """(m, p) other points of the same curves, moved along with their marks by `align`."""
+        centres = shapes.mean(1, keepdims=True)
+        poses = np.linalg.pinv(as_points(shapes - centres)) @ self.align(shapes)
+        return as_points(points - centres) @ poses
 
     def scores(self, shapes: Complex) -> Array:
         """(m, k)"""
@@ -77,7 +89,11 @@ class ShapeModel:
 
     def percent(self, squared: Array) -> Array:
         """Squared distances between aligned shapes, in the measure of `residuals`."""
-        return 100 * np.sqrt(squared / (self.mean**2).sum())
+        return np.sqrt(self.squared_percent(squared))
+
+    def squared_percent(self, squared: Array) -> Array:
+        """The same in the unit `SQUARED`."""
+        return 1e4 * squared / (self.mean**2).sum()
 
 
 def _target(shapes: Complex, alignment: str) -> Complex:

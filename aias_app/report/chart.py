@@ -84,3 +84,9 @@ class Chart:
 def xy(x: Array, y: Array) -> Array:
     """Points from coordinates that broadcast."""
     return np.stack(np.broadcast_arrays(x, y), -1).astype(float)
+
+
+def cells(count: int, columns: int) -> Array:
+    """The (count, 2) column and row of each cell of a grid that is filled row by row."""
+    rows, across = np.divmod(np.arange(float(count)), columns)
+    return xy(across, rows)

@@ -11,6 +11,7 @@ from aias_app.model.groups import Association, parabola
 from aias_app.model.result import Result
 from aias_app.report.chart import Axis, Chart, Dots, Layer, Lines, xy
 from aias_app.study.cohort import Contrast, Variable
+from aias_app.words import counted
 
 CURVED = 0.25  # the share of one mode that a parabola in another must predict to be worth a word
 _LEADING = 5
@@ -119,7 +120,7 @@ def reconstruction(result: Result, row: int, modes: int) -> Chart:
     model, name, closed = result.model, result.curves[row].name, result.closed
     own, scores = result.aligned[row], result.scores[row, :modes]
     made = model.shape(scores)
-    used = f"{len(scores)} mode{'s' * (len(scores) != 1)}"
+    used = counted(len(scores), "mode")
     layers = [
         Lines(np.stack([own, made], 1), 1.0, colour="muted", opacity=0.5),
         Lines(own, 1.5, closed=closed, name=name, colour="text"),

@@ -8,9 +8,10 @@ import numpy as np
 from aias_app.curves.curve import Array
 from aias_app.model.bootstrap import TRIFLE
 from aias_app.model.placement import WIDEST_MEAN_GAP
+from aias_app.model.shape_model import SQUARED
 from aias_app.report import line_charts
 from aias_app.report.chart import Axis, Bars, Chart, Dots, Layer, Lines, xy
-from aias_app.report.line_charts import Series, layers
+from aias_app.report.line_charts import MODES_USED, Series, layers
 from aias_app.report.model_charts import departures
 from aias_app.report.palette import SERIES
 from aias_app.report.tables import label
@@ -51,11 +52,15 @@ def leave_one_out(comparison: Comparison, strict: bool = False) -> Chart:
 
 
 def compactness(comparison: Comparison) -> Chart:
-    return line_charts.compactness_chart(_by_modes(comparison, "compactness", 1))
+    lines, y = layers(_by_modes(comparison, "compactness", 1)), f"Cumulative variance {SQUARED}"
+    caption = "The variance that the first modes hold. Lower is a more compact model."
+    return Chart("Compactness", lines, MODES_USED, Axis(y), caption=caption)
 
 
 def specificity(comparison: Comparison) -> Chart:
-    return line_charts.specificity_chart(_by_modes(comparison, "specificity", 1))
+    lines, y = layers(_by_modes(comparison, "specificity", 1)), "Distance (% of size)"
+    caption = "How far the model's random shapes lie from the nearest real one. Lower is better."
+    return Chart("Specificity", lines, MODES_USED, Axis(y), caption=caption)
 
 
 def differences(comparison: Comparison) -> Chart:

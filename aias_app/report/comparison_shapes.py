@@ -9,9 +9,10 @@ import numpy as np
 
 from aias_app.curves.bundle import shapes_at
 from aias_app.curves.curve import Array
+from aias_app.model.sampling import some_rows
 from aias_app.model.shape_model import LIMIT
 from aias_app.report import model_charts
-from aias_app.report.chart import Axis, Chart, Dots, Labels, Layer, Lines, xy
+from aias_app.report.chart import Axis, Chart, Dots, Labels, Layer, Lines, cells, xy
 from aias_app.report.model_charts import Marked
 from aias_app.report.tables import label
 from aias_app.study.comparison.assessment import Assessment
@@ -21,20 +22,9 @@ _MOST_CURVES, _MOST_MARKS = 40, 128
 _LETTERS_ACROSS = 105  # of a picture, which the names of its cells share
 
 
-def _some_rows(count: int) -> np.ndarray:
-    return np.sort(np.random.default_rng(0).permutation(count)[:_MOST_CURVES])
-
-
-def _shapes(run: Assessment, rows: Sequence[int] | np.ndarray) -> np.ndarray:
-    return shapes_at([run.result.curves[row] for row in rows], run.result.mark_positions[rows])
-
-
 def _marked(run: Assessment, rows: Sequence[int] | np.ndarray) -> Marked:
-    return Marked.of([run.result.curves[row] for row in rows], _shapes(run, rows), run.model)
-
-
-def _radius(run: Assessment) -> float:
-    return float(np.sqrt((run.model.mean**2).sum(1).mean()))
+    curves = [run.result.curves[row] for row in rows]
+    return Marked.of(curves, shapes_at(curves, run.result.mark_positions[rows]), run.model)
 
 
 def _titles(comparison: Comparison, places: Array, columns: int, line: float) -> list[Layer]:
@@ -54,7 +44,7 @@ def _drawing(title: str, layers: Sequence[Layer], size: tuple[float, float], cap
 
 def most_disputed(comparison: Comparison) -> int:
     """The row of a curve on which the runs move the marks most from even spacing."""
-    rows = _some_rows(len(comparison.curves))
+    rows = some_rows(len(comparison.curves), _MOST_CURVES)
     rows = rows[comparison.runs[0].included[rows]]
     moved = (
         model_charts.departures(run.result.mark_positions[rows], run.result.closed)[..., 1].std(1)
@@ -67,7 +57,7 @@ def marks_on(comparison: Comparison, row: int, aspect: float = 1.5) -> Chart:
     """One curve, once for each run, in a picture `aspect` times as wide as it is high."""
     runs, curve = comparison.runs, comparison.curves[row]
     marked = [_marked(run, [row]) for run in runs]
-    outlines = np.array([m.outlines[0] / _radius(r) for m, r in zip(marked, runs, strict=True)])
+    outlines = np.array([m.outlines[0] / r.model.radius for m, r in zip(marked, runs, strict=True)])
     low, high = outlines.min(1), outlines.max(1)
     need, head = (high - low).max(0), 0.12
 
@@ -80,16 +70,16 @@ def marks_on(comparison: Comparison, row: int, aspect: float = 1.5) -> Chart:
     columns = max(range(1, len(runs) + 1), key=scale)
     times, rows = abs(scale(columns)), math.ceil(len(runs) / columns)
     size = np.minimum(cell(columns), (np.inf, head + 1.1 * times * need[1]))
-    tops = (xy(*np.divmod(np.arange(float(len(runs))), columns)[::-1]) + np.array([0.5, 0])) * size
+    tops = (cells(len(runs), columns) + np.array([0.5, 0])) * size
     shifts = tops + np.array([0, (size[1] + head) / 2]) - times * (low + high) / 2
     layers: list[Layer] = [Lines(times * outlines + shifts[:, None], 1, colour="muted")]
     for run, own, shift in zip(runs, marked, shifts, strict=True):
         marks = own.marks[0, :: math.ceil(own.marks.shape[1] / _MOST_MARKS)]
         places = np.linspace(0, 1, len(marks), endpoint=not curve.closed)
         if curve.closed:  # each run starts elsewhere, but the colours should not
-            starts = marks / _radius(run) - marked[0].marks[0, 0] / _radius(runs[0])
+            starts = marks / run.model.radius - marked[0].marks[0, 0] / runs[0].model.radius
             places = np.roll(places, np.vecdot(starts, starts).argmin())
-        layers.append(Dots(times * marks / _radius(run) + shift, 3.5, places, curve.closed))
+        layers.append(Dots(times * marks / run.model.radius + shift, 3.5, places, curve.closed))
     layers += _titles(comparison, tops + np.array([0, 0.035]), columns, 0.05)
     caption = "The same curve with each run's marks, coloured by number. No stretch should be bare."
     return _drawing(f"Marks on {curve.name}", layers, (aspect, rows * size[1]), caption)
@@ -106,7 +96,7 @@ def mode_strips(comparison: Comparison, aspect: float = 1.5, modes: int = 3) -> 
         # A mode's sign is arbitrary: each is turned to agree with the first run's.
         agreement = np.vecdot(run.scores[:, :modes].T, runs[0].scores[:, :modes].T)
         scores = np.diag(np.where(agreement < 0, -1, 1)) * LIMIT * np.array([[[-1]], [[0]], [[1]]])
-        strips.append(run.model.shape(scores) / _radius(run))
+        strips.append(run.model.shape(scores) / run.model.radius)
     points = np.concatenate([strip.reshape(-1, 2) for strip in strips])
     low, high, margin = points.min(0), points.max(0), np.array([0.07 * aspect, 0.11])
     cell = (np.array([aspect, 1]) - margin) / (len(runs), modes)
@@ -128,12 +118,12 @@ def mode_strips(comparison: Comparison, aspect: float = 1.5, modes: int = 3) -> 
 
 
 def all_curves(run: Assessment, aspect: float = 1.5) -> Chart:
-    rows = _some_rows(len(run.result.curves))
+    rows = some_rows(len(run.result.curves), _MOST_CURVES)
     return _of_run(model_charts.gallery(_marked(run, rows), aspect, False, 24), run)
 
 
 def all_warps(run: Assessment, colour: int) -> Chart:
-    rows = _some_rows(len(run.result.curves))
+    rows = some_rows(len(run.result.curves), _MOST_CURVES)
     points = model_charts.departures(run.result.mark_positions[rows], run.result.closed)
     chart = model_charts.warps([run.run.curves[row] for row in rows], points)
     chart = replace(chart, layers=[replace(layer, colour=colour) for layer in chart.layers])
@@ -143,11 +133,7 @@ def all_warps(run: Assessment, colour: int) -> Chart:
 def sampled(run: Assessment) -> str:
     """A note on the charts of all curves, where they show only some."""
     total = len(run.run.curves)
-    return (
-        f"Of the {total:,} curves, a sample of {_MOST_CURVES} is drawn."
-        if total > _MOST_CURVES
-        else ""
-    )
+    return f"Of the {total:,} curves, a sample of {_MOST_CURVES} is drawn." * (total > _MOST_CURVES)
 
 
 def _of_run(chart: Chart, run: Assessment) -> Chart:

@@ -6,12 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from aias_app.curves.curve import Array
-from aias_app.model.quality import squared_percent
-from aias_app.model.result import Result
+from aias_app.model.shape_model import SQUARED
 from aias_app.report.chart import Axis, Band, Chart, Colour, Dots, Layer, Lines, xy
 
-SQUARED = "(% of size)²"
-_MODES = Axis("Modes used", whole=True)
+MODES_USED = Axis("Modes used", whole=True)
 _FLOOR = 1e-4  # of a logarithmic axis: in seconds, or in squared % of size
 
 
@@ -41,11 +39,6 @@ def history_chart(runs: Sequence[Series]) -> Chart:
     )
 
 
-def leave_one_out_series(result: Result, name: str = "", colour: Colour = "accent") -> Series:
-    errors = squared_percent(result.model, result.leave_one_out.mean * result.settings.marks)
-    return Series(name, np.arange(len(errors), dtype=float), errors, colour)
-
-
 def leave_one_out_chart(runs: Sequence[Series], strict: bool = False) -> Chart:
     plain = (
         "Each curve against the modes of the others, mark to mark. It still helped to shape the"
@@ -58,22 +51,10 @@ def leave_one_out_chart(runs: Sequence[Series], strict: bool = False) -> Chart:
     return Chart(
         f"Leave-one-out error, {'strict' if strict else 'plain'}",
         layers([replace(run, y=np.maximum(run.y, _FLOOR)) for run in runs], _FLOOR),
-        _MODES,
+        MODES_USED,
         Axis(f"Mean squared error {SQUARED}", log=True),
         caption=rebuilt if strict else plain,
     )
-
-
-def compactness_chart(runs: Sequence[Series]) -> Chart:
-    caption = "The variance that the first modes hold. Lower is a more compact model."
-    y = Axis(f"Cumulative variance {SQUARED}")
-    return Chart("Compactness", layers(runs), _MODES, y, caption=caption)
-
-
-def specificity_chart(runs: Sequence[Series]) -> Chart:
-    caption = "How far the model's random shapes lie from the nearest real one. Lower is better."
-    y = Axis("Distance (% of size)")
-    return Chart("Specificity", layers(runs), _MODES, y, caption=caption)
 
 
 def layers(runs: Sequence[Series], floor: float = -np.inf) -> list[Layer]:

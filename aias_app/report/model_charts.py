@@ -6,15 +6,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from aias_app.curves.alignment import Complex, as_points
+from aias_app.curves.alignment import Complex
 from aias_app.curves.bundle import Bundle
 from aias_app.curves.curve import Array, Curve, Mask
 from aias_app.model.evaluation import LeaveOneOut
-from aias_app.model.quality import squared_percent
-from aias_app.model.shape_model import LIMIT, ShapeModel
-from aias_app.report.chart import Axis, Bars, Chart, Dots, Labels, Layer, Lines, xy
+from aias_app.model.shape_model import LIMIT, SQUARED, ShapeModel
+from aias_app.report.chart import Axis, Bars, Chart, Dots, Labels, Layer, Lines, cells, xy
 from aias_app.report.cohort_charts import score_scatter
-from aias_app.report.line_charts import SQUARED, Series, history_chart, leave_one_out_chart
+from aias_app.report.line_charts import Series, history_chart, leave_one_out_chart
 
 _OUTLINE_POINTS = 240
 _MARKS_DRAWN = 32  # where many curves share a picture; more would blur into one band
@@ -34,10 +33,8 @@ class Marked:
     @classmethod
     def of(cls, curves: Sequence[Curve], shapes: Complex, model: ShapeModel) -> "Marked":
         """From the curves' (m, n) marks in the coordinates of the analysis."""
-        marks, centres = model.align(shapes), shapes.mean(1, keepdims=True)
-        poses = np.linalg.pinv(as_points(shapes - centres)) @ marks
-        outlines = Bundle.of(curves).at(np.linspace(0, 1, _OUTLINE_POINTS)) - centres
-        return cls([c.name for c in curves], as_points(outlines) @ poses, marks, model.closed)
+        outlines = model.carry(shapes, Bundle.of(curves).at(np.linspace(0, 1, _OUTLINE_POINTS)))
+        return cls([curve.name for curve in curves], outlines, model.align(shapes), model.closed)
 
 
 def overlay(marked: Marked, most_marks: int = _MARKS_DRAWN) -> Chart:
@@ -64,7 +61,7 @@ def gallery(
     columns = min(range(1, count + 1), key=height)
     size = height(columns) * np.array([aspect, 1])
     cell = size / (columns, math.ceil(count / columns))
-    centres = (xy(*np.divmod(np.arange(float(count)), columns)[::-1]) + 0.5) * cell
+    centres = (cells(count, columns) + 0.5) * cell
     shifts = centres[:, None] - (low + high) / 2 - (0, 0.07 * need[1] * named)
     layers: list[Layer] = [
         Lines(marked.outlines + shifts, 1, colour="muted", ids=marked.names),
@@ -157,7 +154,7 @@ def variance(model: ShapeModel) -> Chart:
 
 
 def left_out(model: ShapeModel, errors: LeaveOneOut) -> Chart:
-    squared = squared_percent(model, errors.mean * len(model.mean))
+    squared = model.squared_percent(errors.mean * len(model.mean))
     chart = leave_one_out_chart([Series("", np.arange(len(squared), dtype=float), squared)])
     return replace(chart, y=replace(chart.y, label=f"Error {SQUARED}"))
 

@@ -10,8 +10,7 @@ import numpy as np
 from aias_app.about import RESOURCES
 from aias_app.correspondence.settings import Settings
 from aias_app.model.bootstrap import Estimate
-from aias_app.model.quality import squared_percent
-from aias_app.report.line_charts import SQUARED
+from aias_app.model.shape_model import SQUARED
 from aias_app.study.cohort import Contrast
 from aias_app.study.comparison.assessment import HEADLINE_MODES, MEASURES, Assessment
 from aias_app.study.comparison.presets import Verdict
@@ -106,7 +105,7 @@ def variance_by_mode(comparison: Comparison) -> Table:
     header = [Cell("Run"), *(Cell(f"Mode {k + 1}") for k in range(count)), Cell("Total")]
     leaders, rows = comparison.leaders("variance"), []
     for run in comparison.runs:
-        variances = squared_percent(run.model, run.model.deviations[:count] ** 2)
+        variances = run.model.squared_percent(run.model.deviations[:count] ** 2)
         cells = [*map(figure, variances), *["–"] * (count - len(variances))]
         total = Cell(figure(float(run.figures["variance"])), tone="strong" * (run in leaders))
         name = Cell(label(run), colour=comparison.colours[run.name])

@@ -66,7 +66,7 @@ class Board(QWidget):
             self._beside = None
             self.sliders.set_scores(np.zeros(0))
             return
-        if self._borrowed != (borrowed := still.positions is None):
+        if self._borrowed != (borrowed := still.dl is None):
             self._borrowed = borrowed
             self.quality.tabs.setTabVisible(0, not borrowed)
             self.quality.tabs.setCurrentIndex(int(borrowed))

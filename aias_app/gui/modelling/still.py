@@ -25,15 +25,14 @@ _MOST_CHOSEN = 12
 class Still:
     model: ShapeModel
     scored: Scored | None = None  # a model from a file may have no curves to score
-    positions: Array | None = None  # (m, n) of the marks
-    dl: float | None = None
+    dl: float | None = None  # none of a model from a file
     coverage: Coverage | None = None
     left_out: LeaveOneOut | None = None
 
     @classmethod
     def of_result(cls, result: Result) -> "Still":
         figures = result.dl, result.coverage, result.leave_one_out
-        return cls(result.model, result.scored, result.mark_positions, *figures)
+        return cls(result.model, result.scored, *figures)
 
     @classmethod
     def of_snapshot(cls, snapshot: Snapshot, like: ShapeModel | None = None) -> "Still":
@@ -45,8 +44,7 @@ class Still:
         positions = at_marks(snapshot.positions, settings.marks, closed)
         return cls(
             model,
-            _scored(curves, shapes, model),
-            positions,
+            _scored(curves, positions, shapes, model),
             snapshot.dl,
             coverage(positions, closed, settings.free_ends),
             leave_one_out(model.align(shapes)) if len(curves) <= MOST_LEFT_OUT_LIVE else None,
@@ -70,9 +68,11 @@ class Still:
         return drawn[order]
 
 
-def _scored(curves: Sequence[Curve], shapes: Complex, model: ShapeModel) -> Scored:
+def _scored(
+    curves: Sequence[Curve], positions: Array, shapes: Complex, model: ShapeModel
+) -> Scored:
     poor: Mask = np.zeros(len(curves), dtype=bool)
-    return Scored(curves, shapes, model.scores(shapes), model.residuals(shapes), poor)
+    return Scored(curves, positions, shapes, model.scores(shapes), model.residuals(shapes), poor)
 
 
 def _turned(model: ShapeModel, like: ShapeModel) -> ShapeModel:

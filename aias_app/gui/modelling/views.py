@@ -79,10 +79,10 @@ class Views:
         return charts.left_out(self.still.model, errors), note if errors.sampled else ""
 
     def warps(self, panel: Panel) -> Drawing:
-        if self.still.positions is None:
-            return ""
+        if not (scored := self.still.scored):
+            return _NO_CURVES
         rows = self._sample(MOST_LINES, panel)
-        points = charts.departures(self.still.positions[rows], self.still.model.closed)
+        points = charts.departures(scored.positions[rows], self.still.model.closed)
         self.warp_reach = max(self.warp_reach, float(np.abs(points[..., 1]).max()))
         return self._noted(charts.warps(self._names(rows), points, self.warp_reach), rows)
 

@@ -9,7 +9,7 @@ from aias_app.model.bootstrap import Estimate
 from aias_app.model.findings import Finding
 from aias_app.model.placement import Coverage
 from aias_app.model.result import Result
-from aias_app.model.shape_model import ShapeModel
+from aias_app.model.shape_model import SQUARED, ShapeModel
 from aias_app.progress import Progress, unreported
 from aias_app.study.comparison import checks
 from aias_app.study.comparison.runs import IMPORTED, result_of
@@ -30,9 +30,9 @@ class Measure:
 MEASURES = {
     "landmark_error": Measure("Landmark error", "% of length"),
     "dl": Measure("Description length"),
-    "variance": Measure("Total variance", "(% of size)²"),
-    "leave_one_out": Measure("Plain leave-one-out", "(% of size)²"),
-    STRICT: Measure("Strict leave-one-out", "(% of size)²"),
+    "variance": Measure("Total variance", SQUARED),
+    "leave_one_out": Measure("Plain leave-one-out", SQUARED),
+    STRICT: Measure("Strict leave-one-out", SQUARED),
     "specificity": Measure("Specificity", "% of size"),
 }
 

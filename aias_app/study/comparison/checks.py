@@ -1,5 +1,6 @@
 """Judging a method by what it has not seen: landmarks kept from it, and curves kept from it."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
@@ -10,15 +11,14 @@ from aias_app.correspondence.pins import START, landmark_positions
 from aias_app.correspondence.screening import FEWEST_CURVES, sample
 from aias_app.correspondence.search import at_marks, pin_names
 from aias_app.correspondence.settings import Settings
-from aias_app.curves.alignment import as_points
 from aias_app.curves.bundle import shapes_at
 from aias_app.curves.curve import Array, Curve
-from aias_app.curves.polyline import points_at, project
+from aias_app.curves.polyline import project
 from aias_app.errors import InputError
 from aias_app.model import bootstrap
 from aias_app.model.bootstrap import Estimate
 from aias_app.model.placement import misses_both_ways
-from aias_app.model.quality import MODES, squared_percent
+from aias_app.model.quality import MODES
 from aias_app.model.result import Result
 from aias_app.model.shape_model import ShapeModel
 from aias_app.progress import Progress, unreported
@@ -104,7 +104,7 @@ def strict_leave_one_out(
         return None
     rows = np.random.default_rng(0).permutation(rows)
     folds = [fold[:MOST_HELD_OUT] for fold in np.array_split(rows, min(FOLDS, len(rows)))]
-    folds = folds[: -(-MOST_HELD_OUT // len(folds[0]))]
+    folds = folds[: math.ceil(MOST_HELD_OUT / len(folds[0]))]  # of many curves, fewer are enough
     modes, errors = min(MODES, len(rows) - len(folds[0]) - 1), []
     for done, fold in enumerate(folds):
         progress(done, len(folds))
@@ -123,13 +123,10 @@ def _errors(model: ShapeModel, curve: Curve, positions: Array, modes: int) -> Ar
     count, closed = len(model.mean), model.closed
     marks = shapes_at([curve], at_marks(positions[None], count, closed))
     along = np.linspace(positions[0], positions[-1], _POINTS_A_CURVE, endpoint=not closed)
-    outline = points_at(curve.points * curve.axes, along, closed)
-    own, aligned = as_points(marks[0]), model.align(marks)[0]
-    pose = np.linalg.lstsq(own - own.mean(0), aligned - aligned.mean(0))[0]
-    outline = (outline - own.mean(0)) @ pose + aligned.mean(0)
+    outline = model.carry(marks, shapes_at([curve], along[None]))[0]
     scores = model.scores(marks)[0]
     squared = []
     for made in (model.shape(scores[:used]) for used in range(modes + 1)):
         there, back = project(outline, made, closed)[1], project(made, outline[::2], closed)[1]
         squared.append(((there**2).mean() + (back**2).mean()) / 2 * count)
-    return squared_percent(model, np.array(squared))
+    return model.squared_percent(np.array(squared))
