@@ -1,13 +1,17 @@
 """`aias build`"""
 
 import argparse
-import sys
 from dataclasses import replace
 
 import numpy as np
 
-from aias_app.cli.inputs import add_input_flags, load_curves
-from aias_app.cli.progress import progress_bar
+from aias_app.cli.inputs import (
+    add_input_flags,
+    files_read,
+    load_curves,
+    report_reading,
+)
+from aias_app.cli.messages import progress_bar, say
 from aias_app.cli.searching import add_search_flags, read_settings, report
 from aias_app.correspondence.methods import METHODS
 from aias_app.correspondence.search import search
@@ -15,6 +19,7 @@ from aias_app.correspondence.settings import Settings
 from aias_app.correspondence.sides import mirror
 from aias_app.formats.model_file import SUFFIX, save_model
 from aias_app.formats.records import Reading
+from aias_app.formats.saving import together
 from aias_app.study import exports
 from aias_app.study.build import finish
 from aias_app.study.project.file import is_project, read_project
@@ -43,13 +48,14 @@ def run(args: argparse.Namespace) -> None:
     model = replace(result.frozen, side=reading.side)
     if args.images:
         model = replace(model, appearance=_appearance(args, reading))
-    exports.write_marks(args.out / "marks.csv", result.scored)
-    exports.write_scores(args.out / "scores.csv", result.scored)
-    exports.write_summary(args.out / "summary.json", result)
-    save_model(args.out / f"model{SUFFIX}", model)
+    with together(files_read(args, reading)):
+        exports.write_marks(args.out / "marks.csv", result.scored)
+        exports.write_scores(args.out / "scores.csv", result.scored)
+        exports.write_summary(args.out / "summary.json", result)
+        save_model(args.out / f"model{SUFFIX}", model)
+    report_reading(reading)
     report(result.findings)
-    outcome = f"{len(curves):,} curves, description length {result.dl:.2f}"
-    print(f"{outcome}. Written to {args.out}", file=sys.stderr)
+    say(f"{len(curves):,} curves, description length {result.dl:.2f}. Written to {args.out}")
 
 
 def _appearance(args: argparse.Namespace, reading: Reading) -> dict[str, np.ndarray]:
@@ -58,6 +64,6 @@ def _appearance(args: argparse.Namespace, reading: Reading) -> dict[str, np.ndar
     projects = [read_project(path) for path in args.curves if is_project(path)]
     sides = {name: each.side for study in projects for name, each in study.outlines.items()}
     if without := [curve.name for curve in reading.curves if curve.name not in reading.images]:
-        print(f"No image was found for {listed(without)}", file=sys.stderr)
+        reading.notes.append(f"No image was found for {listed(without)}")
     with progress_bar("Learning the images", "steps") as progress:
         return learn(reading.curves, reading.images, sides, progress).to_arrays()

@@ -1,16 +1,18 @@
 """`aias fit`"""
 
 import argparse
-import sys
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from aias_app.cli.progress import progress_bar
+from aias_app.cli.messages import progress_bar, say
 from aias_app.curves import polyline
 from aias_app.errors import InputError
-from aias_app.formats import files
-from aias_app.formats.images import find_images, image_name
+from aias_app.formats import cells, files
+from aias_app.formats.images import find_images, image_ids
+from aias_app.formats.results import is_result
+from aias_app.formats.saving import together
+from aias_app.formats.sheet import read_sheets
 from aias_app.formats.tables import write_points, write_table
 from aias_app.study.tracing import Traced, load_searcher, trace
 
@@ -26,15 +28,19 @@ def run(args: argparse.Namespace) -> int:
     searcher, paths = load_searcher(args.model), find_images(args.images)
     if not paths:
         raise InputError(f"{args.images[0]}: holds no images")
-    folder = args.out / "contours"
-    _refuse_to_overwrite(folder, args.out / "fits.csv")
+    earlier = _earlier_contours(args.out)
     results = []
     with progress_bar("Fitting", "images") as progress:
         for traced in trace(searcher, paths):
             results.append(traced)
             progress(len(results), len(paths))
+    with together(outdated=earlier):
+        _write(args.out, results, searcher.closed)
+    return _report(results, args.out)
 
-    names = _names(paths)
+
+def _write(out: Path, results: Sequence[Traced], closed: bool) -> None:
+    names = image_ids([traced.path for traced in results])
     # Every image has its name before a second outline takes one.
     seconds = [
         f"{name}_{fit.side or 2}"
@@ -46,34 +52,26 @@ def run(args: argparse.Namespace) -> int:
     rows: list[Sequence[object]] = []
     for name, stem, traced in zip(names, stems, results, strict=False):
         if not traced.fits:
-            (folder / f"{stem}.csv").unlink(missing_ok=True)
             rows.append((name, 0, _status(traced), None, None, None, None, traced.error))
         for number, fit in enumerate(traced.fits):
             curve = next(further) if number else stem
-            write_points(
-                folder / f"{curve}.csv", polyline.path(fit.points, searcher.closed).round(3)
-            )
+            points = polyline.path(fit.points, closed).round(3)
+            write_points(out / "contours" / f"{curve}.csv", points)
             how = (fit.side, int(fit.mirrored), int(fit.inverted))
             rows.append((name, round(fit.confidence, 3), "found", curve, *how, None))
-    write_table(args.out / "fits.csv", _HEADER, rows)
-    return _report(results, args.out)
+    write_table(out / "fits.csv", _HEADER, rows)
 
 
-def _refuse_to_overwrite(folder: Path, table: Path) -> None:
-    """Contours with no table of fits beside them are not ours, and may be a person's tracings."""
-    if not table.exists() and any(folder.glob("*.csv")):
-        raise InputError(
-            f"{folder}: holds curves that aias fit did not write; choose another --out"
-        )
-
-
-def _names(paths: Sequence[Path]) -> list[str]:
-    """Each file's stem, with its folder where stems clash."""
-    stems = Counter(map(image_name, paths))
-    return files.distinct(
-        f"{path.absolute().parent.name}_{name}" if stems[name := image_name(path)] > 1 else name
-        for path in paths
-    )
+def _earlier_contours(out: Path) -> list[Path]:
+    """Those of the last fit. One that it does not list, or a newer one, may be a person's work."""
+    table, contours = out / "fits.csv", sorted((out / "contours").glob("*.csv"))
+    rows = read_sheets(table)[0].rows() if is_result(table) else ()
+    column = _HEADER.index("curve")
+    ours = {cells.unguarded(row.cells[column]) for row in rows if len(row.cells) > column}
+    for path in contours:
+        if cells.composed(path.stem) not in ours or path.stat().st_mtime > table.stat().st_mtime:
+            raise InputError(f"{path}: is not as aias fit wrote it; choose another --out")
+    return contours
 
 
 def _status(traced: Traced) -> str:
@@ -81,10 +79,8 @@ def _status(traced: Traced) -> str:
 
 
 def _report(results: Sequence[Traced], out: Path) -> int:
-    for traced in results:
-        if traced.error:
-            print(f"aias: {traced.error}", file=sys.stderr)
+    say(*(f"aias: {traced.error}" for traced in results if traced.error))
     counts = Counter(map(_status, results))
     tally = ", ".join(f"{count:,} {status}" for status, count in sorted(counts.items()))
-    print(f"Images: {tally}. Written to {out}", file=sys.stderr)
+    say(f"Images: {tally}. Written to {out}")
     return int("unreadable" in counts)

@@ -1,4 +1,5 @@
 import csv
+import os
 import shutil
 
 import numpy as np
@@ -79,8 +80,8 @@ def test_a_bad_file_does_not_stop_a_batch_on_all_cores(
 
 def test_images_of_one_name_keep_apart(folder, model, tmp_path):
     for site, k in (("one", 6), ("two", 7)):
-        (tmp_path / site).mkdir()
-        shutil.copy(folder / f"new/p{k}.png", tmp_path / site / "hip.png")
+        (tmp_path / site / "S1").mkdir(parents=True)
+        shutil.copy(folder / f"new/p{k}.png", tmp_path / site / "S1/hip.png")
     assert aias("fit", model, tmp_path / "one", tmp_path / "two", "--out", tmp_path / "out") == 0
     assert gap(tmp_path / "out/contours/one_hip.csv", PHOTOS[6][1]) < 0.5
     assert gap(tmp_path / "out/contours/two_hip.csv", PHOTOS[7][1]) < 0.5
@@ -91,6 +92,16 @@ def test_a_persons_contours_are_not_overwritten(folder, model, capsys):
     assert aias("fit", model, folder / "images", "--out", folder) == 1
     assert "choose another --out" in capsys.readouterr().err
     assert (folder / "contours/p0.csv").read_bytes() == before
+
+
+def test_a_second_fit_leaves_nothing_of_the_first_unless_it_was_corrected(folder, model, tmp_path):
+    for name in ("p6", "p7"):
+        assert aias("fit", model, folder / f"new/{name}.png", "--out", tmp_path) == 0
+    (contour,) = (tmp_path / "contours").iterdir()
+    assert contour.name == "p7.csv"
+    os.utime(contour, (0, contour.stat().st_mtime + 60))
+    assert aias("fit", model, folder / "new/p6.png", "--out", tmp_path) == 1
+    assert list((tmp_path / "contours").iterdir()) == [contour]
 
 
 def test_a_model_without_images_is_refused(folder, tmp_path, capsys):

@@ -136,6 +136,12 @@ def test_a_dropped_shape_settles(searcher):
     assert gap(FEMUR.points, steps[-1].points) < 0.4
 
 
+def test_a_shape_dropped_far_too_small_does_not_enlarge_the_image_without_end(searcher):
+    strip = Image(IMAGE.pixels[:, 100:140])
+    start = searcher.placed(strip, (20, 100), mirrored=False, top=(20, 99.99))
+    assert Search(searcher, strip).settle(start, mirrored=False)[-1].confidence < 0.3
+
+
 def test_pins_hold_exactly_and_the_rest_fits_again(searcher):
     search = Search(searcher, IMAGE)
     [right] = search.find()

@@ -14,9 +14,9 @@ from aias_app.imaging.asm.pyramid import Floats
 from aias_app.imaging.asm.strip import patches, smooth
 
 _FILTERS = 32
-_STEPS = 900
+_STEPS = 1800
 _RATE = 0.01
-_DECAY = 0.1
+_DECAY = 0.5
 _SHARING = 0.018  # marks this share of the outline apart learn from each other
 
 

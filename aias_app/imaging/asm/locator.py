@@ -17,6 +17,7 @@ from aias_app.imaging.asm.pyramid import Floats, Points, Pyramid, reflect
 CELL = 10.0  # in the model's units
 
 _SURROUNDINGS = 5.0  # cells from the outline that count
+_MOST_CELLS = 900  # across the image, which bounds time and memory however small the shape
 _PEAKS = 2  # for each pose: a film may hold the bone twice
 
 
@@ -55,7 +56,7 @@ def resemblance(template: Points, view: Points) -> float:
 def locate(template: Points, pyramid: Pyramid, units: Array, turns: Array) -> Iterator[Guess]:
     """The best places for each of these scales and turns, and for either side."""
     turned = [_turn(template, angle) for angle in turns]
-    for unit in units:
+    for unit in np.unique(np.maximum(units, pyramid.size / (CELL * _MOST_CELLS))):
         yield from _correlate(turned, turns, pyramid, unit, len(template))
 
 
