@@ -29,25 +29,20 @@ from aias_app.correspondence.settings import Settings
 from aias_app.curves.curve import Curve
 from aias_app.curves.polyline import resample, stretch
 from aias_app.curves.synthetic.kinds import KINDS
-from aias_app.formats.reading import read_curves
-from aias_app.formats.records import ReadOptions
 from aias_app.formats.tables import write_marks
 from aias_app.model.placement import coverage, landmark_misses
 from aias_app.model.result import Result
 from aias_app.study.build import build
 from aias_app.threads import clock
 
+from common.markdown import table
+from common.outlines import read_set
+
 Sets = dict[str, tuple[Curve, ...]]
 AUTOMATIC = [name for name in METHODS if name != "hand-built"]
 PEER = ["fdasrsf"] * bool(find_spec("fdasrsf"))
 UNSEEN = "_unseen"
-SEEDS = range(101, 104)  # not those that the defaults were chosen on
-
-
-def table(title: str, header: list[str], rows: list[list[object]]) -> None:
-    print(f"\n{title}\n")
-    for row in (header, ["---"] * len(header), *rows):
-        print("|", " | ".join(map(str, row)), "|", flush=True)
+SEEDS = range(201, 204)  # not those that the defaults were chosen on
 
 
 @cache
@@ -96,7 +91,7 @@ def accuracy(sets: Sets) -> None:
         return f"{result.dl:.2f}{error}" + " (collapsed)" * result.coverage.collapsed
 
     rows = [[m, *(cell(run(curves, m)) for curves in sets.values())] for m in AUTOMATIC + PEER]
-    table("Description length / landmark error in % of length", ["Method", *sets], rows)
+    table(["Method", *sets], rows, "Description length / landmark error in % of length")
 
 
 def synthetic(_: Sets) -> None:
@@ -105,7 +100,7 @@ def synthetic(_: Sets) -> None:
         [m, *(f"{np.mean([landmark_error(run(c, m)) for c in drawn[k]]):.3f}" for k in KINDS)]
         for m in ["anatomical", "combined", "arc-length", *PEER]
     ]
-    table(f"Landmark error on {len(SEEDS)} synthetic sets of 20", ["Method", *KINDS], rows)
+    table(["Method", *KINDS], rows, f"Landmark error on {len(SEEDS)} synthetic sets of 20")
 
 
 def speed(sets: Sets) -> None:
@@ -117,7 +112,7 @@ def speed(sets: Sets) -> None:
         )
 
     rows = [[m, *(cell(curves, m) for curves in sets.values())] for m in AUTOMATIC + PEER]
-    table("Search time in ms (times faster than fdasrsf)", ["Method", *sets], rows)
+    table(["Method", *sets], rows, "Search time in ms (times faster than fdasrsf)")
 
 
 def classic(sets: Sets) -> None:
@@ -129,7 +124,7 @@ def classic(sets: Sets) -> None:
         for row, step in zip(rows, (steps[-1], early), strict=True):
             passed = seconds[dl <= step.dl].min(initial=np.inf)
             row.append(f"{1000 * passed:.1f} ms ({step.seconds / passed:,.0f}×)")
-    table("When combined passes the classic search (times sooner)", ["Its DL", *sets], rows)
+    table(["Its DL", *sets], rows, "When combined passes the classic search (times sooner)")
 
 
 def frozen(sets: Sets, unseen: Sets) -> None:
@@ -138,12 +133,12 @@ def frozen(sets: Sets, unseen: Sets) -> None:
         results = [run(curves, method) for curves in sets.values()]
         moved = [np.abs(r.frozen.score(r.curves).scores - r.scores)[:, :5].max() for r in results]
         rows.append([method, *(f"{each:.3f}" for each in moved)])
-    table("Worst change of a training curve's first five scores, in SD", ["Method", *sets], rows)
+    table(["Method", *sets], rows, "Worst change of a training curve's first five scores, in SD")
     for name, curves in unseen.items():
         model = run(sets[name.removesuffix(UNSEEN)], "anatomical").frozen
         scored = model.score(curves)
         cover = coverage(scored.positions, model.shape.closed)
-        print(f"\n{name}: {cover}, {scored.poor_fits.sum()} of {len(curves)} flagged")
+        print(f"{name}: {cover}, {scored.poor_fits.sum()} of {len(curves)} flagged\n")
 
 
 def free_ends(_: Sets) -> None:
@@ -164,7 +159,7 @@ def free_ends(_: Sets) -> None:
         worst = [*np.max(figures, axis=0)[:2], np.min(figures, axis=0)[2]]
         rows.append([method, *(f"{each:.2f}" for each in worst)])
     header = ["Method", "Variance, fixed ends", "Variance, free ends", "Least span"]
-    table(f"Cut synthetic femurs relative to the uncut, worst of {len(SEEDS)} sets", header, rows)
+    table(header, rows, f"Cut synthetic femurs relative to the uncut, worst of {len(SEEDS)} sets")
 
 
 def scale(_: Sets) -> None:
@@ -184,18 +179,7 @@ def scale(_: Sets) -> None:
                 seconds, peak = time.perf_counter() - began, usage.ru_maxrss / 1e6
                 rows.append([method, f"{count:,}", f"{seconds:.1f}", f"{peak:.2f}"])
     title = "`aias build` on a table of synthetic femurs of 200 points, from start to export"
-    table(title, ["Method", "Curves", "Seconds", "Peak GB"], sorted(rows))
-
-
-def load(folder: Path, closed: list[str]) -> Sets:
-    sets = {}
-    for each in sorted(folder.glob("*/curves")):
-        key = each.with_name("landmarks.csv")
-        options = ReadOptions(
-            closed=each.parent.name in closed, landmarks=key if key.exists() else None
-        )
-        sets[each.parent.name] = tuple(read_curves([each], options).curves)
-    return sets
+    table(["Method", "Curves", "Seconds", "Peak GB"], sorted(rows), title)
 
 
 def main() -> None:
@@ -205,7 +189,8 @@ def main() -> None:
     parser.add_argument("--closed", nargs="+", default=[], metavar="SET")
     parser.add_argument("--only", nargs="+", choices=names, default=names)
     args = parser.parse_args()
-    sets = load(args.folder, args.closed)
+    folders = (each.parent for each in sorted(args.folder.glob("*/curves")))
+    sets = {each.name: tuple(read_set(each, each.name in args.closed)) for each in folders}
     unseen = {name: sets.pop(name) for name in list(sets) if name.endswith(UNSEEN)}
     parts = [accuracy, speed, classic, lambda s: frozen(s, unseen), free_ends, synthetic, scale]
     for name, part in zip(names, parts, strict=True):

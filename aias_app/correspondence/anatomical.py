@@ -1,9 +1,15 @@
 """The default method's objective: marks should fall where the outlines bend alike."""
 
+from functools import cached_property
+
 import numpy as np
 
 from aias_app.correspondence.objective import Objective, Pullback, Spread
+from aias_app.correspondence.tracks import Table
+from aias_app.curves.alignment import size, turn_to
 from aias_app.curves.curve import Array
+
+_FINE, _POSITION, _HEADING = 0.35, 0.15, 0.5  # weights, relative to the broad curvature
 
 
 class Likeness(Objective):
@@ -13,8 +19,24 @@ class Likeness(Objective):
     however the finger is held.
     """
 
+    @cached_property
+    def _table(self) -> Table:
+        """Two curvatures, and the x and y of the position and of the heading.
+
+        Each curve is posed by its marks at the start, which the stage before has improved.
+        """
+        marks = self._tracks.table.at(self._start)[0]
+        middle, count = marks.mean(1, keepdims=True), marks.shape[1]
+        turn = turn_to(marks - middle, self._tracks.reference(count))
+        scale = _POSITION * count**0.5 / size(marks - middle)
+        curvatures, headings = self._tracks.bends
+        place = (self._tracks.points[:, ::2] - middle) * (turn * scale)
+        heading = headings * (turn * _HEADING)
+        fine, broad = _FINE * curvatures[0], curvatures[1]
+        return Table(np.stack([fine, broad, place.real, place.imag, heading.real, heading.imag]))
+
     def features(self, positions: Array) -> tuple[Array, Pullback]:
-        values, slopes = self._tracks.bends.at(positions)
+        values, slopes = self._table.at(positions)
         weight = positions.shape[1] ** -0.5
         return values * weight, lambda gradient: (gradient * slopes).sum(0) * weight
 
@@ -29,5 +51,5 @@ class Likeness(Objective):
         return floor * float(np.log1p(ratios).sum()), spread
 
     def normal_matrix(self, positions: Array, basis: Array, spread: Spread) -> Array:
-        slopes = self._tracks.bends.at(positions)[1]
+        slopes = self._table.at(positions)[1]
         return (basis * (spread.weights * slopes**2).sum(0).mean(0)) @ basis.T / positions.shape[1]

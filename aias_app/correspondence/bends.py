@@ -1,31 +1,25 @@
-"""What makes a place on an outline recognisable: its bend, its heading and roughly where it is."""
+"""What makes a place on an outline recognisable: how it bends there, and where it is heading."""
 
 import numpy as np
 
 from aias_app.curves.alignment import Complex
 from aias_app.curves.curve import Array
 
-# The width of the smoothing, as a fraction of the length, and the weight of that curvature.
-_SCALES, _WEIGHTS = np.array([0.007, 0.02]), np.array([0.45, 1.0])
+_SCALES = np.array([0.007, 0.02])  # widths of the smoothing, as fractions of the length
 _SHARP = 5.0  # curvature, times the root of the scale, at which a corner counts as sharp
-_POSITION_WEIGHT, _HEADING_WEIGHT = 0.15, 0.45
 
 
-def bend_features(points: Complex, density: int) -> Array:
-    """(6, m, n) features of (m, n) points of unit spread, `density` to a curve's length.
+def bends(points: Complex, density: int) -> tuple[Array, Complex]:
+    """(2, m, n) fine and broad curvatures, and (m, n) headings, all of about unit size.
 
-    They are two curvatures, the x and y of the position, and those of the heading.
+    The (m, n) points are evenly spaced, `density` to a curve's length.
     """
     steps = np.diff(points)
     blur = np.exp(-2 * (np.pi * density * np.outer(_SCALES, np.fft.fftfreq(steps.shape[1]))) ** 2)
     tangents = np.fft.ifft(np.fft.fft(steps) * blur[:, None])
-    features = np.zeros((6, *points.shape))
     turns = np.angle(tangents[..., 1:] * tangents[..., :-1].conj())
+    curvatures, headings = np.zeros((2, *points.shape)), np.zeros_like(points)
     # Saturating lets a sharp corner match a blunt one.
-    sharpness = turns * (density * _SCALES**0.5 / _SHARP)[:, None, None]
-    features[:2, :, 1:-1] = _WEIGHTS[:, None, None] * np.tanh(sharpness)
-    features[2:4] = _POSITION_WEIGHT * points.real, _POSITION_WEIGHT * points.imag
-    headings = tangents[-1, :, 1:] + tangents[-1, :, :-1]
-    headings *= _HEADING_WEIGHT / np.abs(headings).mean(1, keepdims=True)
-    features[4:, :, 1:-1] = headings.real, headings.imag
-    return features
+    curvatures[..., 1:-1] = np.tanh(turns * (density * _SCALES**0.5 / _SHARP)[:, None, None])
+    headings[:, 1:-1] = tangents[-1, :, 1:] + tangents[-1, :, :-1]
+    return curvatures, headings * (1 / np.abs(headings).mean(1, keepdims=True))

@@ -95,8 +95,11 @@ class Matcher:
             frame = replace(frame, origins=frame.place(warps)[:, 0])
             warps = warps - warps[:, :1]
         leeway = Leeway(Tracks(curves.measured, frame, self.like[0]), pinned, self.free_ends)
+        # A rough stage could only lead astray a curve that is all but one of the examples.
+        familiar = weights.max(1, keepdims=True) > 0.999
         for frozen in self.landscapes:
-            warps = Relaxation(leeway, frozen.stage, warps).alone(frozen, weights @ frozen.pulls)
+            moved = Relaxation(leeway, frozen.stage, warps).alone(frozen, weights @ frozen.pulls)
+            warps = moved if frozen is self.landscapes[-1] else np.where(familiar, warps, moved)
         return curves.positions(frame, warps, pinned, guard=True, grid=self.grid)
 
 

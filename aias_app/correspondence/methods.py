@@ -30,8 +30,8 @@ def _aias(dimension: int, spans: int = 24, rounds: int = 300, stride: int = 1) -
 _MDL = (_mdl(0.03, 16, 8, 2), _mdl(CUT_OFF, 28, 120))
 # A straight end has no bend to be known by, so free ends stay where the survey put them.
 _ANATOMICAL = (
-    Stage("likeness", 0.15, 10, 0.25, 6, 2, moves_ends=False),
-    Stage("likeness", 0.075, 32, 0.11, 60, moves_ends=False),
+    Stage("likeness", 0.3, 14, 0.4, 10, 2, moves_ends=False),
+    Stage("likeness", 0.075, 32, 0.125, 60, moves_ends=False),
 )
 # Enough of a search to tell where ends and landmarks lie on the mean.
 SURVEY = (Stage("description length", 1, 1, 0.02, 8, 2), Stage("likeness", 0.15, 16, 0.2, 30))

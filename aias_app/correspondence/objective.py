@@ -33,10 +33,13 @@ class Spread:
 
 
 class Objective(ABC):
-    """A cost of where the marks lie, summed over the curves. `level` sets how strict it is."""
+    """A cost of where the marks lie, summed over the curves.
 
-    def __init__(self, tracks: Tracks, level: float) -> None:
-        self._tracks, self._level = tracks, level
+    `level` sets how strict it is, and `start` holds the (m, n) positions at the outset.
+    """
+
+    def __init__(self, tracks: Tracks, level: float, start: Array) -> None:
+        self._tracks, self._level, self._start = tracks, level, start
 
     @abstractmethod
     def features(self, positions: Array) -> tuple[Array, Pullback]:

@@ -73,9 +73,10 @@ class Relaxation:
 
     def __init__(self, leeway: Leeway, stage: Stage, start: Array) -> None:
         self._leeway, self._stage, self._start = leeway, stage, start
-        self._objective = OBJECTIVES[stage.objective](leeway.tracks, stage.level)
         marks = start.shape[1] - leeway.tracks.closed
         self._seen = slice(0, marks, max(1, stage.stride * marks // 128) if stage.stride > 1 else 1)
+        objective = OBJECTIVES[stage.objective]
+        self._objective = objective(leeway.tracks, stage.level, start[:, self._seen])
         self._stiffness = stage.stiffness * (1 if leeway.guard else 1e-3)
 
     def together(self) -> Iterator[tuple[Array, bool]]:

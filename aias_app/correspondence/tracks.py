@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from aias_app.correspondence.bends import bend_features
+from aias_app.correspondence.bends import bends
 from aias_app.correspondence.orientation import Frame, sample_positions
 from aias_app.curves.alignment import Complex, mean_shape, normalise, turn_to
 from aias_app.curves.bundle import Bundle
@@ -80,5 +80,6 @@ class Tracks:
         return Table(self.points)
 
     @cached_property
-    def bends(self) -> Table:
-        return Table(bend_features(self.points[:, ::2], STEPS // 2))
+    def bends(self) -> tuple[Array, Complex]:
+        """The curvatures and headings at every other point."""
+        return bends(self.points[:, ::2], STEPS // 2)

@@ -116,8 +116,8 @@ def central_difference(cost, point, direction, step=1e-8):
 def test_gradients_agree_with_finite_differences(kind, name, level, frozen):
     bundle, rng = Bundle.of(KINDS[kind](8, 0)), np.random.default_rng(0)
     tracks = Tracks(bundle, orient(bundle, np.zeros(8, bool), affine=False).frame)
-    objective = OBJECTIVES[name](tracks, level)
     positions = np.linspace(0.02, 0.98, 64) + rng.normal(0, 0.004, (8, 64))
+    objective = OBJECTIVES[name](tracks, level, positions)
     spread = objective.spread(positions + 0.003) if frozen else None
     direction = rng.normal(size=positions.shape)
     slope = central_difference(
