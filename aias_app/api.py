@@ -1,39 +1,43 @@
 """The functions of the API that take plain paths, where the program's own take more."""
 
+import logging
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from aias_app.curves.curve import Curve
-from aias_app.errors import InputError
-from aias_app.formats import reading as files
 from aias_app.formats.images import find_images
 from aias_app.formats.records import ReadOptions
-from aias_app.study.exchange import add_project
-from aias_app.study.project.file import is_project
+from aias_app.study.loading import load, remarks
 
 if TYPE_CHECKING:
     from aias_app.imaging.asm.searcher import Searcher
     from aias_app.study.tracing import Traced
 
 
+Paths = Path | str | Iterable[Path | str]
+
+_log = logging.getLogger("aias_app")
+
+
 def read_curves(
-    *paths: Path | str, landmarks: Path | str | None = None, skip_bad: bool = False, **answers: Any
+    *paths: Paths,
+    landmarks: Path | str | None = None,
+    images: Paths = (),
+    structure: str | int | None = None,
+    skip_bad: bool = False,
+    **answers: Any,
 ) -> list[Curve]:
-    """The curves of files, folders and projects. `answers` are fields of `ReadOptions`."""
-    options = ReadOptions(landmarks=None if landmarks is None else Path(landmarks), **answers)
-    projects = [Path(path) for path in paths if is_project(Path(path))]
-    reading = files.read_curves([p for p in map(Path, paths) if p not in projects], options)
-    for project in projects:
-        add_project(reading, project, options, None)
-    for question in reading.questions:
-        if question.required:
-            choices = " or ".join(map(repr, question.choices))
-            raise InputError(f"{question.text} Answer with {question.option}={choices}")
-    if reading.skipped and not (skip_bad and reading.curves):
-        raise InputError(str(reading.skipped[0]))
-    if not reading.curves:
-        raise InputError(f"no curves were found in {', '.join(map(str, paths))}")
+    """The curves of files, folders and projects. `answers` are other fields of `ReadOptions`."""
+    options = ReadOptions(
+        landmarks=None if landmarks is None else Path(landmarks),
+        images=tuple(_listed(images)),
+        structure=None if structure is None else str(structure),
+        **answers,
+    )
+    reading = load([path for each in paths for path in _listed(each)], options, _keyword, skip_bad)
+    for line in remarks(reading, _keyword):
+        _log.warning(line)
     return reading.curves
 
 
@@ -51,8 +55,16 @@ def load_search(model: Path | str) -> "Searcher":
     return load_searcher(Path(model))
 
 
-def find_outlines(search: "Searcher", images: Iterable[Path | str]) -> list["Traced"]:
+def find_outlines(search: "Searcher", images: Paths) -> list["Traced"]:
     """What the search finds in each of these images, and in those of these folders."""
     from aias_app.study.tracing import trace
 
-    return list(trace(search, find_images(images)))
+    return list(trace(search, find_images(_listed(images))))
+
+
+def _listed(paths: Paths) -> list[Path]:
+    return [Path(paths)] if isinstance(paths, Path | str) else [Path(path) for path in paths]
+
+
+def _keyword(option: str, values: Sequence[object]) -> str:
+    return f"{option}={' or '.join(map(repr, values))}"

@@ -48,3 +48,13 @@ def test_a_bad_file_is_named_unless_it_may_be_skipped(tmp_path):
         aias_app.read_curves(tmp_path)
     [curve] = aias_app.read_curves(str(tmp_path), skip_bad=True, closed=True)
     assert (curve.name, curve.closed) == ("good", True)
+
+
+def test_paths_come_singly_or_in_lists_and_what_is_left_out_is_logged(tmp_path, caplog):
+    (tmp_path / "good.csv").write_text("x,y\n0,0\n1,0\n1,1\n0,2\n")
+    (tmp_path / "bad.csv").write_text("x,y\n0,0\n")
+    [curve] = aias_app.read_curves(tmp_path.glob("*.csv"), images=str(tmp_path), skip_bad=True)
+    assert curve.name == "good"
+    assert re.search(r"Skipped .*bad\.csv", caplog.text)
+    with pytest.raises(aias_app.InputError, match="unit='px' or 'mm'"):
+        aias_app.read_curves(tmp_path, unit="inch")

@@ -1,14 +1,18 @@
 """`aias compare`"""
 
 import argparse
-import sys
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from aias_app.cli.inputs import add_input_flags, load_curves
-from aias_app.cli.progress import progress_bar
+from aias_app.cli.inputs import (
+    add_input_flags,
+    files_read,
+    load_curves,
+    report_reading,
+)
+from aias_app.cli.messages import progress_bar, say
 from aias_app.cli.searching import add_search_flags, read_settings, report
 from aias_app.correspondence.methods import METHODS
 from aias_app.correspondence.settings import Settings
@@ -16,6 +20,9 @@ from aias_app.correspondence.sides import mirror
 from aias_app.curves.curve import Curve
 from aias_app.errors import InputError
 from aias_app.formats.covariates import read_covariates
+from aias_app.formats.records import Reading
+from aias_app.formats.results import is_result
+from aias_app.formats.saving import together
 from aias_app.report import document, wording
 from aias_app.report.export import FORMATS, save_chart
 from aias_app.study.cohort import Variable
@@ -57,8 +64,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     settings = read_settings(args, Settings.method)
     settings = replace(settings, use_landmarks=args.pins and settings.use_landmarks)
-    curves, columns = _read(args)
-    variables = _variables(args, curves, columns)
+    reading = load_curves(args)
+    curves, columns = _read(args, reading)
+    variables = _variables(args, reading, columns)
     with progress_bar("Comparing", "runs") as progress:
         comparison = compare(
             curves,
@@ -66,25 +74,21 @@ def run(args: argparse.Namespace) -> None:
             strict=args.strict,
             rank_by=args.rank_by,
             progress=progress,
-            on_failure=_say,
+            on_failure=say,
         )
-    document.write_comparison(args.out / "comparison.csv", comparison)
-    with progress_bar("Drawing", "figures") as progress:
-        document.write_report(args.out / "report.html", comparison, variables, progress)
-    for number, chart in enumerate(
-        document.charts(comparison, variables) if args.figures else (), 1
-    ):
-        save_chart(chart, args.out / "figures" / f"figure-{number}.{args.figures}")
+    inputs = [*files_read(args, reading), *args.import_marks, *filter(None, [args.covariates])]
+    with together(inputs, outdated=list(filter(is_result, (args.out / "figures").glob("*")))):
+        document.write_comparison(args.out / "comparison.csv", comparison)
+        with progress_bar("Drawing", "figures") as progress:
+            document.write_report(args.out / "report.html", comparison, variables, progress)
+        charts = document.charts(comparison, variables) if args.figures else ()
+        for number, chart in enumerate(charts, 1):
+            save_chart(chart, args.out / "figures" / f"figure-{number}.{args.figures}")
+    report_reading(reading)
     report(comparison.ranked[0].findings)
     for verdict in verdicts(comparison.runs) if args.experiment else ():
-        _say(f"{verdict.claim}: {verdict.outcome} ({verdict.measured})")
-    for line in wording.cautions(comparison):
-        _say(line)
-    _say(f"{wording.outcome(comparison)} Written to {args.out}")
-
-
-def _say(line: str) -> None:
-    print(line, file=sys.stderr)
+        say(f"{verdict.claim}: {verdict.outcome} ({verdict.measured})")
+    say(*wording.cautions(comparison), f"{wording.outcome(comparison)} Written to {args.out}")
 
 
 def _entries(args: argparse.Namespace, curves: list[Curve], settings: Settings) -> list[Entry]:
@@ -98,9 +102,9 @@ def _entries(args: argparse.Namespace, curves: list[Curve], settings: Settings) 
     return [*dict.fromkeys(plan.settings for plan in plans), *imported]
 
 
-def _read(args: argparse.Namespace) -> tuple[list[Curve], Columns]:
+def _read(args: argparse.Namespace, reading: Reading) -> tuple[list[Curve], Columns]:
     """A project brings its covariates, and its landmarks even if they guide no model of its own."""
-    curves, columns = load_curves(args).curves, {}
+    curves, columns = reading.curves, {}
     if len(args.curves) == 1 and is_project(args.curves[0]):
         study = read_project(args.curves[0])
         columns = dict(study.covariates)
@@ -112,18 +116,18 @@ def _read(args: argparse.Namespace) -> tuple[list[Curve], Columns]:
         if not any(attached.values()):
             raise InputError(f"{args.covariates}: no ID ({listed(unmatched)}) is a curve's")
         if unmatched:
-            _say(f"{args.covariates}: no curve is named {listed(unmatched)}")
+            reading.notes.append(f"{args.covariates}: no curve is named {listed(unmatched)}")
         columns |= attached
     return mirror(curves) if args.mirror else curves, columns
 
 
-def _variables(args: argparse.Namespace, curves: list[Curve], columns: Columns) -> list[Variable]:
+def _variables(args: argparse.Namespace, reading: Reading, columns: Columns) -> list[Variable]:
     if missing := [name for name in args.by if name not in columns]:
         raise InputError(f"--by: the covariates have no column {listed(missing)}")
     variables = []
     for name in args.by or columns:
         try:
-            variables.append(Variable.of(name, columns[name], [curve.name for curve in curves]))
+            variables.append(Variable.of(name, columns[name], [c.name for c in reading.curves]))
         except InputError as error:
-            _say(f"Not tested: {error}")
+            reading.notes.append(f"Not tested: {error}")
     return variables

@@ -1,14 +1,22 @@
 """`aias convert`: write curves, or all of a project's annotations, in another format."""
 
 import argparse
-import sys
-from dataclasses import replace
 
-from aias_app.cli.inputs import add_input_flags, load_curves, read_options
-from aias_app.formats.records import ReadOptions
+from aias_app.cli.inputs import (
+    add_input_flags,
+    files_read,
+    has_reading_flags,
+    load_curves,
+    report_reading,
+)
+from aias_app.cli.messages import progress_bar, say
+from aias_app.errors import InputError
+from aias_app.formats.records import Reading
+from aias_app.formats.saving import together
 from aias_app.formats.writing import WRITERS, write_curves
 from aias_app.study.exchange import export_annotations
 from aias_app.study.project.file import is_project, read_project
+from aias_app.words import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,12 +26,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    unchanged = replace(read_options(args), images=()) == ReadOptions()
-    if len(args.curves) == 1 and is_project(args.curves[0]) and unchanged:
-        count = export_annotations(read_project(args.curves[0]), args.out, args.to)
-    else:
-        reading = load_curves(args)
-        originals = [*reading.sources.values(), *filter(None, [args.landmarks])]
-        write_curves(args.out, reading.curves, args.to, reading.images, keep=originals)
-        count = len(reading.curves)
-    print(f"Wrote {count:,} curve{'s' * (count != 1)} under {args.out}", file=sys.stderr)
+    for path in args.curves:
+        if path.is_dir() and args.out.resolve().is_relative_to(path.resolve()):
+            raise InputError(f"{args.out}: lies in the input {path}; choose another --out")
+    old = [*(args.out / "curves").glob(f"*{WRITERS[args.to].suffix}"), args.out / "landmarks.csv"]
+    is_whole = len(args.curves) == 1 and is_project(args.curves[0]) and not has_reading_flags(args)
+    reading = Reading() if is_whole else load_curves(args)
+    with together(files_read(args, reading)) as batch, progress_bar("Writing", "files") as progress:
+        if is_whole:
+            study = read_project(args.curves[0])
+            count = export_annotations(study, args.out, args.to, progress=progress)
+        else:
+            count = len(write_curves(args.out, reading.curves, args.to, reading.images, progress))
+        # These may be anybody's work, so they are neither deleted nor left to pass for ours.
+        folders = {path.parent for path in batch.paths}
+        if stale := sorted(p for p in set(old) - batch.paths if p.parent in folders and p.exists()):
+            raise InputError(f"{stale[0]}: is not of these curves; choose another --out")
+    report_reading(reading)
+    say(f"Wrote {counted(count, 'curve')} under {args.out}")

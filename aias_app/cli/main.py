@@ -7,6 +7,7 @@ import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NoReturn
 
 from aias_app.about import __version__
 from aias_app.errors import InputError
@@ -22,6 +23,11 @@ COMMANDS = {
 }
 
 
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"aias: {message} (see {self.prog} --help)\n")
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     multiprocessing.freeze_support()
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # see threads.py; this also starts sooner
@@ -34,25 +40,37 @@ def main(arguments: Sequence[str] | None = None) -> int:
         message = str(error)
     except OSError as error:
         message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+    except MemoryError:
+        message = "there is not enough memory for so much input"
     except KeyboardInterrupt:
         return 130
-    print(f"aias: {message}", file=sys.stderr)
+    print("aias:", *message.splitlines(), file=sys.stderr)
     return 1
 
 
 def _run_command(name: str, arguments: list[str]) -> int:
     command = importlib.import_module(f"aias_app.cli.{name}")
-    parser = argparse.ArgumentParser(prog=f"aias {name}", description=COMMANDS[name])
+    parser = _Parser(prog=f"aias {name}", description=COMMANDS[name])
     command.add_arguments(parser)
     parser.add_argument(
         "--out", type=Path, default=Path("aias-out"), metavar="DIR", help="default: %(default)s"
     )
-    return command.run(parser.parse_intermixed_args(arguments)) or 0
+    args = parser.parse_intermixed_args(arguments)
+    _check_writable(args.out)
+    return command.run(args) or 0
+
+
+def _check_writable(out: Path) -> None:
+    """Before the work, which may take minutes."""
+    nearest = next(path for path in (out, *out.parents) if path.exists())
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+        cause = "is read-only" if nearest.is_dir() else "is no folder"
+        raise InputError(f"{nearest}: {cause}; choose another --out")
 
 
 def _open_window(arguments: list[str]) -> int:
     commands = "\n".join(f"  aias {name:9} {summary}" for name, summary in COMMANDS.items())
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog="aias",
         description="Open the window.",
         epilog=f"Without a window (each takes --help):\n{commands}",

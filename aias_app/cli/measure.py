@@ -2,13 +2,19 @@
 
 import argparse
 import math
-import sys
 from dataclasses import replace
 
-from aias_app.cli.inputs import add_input_flags, load_curves, read_options
-from aias_app.cli.progress import progress_bar
+from aias_app.cli.inputs import (
+    add_input_flags,
+    files_read,
+    has_reading_flags,
+    load_curves,
+    report_reading,
+)
+from aias_app.cli.messages import progress_bar, say
 from aias_app.errors import InputError
-from aias_app.formats.records import ReadOptions
+from aias_app.formats.records import Reading
+from aias_app.formats.saving import together
 from aias_app.study import edits
 from aias_app.study.exchange import add_reading
 from aias_app.study.film import Calibration
@@ -26,16 +32,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     path = args.out / "measurements.csv"
-    study = _project(args) if any(map(is_project, args.curves)) else _files(args)
-    with progress_bar("Measuring", "curves") as progress:
+    has_project = any(map(is_project, args.curves))
+    reading = Reading() if has_project else load_curves(args)
+    study = _project(args) if has_project else _calibrated(args, add_reading(Study(), reading))
+    with together(files_read(args, reading)), progress_bar("Measuring", "curves") as progress:
         tally = export_measurements(study, path, progress)
-    print(f"{tally}. Wrote {path}", file=sys.stderr)
+    report_reading(reading)
+    say(f"{tally}. Wrote {path}")
 
 
 def _project(args: argparse.Namespace) -> Study:
     project = next(filter(is_project, args.curves))
-    flagged = replace(read_options(args), images=()) != ReadOptions()
-    if len(args.curves) > 1 or flagged or args.pixel_size or args.magnification:
+    if len(args.curves) > 1 or has_reading_flags(args) or args.pixel_size or args.magnification:
         raise InputError(f"{project}: a project is measured as it is, with no other file or flag")
     study = read_project(project)
     if not study.outlines:
@@ -43,8 +51,7 @@ def _project(args: argparse.Namespace) -> Study:
     return study
 
 
-def _files(args: argparse.Namespace) -> Study:
-    study = add_reading(Study(), load_curves(args))
+def _calibrated(args: argparse.Namespace, study: Study) -> Study:
     if not (args.pixel_size or args.magnification):
         return study
     study = with_headers(study)

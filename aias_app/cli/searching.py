@@ -1,10 +1,10 @@
 """The flags and the reports that the commands which search have in common."""
 
 import argparse
-import sys
 from collections.abc import Iterable
 from dataclasses import fields
 
+from aias_app.cli.messages import say
 from aias_app.correspondence.settings import ALIGNMENTS, Settings
 from aias_app.model.findings import Finding
 
@@ -41,4 +41,4 @@ def read_settings(args: argparse.Namespace, method: str) -> Settings:
 def report(findings: Iterable[Finding]) -> None:
     for finding in findings:
         advice = f" ({_ADVICE[finding.kind]})" if finding.kind in _ADVICE else ""
-        print(f"{finding}{advice}", file=sys.stderr)
+        say(f"{finding}{advice}")

@@ -11,7 +11,7 @@ import numpy as np
 
 from aias_app.curves.curve import Array, Curve
 from aias_app.errors import InputError
-from aias_app.formats import files, layouts, limits
+from aias_app.formats import files, layouts, limits, saving
 from aias_app.formats.records import Finding, NotCurvesError, ReadOptions, Trace
 
 _NAMES, _CLOSED = ("names", "ids"), "closed"
@@ -144,5 +144,5 @@ def write_mat(path: Path, curves: Sequence[Curve]) -> None:
         "names": np.array([curve.name for curve in curves], dtype=object),
         _CLOSED: np.array([curve.closed for curve in curves]),
     }
-    with files.atomic(path) as temporary, temporary.open("wb") as stream:
+    with saving.atomic(path) as temporary, temporary.open("wb") as stream:
         savemat(stream, variables, oned_as="column")

@@ -1,12 +1,11 @@
-"""Finding, reading and safely writing files."""
+"""Finding, naming and reading files."""
 
 import math
 import os
 import re
-import uuid
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import lru_cache
 from itertools import takewhile
 from pathlib import Path
@@ -44,11 +43,6 @@ def dialog_kinds(kinds: Mapping[str, Sequence[str]]) -> str:
     """Titles and their suffixes, as a file dialog takes them."""
     patterns = (f"{title} (*{' *'.join(dict.fromkeys(ends))})" for title, ends in kinds.items())
     return ";;".join([*patterns, "All files (*)"])
-
-
-def shared_parts(paths: Sequence[Sequence[str]]) -> int:
-    """How many parts these paths have in common at their start."""
-    return len(list(takewhile(lambda parts: len(set(parts)) == 1, zip(*paths, strict=False))))
 
 
 def cause_of(error: Exception) -> str:
@@ -107,32 +101,6 @@ def read_text(path: Path) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
-@contextmanager
-def atomic(path: Path) -> Iterator[Path]:
-    """A temporary path that replaces `path` once the block has written it without error."""
-    path = Path(path)
-    temporary = path.with_name(f".{uuid.uuid4().hex[:12]}{path.suffix}")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        yield temporary
-        if path.exists():  # old work must not be traded for bytes that a power cut could lose
-            with temporary.open("r+b") as stream:
-                os.fsync(stream.fileno())
-            temporary.chmod(path.stat().st_mode)
-        temporary.replace(path)
-    except OSError as error:
-        raise InputError(f"{path}: cannot be written ({error.strerror or error})") from error
-    finally:
-        with suppress(OSError):
-            temporary.unlink()
-
-
-def write_text(path: Path, text: str) -> None:
-    """Write UTF-8 text atomically."""
-    with atomic(path) as temporary:
-        temporary.write_bytes(text.encode(errors="replace"))
-
-
 def distinct(names: Iterable[str], fold: bool = False) -> list[str]:
     """The names, with a number after each that repeats an earlier one (in any case, if `fold`)."""
     names = list(names)
@@ -146,6 +114,26 @@ def distinct(names: Iterable[str], fold: bool = False) -> list[str]:
         uses[key(name)] = 1
         result.append(name)
     return result
+
+
+def told_apart(name: str, places: Sequence[Sequence[str]], joint: str) -> list[str]:
+    """The name after each of its places, less the parts that all begin or end with."""
+    start = _shared_parts(places)
+    end = _shared_parts([place[start:][::-1] for place in places])
+    return [joint.join([*place[start : len(place) - end], name]) for place in places]
+
+
+def _shared_parts(paths: Sequence[Sequence[str]]) -> int:
+    """How many parts these paths have in common at their start."""
+    return len(list(takewhile(lambda parts: len(set(parts)) == 1, zip(*paths, strict=False))))
+
+
+def clashes(names: Sequence[str]) -> list[list[int]]:
+    """The indices of each name that occurs more than once."""
+    groups: dict[str, list[int]] = {}
+    for k, name in enumerate(names):
+        groups.setdefault(name, []).append(k)
+    return [group for group in groups.values() if len(group) > 1]
 
 
 def file_names(ids: Iterable[str]) -> list[str]:

@@ -11,7 +11,7 @@ import numpy as np
 
 from aias_app.curves.curve import Curve
 from aias_app.errors import InputError
-from aias_app.formats import files, limits
+from aias_app.formats import files, limits, saving
 from aias_app.formats.records import Finding, Ignored, NotCurvesError, ReadOptions, Skipped, Trace
 
 if TYPE_CHECKING:
@@ -85,7 +85,7 @@ def _trace(path: Path, data: bytes) -> Trace:
 
 def write(path: Path, curve: Curve) -> None:
     """A polygon or a polyline. The format keeps about seven digits of each coordinate."""
-    with files.atomic(path) as temporary:
+    with saving.atomic(path) as temporary:
         temporary.write_bytes(_selection(path, curve).tobytes())
 
 

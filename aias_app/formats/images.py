@@ -1,9 +1,10 @@
 """Finding and reading images: DICOM, PNG, TIFF, JPEG and BMP, at full depth and upright."""
 
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from os.path import normpath
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,7 +12,7 @@ import numpy as np
 
 from aias_app.curves.curve import Point
 from aias_app.errors import InputError
-from aias_app.formats import files, limits
+from aias_app.formats import cells, files, limits
 from aias_app.imaging.image import Image
 
 if TYPE_CHECKING:
@@ -51,6 +52,16 @@ class Header:
 def image_name(path: Path) -> str:
     """The file's name without an image's suffix: a DICOM file named 1.2.840.5 keeps its .5."""
     return path.stem if path.suffix.lower() in IMAGE_SUFFIXES else path.name
+
+
+def image_ids(paths: Sequence[Path]) -> list[str]:
+    """Distinct IDs. Where names clash, the folders that differ come first, as in p0_IM0001."""
+    names = [cells.composed(image_name(path)) for path in paths]
+    for group in files.clashes(names):
+        places = [Path(normpath(paths[k].absolute())).parent.parts[1:] for k in group]
+        for k, name in zip(group, files.told_apart(names[group[0]], places, "_"), strict=True):
+            names[k] = name
+    return files.distinct(names)
 
 
 def is_image(path: Path) -> bool:

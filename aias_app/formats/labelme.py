@@ -10,7 +10,7 @@ import numpy as np
 
 from aias_app.curves.curve import Array, Curve, Point
 from aias_app.errors import InputError
-from aias_app.formats import files
+from aias_app.formats import files, saving
 from aias_app.formats.images import readable_header
 from aias_app.formats.landmarks import share_landmarks
 from aias_app.formats.records import Finding, Ignored, NotCurvesError, ReadOptions, Skipped, Trace
@@ -78,7 +78,7 @@ def write(path: Path, curve: Curve, image: Path | None) -> None:
         "imageHeight": height,
         "imageWidth": width,
     }
-    files.write_text(path, json.dumps(document))
+    saving.write_text(path, json.dumps(document))
 
 
 def _shape(label: str, kind: str, points: Array) -> dict[str, object]:

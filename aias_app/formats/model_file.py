@@ -13,7 +13,7 @@ from aias_app.correspondence.screening import FEWEST_CURVES, check_curves
 from aias_app.correspondence.settings import Settings
 from aias_app.curves.curve import Curve
 from aias_app.errors import InputError
-from aias_app.formats import files
+from aias_app.formats import files, saving
 from aias_app.model.frozen import FrozenModel
 from aias_app.model.shape_model import ShapeModel
 
@@ -43,7 +43,7 @@ def save_model(path: Path | str, model: FrozenModel) -> None:
         **{name: getattr(model.shape, name) for name in _SHAPE_ARRAYS},
         **{_APPEARANCE + name: array for name, array in model.appearance.items()},
     }
-    with files.atomic(Path(path)) as temporary, temporary.open("wb") as stream:
+    with saving.atomic(Path(path)) as temporary, temporary.open("wb") as stream:
         np.savez(stream, allow_pickle=False, **arrays)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from aias_app.curves import polyline
 from aias_app.curves.curve import Curve
 from aias_app.errors import InputError
-from aias_app.formats import cells, files
+from aias_app.formats import cells, files, saving
 from aias_app.formats.records import Finding, ReadOptions, Skipped, Trace
 from aias_app.formats.tables import spaced_pairs
 
@@ -37,4 +37,4 @@ def read(path: Path, options: ReadOptions) -> Iterator[Finding]:
 def write(path: Path, curve: Curve) -> None:
     """Pixels count from 0. A closed curve repeats its first point."""
     rows = spaced_pairs(polyline.path(curve.points, curve.closed))
-    files.write_text(path, "\n".join(["version: 1", f"n_points: {len(rows)}", "{", *rows, "}\n"]))
+    saving.write_text(path, "\n".join(["version: 1", f"n_points: {len(rows)}", "{", *rows, "}\n"]))

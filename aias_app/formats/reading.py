@@ -16,6 +16,7 @@ from aias_app.formats import (
     limits,
     masks,
     pts,
+    results,
     structures,
     tps,
 )
@@ -62,7 +63,6 @@ FILE_KINDS = files.dialog_kinds(
     }
 )
 _NAMED_AS_MASK = re.compile(r"(?i)(^|[^a-z])(masks?|seg|segs|segmentations?|labels?)($|[^a-z])")
-_MARKS = "marks.csv"
 
 
 def read_curves(
@@ -118,11 +118,11 @@ def _gather(
 
     named = {path for path in paths if not path.is_dir()}
     for path in paths:
-        for file in [path] if path in named else files.files_in(path):
+        for file in [path] if path in named else _contents(path, reading):
             found.setdefault(identity(file), file)
     if options.landmarks:
         found.pop(identity(Path(options.landmarks)), None)
-    sources, images, results = list[Path](), list[Path](), list[Path]()
+    sources, images = list[Path](), list[Path]()
     for file in found.values():
         suffix = file.suffix.lower()
         if file in named and not file.is_file():
@@ -130,19 +130,25 @@ def _gather(
                 Skipped(file, "is no file" if file.exists() else "does not exist")
             )
         elif suffix in _BY_SUFFIX and suffix not in PICTURE_SUFFIXES:
-            is_result = file.name == _MARKS and file not in named
-            (results if is_result else sources).append(file)
+            sources.append(file)
         elif is_image(file):
             images.append(file)
         elif file in named:
             kinds = " ".join(_BY_SUFFIX)
             reading.skipped.append(Skipped(file, f"is of no kind that can be read ({kinds})"))
-    # The marks of an earlier build, saved among its curves, would count each curve twice.
-    elsewhere = {file.parent for file in sources} - {file.parent for file in results}
-    if elsewhere or len(sources) > 3:
-        reading.ignored += [Ignored(file, "holds the marks of a model") for file in results]
-        return sources, images, named
-    return sources + results, images, named
+    return sources, images, named
+
+
+def _contents(folder: Path, reading: Reading) -> list[Path]:
+    """Less the results of earlier commands. A model's marks are read if there is nothing else."""
+    given, made = list[Path](), list[Path]()
+    for file in files.files_in(folder):
+        (made if results.is_result(file) else given).append(file)
+    marks = results.model_marks(made)
+    if not any(file.suffix.lower() in _BY_SUFFIX for file in given):
+        return given + marks
+    reading.ignored += [Ignored(file, "holds the marks of a model") for file in marks]
+    return given
 
 
 def _possible_masks(

@@ -52,29 +52,19 @@ def choose(traces: list[Trace], wanted: str | None, reading: Reading) -> list[Tr
 def name_all(traces: Sequence[Trace]) -> list[str]:
     """Distinct IDs. Where names clash, the structure, file or folder that differs is added."""
     names = [cells.composed(trace.name or trace.file.stem) for trace in traces]
-    for group in _clashes(names):
+    for group in files.clashes(names):
         if len({traces[k].structure.casefold() for k in group}) > 1:
             for k in group:
                 names[k] = f"{names[k]}_{traces[k].structure}".removesuffix("_")
-    for group in _clashes(names):
+    for group in files.clashes(names):
         places = [_place(traces[k]) for k in group]
         if len(set(places)) == 1:
             places = [(traces[k].file.suffix[1:],) for k in group]
-        if len(set(places)) > 1:
-            start = files.shared_parts(places)
-            end = files.shared_parts([place[start:][::-1] for place in places])
-            for k, place in zip(group, places, strict=True):
-                names[k] = "/".join([*place[start : len(place) - end], names[k]])
+        for k, name in zip(group, files.told_apart(names[group[0]], places, "/"), strict=True):
+            names[k] = name
     return files.distinct(names)
 
 
 def _place(trace: Trace) -> tuple[str, ...]:
     folder = Path(trace.file).parent.resolve().parts
     return (*folder, trace.file.stem) if trace.name else folder
-
-
-def _clashes(names: Sequence[str]) -> list[list[int]]:
-    groups: dict[str, list[int]] = {}
-    for k, name in enumerate(names):
-        groups.setdefault(name, []).append(k)
-    return [group for group in groups.values() if len(group) > 1]

@@ -12,7 +12,7 @@ import orjson
 
 from aias_app.curves.curve import Array
 from aias_app.errors import InputError
-from aias_app.formats import cells, files
+from aias_app.formats import cells, saving
 
 _WORKBOOK_ROWS, _WORKBOOK_COLUMNS = 1_048_576, 16_384
 
@@ -20,17 +20,21 @@ _WORKBOOK_ROWS, _WORKBOOK_COLUMNS = 1_048_576, 16_384
 def write_table(path: Path, header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
     """Write .xlsx, .tsv or else CSV. None and NaN become empty cells."""
     path = Path(path)
-    table = ([_plain(value) for value in row] for row in chain([header], rows))
-    with files.atomic(path) as temporary:
-        if path.suffix.lower() == ".xlsx":
-            temporary.write_bytes(_workbook(path, table))
-            return
-        with temporary.open("w", encoding="utf-8", errors="replace", newline="") as stream:
-            separator = "\t" if path.suffix.lower() == ".tsv" else ","
-            csv.writer(stream, delimiter=separator, lineterminator="\n").writerows(
-                [_csv_text(value) if isinstance(value, str) else value for value in row]
-                for row in table
-            )
+    suffix = path.suffix.lower()
+    with saving.atomic(path) as temporary:
+        if suffix == ".xlsx":
+            temporary.write_bytes(_workbook(path, _plain_rows(header, rows)))
+        else:
+            temporary.write_bytes(as_csv(header, rows, "\t" if suffix == ".tsv" else ","))
+
+
+def as_csv(header: Sequence[str], rows: Iterable[Iterable[object]], separator: str = ",") -> bytes:
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator, lineterminator="\n").writerows(
+        [_csv_text(value) if isinstance(value, str) else value for value in row]
+        for row in _plain_rows(header, rows)
+    )
+    return text.getvalue().encode(errors="replace")
 
 
 def write_marks(
@@ -44,7 +48,7 @@ def write_marks(
         write_table(path, header, rows)
         return
     template, size = b"", 0
-    with files.atomic(path) as temporary, temporary.open("wb") as stream:
+    with saving.atomic(path) as temporary, temporary.open("wb") as stream:
         stream.write(",".join(header).encode() + b"\n")
         for name, points in curves:
             if len(points) != size:
@@ -55,7 +59,7 @@ def write_marks(
 
 def write_points(path: Path, points: Array, unit: str = "") -> None:
     """Write one curve as `x,y`."""
-    with files.atomic(path) as temporary:
+    with saving.atomic(path) as temporary:
         temporary.write_bytes(b"\n".join([",".join(_axes(unit)).encode(), *pairs(points), b""]))
 
 
@@ -75,6 +79,10 @@ def spaced_pairs(points: Array) -> list[str]:
 
 def _axes(unit: str) -> list[str]:
     return [f"x_{unit}", f"y_{unit}"] if unit else ["x", "y"]
+
+
+def _plain_rows(header: Sequence[str], rows: Iterable[Iterable[object]]) -> Iterator[list[object]]:
+    return ([_plain(value) for value in row] for row in chain([header], rows))
 
 
 def _plain(value: object) -> object:

@@ -12,7 +12,7 @@ import numpy as np
 
 from aias_app.curves.curve import Array, Curve
 from aias_app.errors import InputError
-from aias_app.formats import cells, files
+from aias_app.formats import cells, files, saving
 from aias_app.formats.images import readable_header
 from aias_app.formats.landmarks import share_landmarks
 from aias_app.formats.records import MM_PER_UNIT, Finding, ReadOptions, Skipped, Trace
@@ -143,7 +143,7 @@ def write(
     With `as_lm`, the curve's points stand in the landmarks' place.
     """
     names = list(dict.fromkeys(name for curve in curves for name in curve.landmarks))
-    with files.atomic(path) as temporary, temporary.open("wb") as stream:
+    with saving.atomic(path) as temporary, temporary.open("wb") as stream:
         for curve in curves:
             lines = _record(curve, None if as_lm else names, images.get(curve.name), path.parent)
             stream.write("\n".join([*lines, ""]).encode(errors="replace"))

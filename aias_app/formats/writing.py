@@ -1,6 +1,6 @@
 """Curves, or a model's marks, for another tool: the one table of writers."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -8,7 +8,7 @@ from pathlib import Path
 from aias_app.curves import polyline
 from aias_app.curves.curve import Curve
 from aias_app.errors import InputError
-from aias_app.formats import arrays, files, imagej, labelme, pts, tables, tps
+from aias_app.formats import arrays, files, imagej, labelme, pts, saving, tables, tps
 from aias_app.formats.landmarks import write_landmarks
 from aias_app.progress import Progress
 
@@ -78,12 +78,10 @@ def write_curves(
     images: Mapping[str, Path] | None = None,
     progress: Progress | None = None,
     stem: str = "curves",
-    keep: Iterable[Path] = (),
 ) -> list[Path]:
     """Write `stem`.suffix, or `stem`/ID.suffix, and give each curve's file.
 
-    Where the format has no place for landmarks, they go into landmarks.csv. Nothing is written if
-    it would replace a file to `keep`.
+    Where the format has no place for landmarks, they go into landmarks.csv.
     """
     if kind not in WRITERS:
         raise InputError(f"{kind} is no format; there are {', '.join(WRITERS)}")
@@ -95,24 +93,16 @@ def write_curves(
     else:
         paths = [folder / (stem + writer.suffix)] * len(curves)
         parts = [(path, list(curves)) for path in paths[:1]]
-    landmarks = folder / "landmarks.csv"
-    has_table = not writer.holds_landmarks and any(curve.landmarks for curve in curves)
-    _spare(keep, [path for path, _ in parts] + [landmarks] * has_table)
-    for done, (path, part) in enumerate(parts):
-        if progress:
-            progress(done, len(parts))
-        writer.write(path, part, images or {})
-    if has_table:
-        # In the coordinates of the curves' files, under the names that those give the curves.
-        if writer.y_up:
-            curves = [tps.upturned(curve, (images or {}).get(curve.name)) for curve in curves]
-        ids = [path.stem for path in paths] if writer.file_each else [c.name for c in curves]
-        write_landmarks(landmarks, {key: c.landmarks for key, c in zip(ids, curves, strict=True)})
+    with saving.together():
+        for done, (path, part) in enumerate(parts):
+            if progress:
+                progress(done, len(parts))
+            writer.write(path, part, images or {})
+        if not writer.holds_landmarks and any(curve.landmarks for curve in curves):
+            # In the coordinates of the curves' files, under the names that those give the curves.
+            if writer.y_up:
+                curves = [tps.upturned(curve, (images or {}).get(curve.name)) for curve in curves]
+            ids = [path.stem for path in paths] if writer.file_each else [c.name for c in curves]
+            table = {key: curve.landmarks for key, curve in zip(ids, curves, strict=True)}
+            write_landmarks(folder / "landmarks.csv", table)
     return paths
-
-
-def _spare(keep: Iterable[Path], targets: Iterable[Path]) -> None:
-    if existing := {path.resolve() for path in targets if path.exists()}:
-        for path in dict.fromkeys(keep):
-            if path.resolve() in existing:
-                raise InputError(f"{path}: would be overwritten; choose another folder")

@@ -1,7 +1,6 @@
 """The report of a comparison: one HTML file that needs no other, and no network."""
 
 import base64
-import tempfile
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -9,12 +8,12 @@ from pathlib import Path
 
 from aias_app.about import __version__
 from aias_app.errors import InputError
-from aias_app.formats.files import write_text
-from aias_app.formats.tables import write_table
+from aias_app.formats.saving import write_text
+from aias_app.formats.tables import as_csv, write_table
 from aias_app.progress import Progress, unreported
 from aias_app.report import cohort_charts, comparison_charts, comparison_shapes, tables, wording
 from aias_app.report.chart import Chart
-from aias_app.report.export import save_chart
+from aias_app.report.export import picture, table
 from aias_app.report.palette import ink
 from aias_app.report.tables import Table
 from aias_app.study.cohort import Variable, contrast
@@ -72,11 +71,8 @@ def write_report(
 
 def _encoded(chart: Chart) -> dict[str, str]:
     """The very files that an export gives."""
-    with tempfile.TemporaryDirectory() as folder:
-        paths = {kind: Path(folder, f"chart.{kind}") for kind in ("svg", "csv")}
-        for path in paths.values():
-            save_chart(chart, path)
-        return {kind: base64.b64encode(path.read_bytes()).decode() for kind, path in paths.items()}
+    contents = {"svg": picture(chart, "svg"), "csv": as_csv(*table(chart))}
+    return {kind: base64.b64encode(data).decode() for kind, data in contents.items()}
 
 
 def _sections(comparison: Comparison, variables: Iterable[Variable]) -> list[Section]:

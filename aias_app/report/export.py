@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from aias_app.errors import InputError
-from aias_app.formats.files import atomic
+from aias_app.formats.saving import atomic
 from aias_app.formats.tables import write_table
 from aias_app.report.chart import Axis, Band, Chart, Dots, Labels, Layer
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from aias_app.about import __version__
 from aias_app.formats import tables
-from aias_app.formats.files import write_text
+from aias_app.formats.saving import write_text
 from aias_app.model.frozen import Scored
 from aias_app.model.result import Result
 

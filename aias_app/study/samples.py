@@ -13,7 +13,7 @@ from aias_app.curves.spline import handles_for
 from aias_app.curves.synthetic.kinds import KINDS, SAMPLE_COUNTS, SAMPLE_SEED
 from aias_app.curves.templates import PROXIMAL_FEMUR
 from aias_app.errors import InputError
-from aias_app.formats.files import atomic
+from aias_app.formats.saving import atomic
 from aias_app.progress import Progress, unreported
 from aias_app.study import edits
 from aias_app.study.film import Calibration

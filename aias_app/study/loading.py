@@ -1,0 +1,74 @@
+"""Curves from files, folders and projects, where no preview can ask: for commands and the API."""
+
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+from aias_app.curves.curve import Side
+from aias_app.errors import InputError
+from aias_app.formats.layouts import LAYOUTS
+from aias_app.formats.masks import PICTURES
+from aias_app.formats.reading import read_curves
+from aias_app.formats.records import MM_PER_UNIT, Reading, ReadOptions, grouped
+from aias_app.progress import Progress, unreported
+from aias_app.study.exchange import add_project
+from aias_app.study.project.file import is_project
+
+# How a user gives an option, with one of these values: as a flag, or as a keyword.
+Spelling = Callable[[str, Sequence[object]], str]
+
+ANSWERS: dict[str, Sequence[object]] = {
+    "unit": ["px", *MM_PER_UNIT],
+    "origin": [0, 1],
+    "layout": list(LAYOUTS),
+    "pictures": list(PICTURES),
+}
+_MOST_CHOICES, _MOST_LINES = 20, 10
+
+
+def load(
+    paths: Iterable[Path],
+    options: ReadOptions,
+    spell: Spelling,
+    skip_bad: bool = False,
+    side: Side | None = None,
+    progress: Progress = unreported,
+) -> Reading:
+    """At least one curve, with no question open. A project's are mirrored to show `side`."""
+    for option, allowed in ANSWERS.items():
+        if (given := getattr(options, option)) not in (None, *allowed):
+            raise InputError(f"{given!r} is no {option}: give {spell(option, allowed)}")
+    paths = list(paths)
+    projects = list(dict.fromkeys(filter(is_project, paths)))
+    reading = read_curves([path for path in paths if path not in projects], options, progress)
+    for project in projects:
+        add_project(reading, project, options, side)
+    for question in reading.questions:
+        if question.required:
+            choices = list(question.choices)[:_MOST_CHOICES]
+            raise InputError(f"{question.text} Answer with {spell(question.option, choices)}")
+    if reading.skipped and not (skip_bad and reading.curves):
+        others = len(reading.skipped) - 1
+        advice = [f"{others:,} more cannot be read"] * bool(others)
+        advice += [f"{spell('skip_bad', [True])} goes on with the rest"] * bool(reading.curves)
+        raise InputError(f"{reading.skipped[0]}" + (f" ({'; '.join(advice)})" if advice else ""))
+    if not reading.curves:
+        if reading.ignored:
+            raise InputError(f"no curves were found: {reading.ignored[0]}")
+        hint = " (its images are no masks)" if reading.other_images else ""
+        raise InputError(f"{paths[0]}: holds no curves{hint}" if paths else "no file was given")
+    return reading
+
+
+def remarks(reading: Reading, spell: Spelling) -> list[str]:
+    """What was left out or guessed, a line each."""
+    lines = [f"Skipped {each}" for each in reading.skipped]
+    left_out = grouped(reading.ignored)
+    lines += left_out[:_MOST_LINES]
+    if len(left_out) > _MOST_LINES:
+        lines.append(f"Left out more, for {len(left_out) - _MOST_LINES:,} other causes")
+    lines += [
+        f"{each.text} Taken: {each.choices[each.answer]}. {spell(each.option, [])} changes this."
+        for each in reading.questions
+        if each.guessed and each.option != "pictures"  # here there is no other use for them
+    ]
+    return [*lines, *reading.notes]
