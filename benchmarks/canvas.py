@@ -7,8 +7,6 @@ event until the whole window, at 1366 by 768, has been painted.
 """
 
 import argparse
-import os
-import tempfile
 import time
 from collections import defaultdict
 from itertools import pairwise
@@ -16,12 +14,15 @@ from pathlib import Path
 
 import numpy as np
 from pyqtgraph.util.garbage_collector import GarbageCollector
-from PySide6.QtCore import QPoint, QPointF, QSettings, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from aias_app.gui.launch import Launch
 from aias_app.gui.window import Window
+
+from common.desktop import application
+from common.markdown import table
 
 FRAMES = 120
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
@@ -81,6 +82,11 @@ class User:
         self.press(Qt.Key.Key_Return)
 
 
+def cells(times):
+    wall, cpu = 1000 * np.array(times).T
+    return [f"{ms:.1f}" for ms in (*np.quantile(wall, [0.5, 0.95, 1]), np.median(cpu), cpu.max())]
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("image", type=Path)
@@ -88,11 +94,7 @@ def main():
     args = parser.parse_args()
     clicks = np.array([click.split(",") for click in args.clicks], dtype=float)
 
-    with tempfile.TemporaryDirectory() as home:
-        os.environ["AIAS_HOME"] = home
-        app = QApplication([], organizationName="AIAS")
-        QSettings.setDefaultFormat(QSettings.Format.IniFormat)
-        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, home)
+    with application() as (app, _):
         user = User(args.image)
         document, view = user.window.document, user.canvas.viewport
         view.frame(clicks, margin=50)
@@ -108,15 +110,10 @@ def main():
             user.do("Zoom", QTest.wheelEvent, middle, QPoint(0, turn))
         document.jobs.close()
 
-    print(f"{args.image.name}: {len(clicks)} clicks gave {len(handles)} handles", end=" ")
-    print(f"({app.platformName()}, {user.window.devicePixelRatio():.0%})\n")
-    print("| Milliseconds | Median | 95th percentile | Longest | CPU time: median | longest |")
-    print("|---|---|---|---|---|---|")
-    for name, times in user.times.items():
-        wall, cpu = 1000 * np.array(times).T
-        figures = [*np.quantile(wall, [0.5, 0.95, 1]), np.median(cpu), cpu.max()]
-        if name:
-            print(f"| {name} | {' | '.join(f'{figure:.1f}' for figure in figures)} |")
+    title = f"{args.image.name}: {len(clicks)} clicks gave {len(handles)} handles"
+    title += f" ({app.platformName()}, {user.window.devicePixelRatio():.0%})"
+    header = ["Milliseconds", "Median", "95th percentile", "Longest", "CPU time: median", "longest"]
+    table(header, ([name, *cells(times)] for name, times in user.times.items() if name), title)
 
 
 if __name__ == "__main__":

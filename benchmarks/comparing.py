@@ -14,6 +14,8 @@ from aias_app.curves.synthetic.kinds import KINDS
 from aias_app.formats.landmarks import write_landmarks
 from aias_app.formats.tables import write_marks
 
+from common.markdown import table
+
 QUICK = ["--no-strict", *(f"--method={name}" for name in ("anatomical", "combined", "aias"))]
 VARIANTS = {
     "All seven methods": [],
@@ -30,18 +32,19 @@ def seconds(folder, flags):
     return time.perf_counter() - started
 
 
+def row(count):
+    curves = KINDS["femurs"](count, 1)
+    with tempfile.TemporaryDirectory() as name:
+        folder, names = Path(name), [curve.name for curve in curves]
+        write_marks(folder / "curves.csv", names, (c.points for c in curves), "point")
+        write_landmarks(folder / "key.csv", {c.name: c.landmarks for c in curves})
+        return [f"{count:,}", *(f"{seconds(folder, flags):.1f} s" for flags in VARIANTS.values())]
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--counts", nargs="+", type=int, default=[32, 400, 4000])
-    print(f"| Curves | {' | '.join(VARIANTS)} |\n|{'---|' * (len(VARIANTS) + 1)}")
-    for count in parser.parse_args().counts:
-        curves = KINDS["femurs"](count, 1)
-        with tempfile.TemporaryDirectory() as name:
-            folder, names = Path(name), [curve.name for curve in curves]
-            write_marks(folder / "curves.csv", names, (c.points for c in curves), "point")
-            write_landmarks(folder / "key.csv", {c.name: c.landmarks for c in curves})
-            times = [f"{seconds(folder, flags):.1f} s" for flags in VARIANTS.values()]
-        print(f"| {count:,} | {' | '.join(times)} |", flush=True)
+    table(["Curves", *VARIANTS], map(row, parser.parse_args().counts))
 
 
 if __name__ == "__main__":

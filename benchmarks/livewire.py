@@ -16,9 +16,12 @@ import numpy as np
 from PIL import Image
 from scipy.interpolate import CubicSpline
 
-from aias_app.curves.polyline import arc_lengths, path, project, resample
+from aias_app.curves.polyline import arc_lengths, path, resample
 from aias_app.curves.spline import through
 from aias_app.imaging.trace import Trace
+
+from common.markdown import table
+from common.outlines import distance
 
 # In the window a click slides by up to 4 screen pixels, on a canvas some 600 high.
 REACH = 4 / 600
@@ -56,9 +59,12 @@ def scissors(pixels, clicks):
     return np.concatenate(legs).astype(float)
 
 
-def distance(a, b):
-    """The symmetric mean point-to-curve distance."""
-    return (project(a, resample(b, 500))[1].mean() + project(b, resample(a, 500))[1].mean()) / 2
+def cells(method, cases, clicks):
+    began = time.process_time()
+    found = [method(pixels, clicked) for pixels, clicked, _ in cases]
+    each = 1000 * (time.process_time() - began) / len(cases) / clicks
+    errors = [distance(points, case[2]) for points, case in zip(found, cases, strict=True)]
+    return f"{np.median(errors):.2f}", f"{np.quantile(errors, 0.9):.2f}", f"{each:.1f}"
 
 
 def main():
@@ -71,8 +77,8 @@ def main():
 
     rng, cases = np.random.default_rng(0), []
     for file in sorted(args.folder.glob("**/images/*")):
-        table = file.parents[1] / "contours" / f"{file.stem}.csv"
-        reference = np.loadtxt(table, delimiter=",", skiprows=1)
+        contour = file.parents[1] / "contours" / f"{file.stem}.csv"
+        reference = np.loadtxt(contour, delimiter=",", skiprows=1)
         clicks = resample(reference, args.clicks, args.closed)
         clicks += rng.normal(0, args.miss, clicks.shape)
         pixels = np.array(Image.open(file).convert("F"))
@@ -81,14 +87,11 @@ def main():
     methods = {"Live-wire": live_wire, "Spline": own_spline, "Cubic spline, scipy": cubic_spline}
     if importlib.util.find_spec("cv2"):
         methods["Intelligent scissors, OpenCV"] = scissors
-    print(f"{len(cases)} images, {args.clicks} clicks\n")
-    print("| Method | Median, px | 90th percentile, px | CPU ms a click |\n|---|---|---|---|")
-    for name, method in methods.items():
-        began = time.process_time()
-        found = [method(pixels, clicks) for pixels, clicks, _ in cases]
-        each = 1000 * (time.process_time() - began) / len(cases) / args.clicks
-        errors = [distance(points, case[2]) for points, case in zip(found, cases, strict=True)]
-        print(f"| {name} | {np.median(errors):.2f} | {np.quantile(errors, 0.9):.2f} | {each:.1f} |")
+    table(
+        ["Method", "Median, px", "90th percentile, px", "CPU ms a click"],
+        ([name, *cells(method, cases, args.clicks)] for name, method in methods.items()),
+        f"{len(cases)} images, {args.clicks} clicks",
+    )
 
 
 if __name__ == "__main__":

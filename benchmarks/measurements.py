@@ -7,6 +7,7 @@ For each FOLDER of curves it also counts those that are recognised as femurs.
 
 import argparse
 import time
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import product
@@ -21,6 +22,8 @@ from aias_app.curves.synthetic.kinds import KINDS
 from aias_app.curves.synthetic.schematic import schematic_femurs
 from aias_app.femur.measure import LENGTHS, MEASURES, Measurements, measure
 from aias_app.formats.reading import read_curves
+
+from common.markdown import table
 
 SEED = 77
 FEMURS = {
@@ -40,9 +43,7 @@ def timed(curves: list[Curve]) -> tuple[list[Measurements], float]:
     return found, (time.process_time() - start) * 1000 / len(curves)
 
 
-def accuracy(count: int) -> None:
-    print("Absolute error, median / 95th percentile: lengths in %, angles in degrees\n")
-    print(f"| Femurs | Tracing | {' | '.join(MEASURES)} | Empty cells |\n{'|---' * 8}|")
+def accuracy(count: int) -> Iterator[list[object]]:
     for (kind, make), (noise, points) in product(FEMURS.items(), TRACINGS):
         curves, truths = zip(*make(count, SEED, noise), strict=True)
         found, _ = timed(
@@ -53,12 +54,11 @@ def accuracy(count: int) -> None:
             true = np.array([getattr(truth, name) for truth in truths])
             errors = np.abs([each.values.get(name, np.inf) for each in found] - true)
             errors *= 100 / true if name in LENGTHS else 1
-            cells.append(
-                "{:.1f} / {:.1f}".format(*np.percentile(errors, [50, 95], method="higher"))
-            )
+            median, high = np.percentile(errors, [50, 95], method="higher")
+            cells.append(f"{median:.1f} / {high:.1f}")
         empty = sum(len(MEASURES) - len(each.values) for each in found)
         tracing = f"{noise} mm of noise" + (f", {points} points" if points else "")
-        print(f"| {kind} | {tracing} | {' | '.join(cells)} | {empty} |")
+        yield [kind, tracing, *cells, empty]
 
 
 def scribbles(count: int) -> list[Curve]:
@@ -69,23 +69,26 @@ def scribbles(count: int) -> list[Curve]:
     return [Curve("", path, closed=number % 2 == 1) for number, path in enumerate(paths)]
 
 
-def recognition(sets: dict[str, list[Curve]]) -> None:
-    print(f"\n| Set | Curves | Measured | With a note | ms a curve |\n{'|---' * 5}|")
+def recognition(sets: dict[str, list[Curve]]) -> Iterator[list[object]]:
     for name, curves in sets.items():
         found, ms = timed(curves)
         measured = [each for each in found if each.values]
         noted = sum(bool(each.notes) for each in measured)
-        print(f"| {name} | {len(curves)} | {len(measured)} | {noted} | {ms:.1f} |")
+        yield [name, len(curves), len(measured), noted, f"{ms:.1f}"]
 
 
-if __name__ == "__main__":
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", nargs="*", type=Path)
     parser.add_argument("--count", type=int, default=500)
     args = parser.parse_args()
-    accuracy(args.count)
-    recognition(
-        {f"synthetic {kind}": make(args.count, SEED) for kind, make in KINDS.items()}
-        | {"random scribbles": scribbles(args.count)}
-        | {str(folder): read_curves([folder]).curves for folder in args.folders}
-    )
+    title = "Absolute error, median / 95th percentile: lengths in %, angles in degrees"
+    table(["Femurs", "Tracing", *MEASURES, "Empty cells"], accuracy(args.count), title)
+    sets = {f"synthetic {kind}": make(args.count, SEED) for kind, make in KINDS.items()}
+    sets["random scribbles"] = scribbles(args.count)
+    sets |= {str(folder): read_curves([folder]).curves for folder in args.folders}
+    table(["Set", "Curves", "Measured", "With a note", "ms a curve"], recognition(sets))
+
+
+if __name__ == "__main__":
+    main()

@@ -9,22 +9,23 @@ distorted copies. It opens the real window, so it needs a display. Memory is rea
 import argparse
 import gc
 import os
-import tempfile
 import time
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QEventLoop, QSettings, Qt, QTimer
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QEventLoop, Qt, QTimer
 
 from aias_app.correspondence.settings import Settings
 from aias_app.curves.synthetic.femur import femurs
-from aias_app.formats.reading import ReadOptions, read_curves
+from aias_app.formats.reading import read_curves
 from aias_app.gui.window import Window
 from aias_app.study import edits
 from aias_app.study.outline import Outline
 from aias_app.study.state import Study
+
+from common.desktop import application
+from common.markdown import table
 
 TICK_MS, SLIDE_MS = 10, 25
 LEAST_SECONDS = 4  # runs are repeated for this long
@@ -90,8 +91,6 @@ def slider_frames(page):
 
 
 def responsiveness(window, page, curves, sizes):
-    print("| Curves | Method | Run, s | Loop late, ms: 95% / worst | Slider, ms: median / 95% |")
-    print("|---|---|---|---|---|")
     for count in sizes:
         # The classic search is the hardest on the loop: it makes very many small calls.
         for method in ("anatomical", "combined", "mdl-classic")[: 3 if count < 100 else 2]:
@@ -101,7 +100,7 @@ def responsiveness(window, page, curves, sizes):
             (late, seconds), frames = lateness(page), slider_frames(page)
             loop = f"{np.percentile(late, 95):.0f} / {late.max():.0f}"
             slider = f"{np.median(frames):.1f} / {np.percentile(frames, 95):.1f}"
-            print(f"| {count:,} | {method} | {seconds:.2f} | {loop} | {slider} |", flush=True)
+            yield f"{count:,}", method, f"{seconds:.2f}", loop, slider
 
 
 def megabytes():
@@ -122,9 +121,8 @@ def memory(window, page, curves, rounds):
         spin(lambda: idle(page))
         if done % max(rounds // 5, 1) == 0 or done == rounds // 20:
             used[done] = megabytes()
-    print(f"\n| Rounds of edit and rebuild | {' | '.join(f'{done:,}' for done in used)} |")
-    print("|---" * (len(used) + 1) + "|")
-    print(f"| Resident memory, MB | {' | '.join(f'{size:.1f}' for size in used.values())} |")
+    header = ["Rounds of edit and rebuild", *(f"{done:,}" for done in used)]
+    table(header, [["Resident memory, MB", *(f"{size:.1f}" for size in used.values())]])
 
 
 def main():
@@ -133,18 +131,15 @@ def main():
     parser.add_argument("--sizes", type=int, nargs="*", default=[32, 3000])
     parser.add_argument("--rounds", type=int, default=1000)
     args = parser.parse_args()
-    curves = read_curves([args.folder], ReadOptions()).curves if args.folder else femurs(64, 0)
-    with tempfile.TemporaryDirectory() as home:
-        os.environ["AIAS_HOME"] = home
-        QSettings.setDefaultFormat(QSettings.Format.IniFormat)
-        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, home)
-        app = QApplication([])
-        app.setOrganizationName("AIAS")
+    curves = read_curves([args.folder]).curves if args.folder else femurs(64, 0)
+    with application():
         window = Window()
         window.show()
         page = window.pages.page("Model")
         if args.sizes:
-            responsiveness(window, page, curves, args.sizes)
+            waits = "Loop late, ms: 95% / worst", "Slider, ms: median / 95%"
+            rows = responsiveness(window, page, curves, args.sizes)
+            table(["Curves", "Method", "Run, s", *waits], rows)
         if args.rounds:
             memory(window, page, curves, args.rounds)
         window.document.jobs.close()

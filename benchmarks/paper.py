@@ -11,13 +11,15 @@ from pathlib import Path
 
 import numpy as np
 
-from aias_app.api import read_curves
 from aias_app.curves.polyline import project
 from aias_app.report import tables
 from aias_app.study.comparison.assessment import STRICT, assess, with_strict
 from aias_app.study.comparison.presets import EXPERIMENTS
 from aias_app.study.comparison.ranking import Comparison
-from aias_app.study.comparison.runs import UNGUIDED, completed, plan
+from aias_app.study.comparison.runs import UNGUIDED, completed, landmark_names, plan
+
+from common.markdown import table
+from common.outlines import read_set
 
 REPEATS = 3  # of each search, of which the quickest counts
 INNER_LANDMARKS = 9  # with the two ends, the paper's 11
@@ -47,11 +49,6 @@ def measured(curves, chosen):
     return assess(min(runs, key=lambda run: run.history[-1, 0]), curves)
 
 
-def show(title, header, rows):
-    lines = [header, ["---"] * len(header), *rows]
-    print(f"### {title}\n", *(f"| {' | '.join(line)} |" for line in lines), "", sep="\n")
-
-
 def show_claims(sets):
     for experiment in EXPERIMENTS.values():
         found = [{v.claim: v for v in experiment.verdicts(runs)} for runs in sets.values()]
@@ -59,7 +56,7 @@ def show_claims(sets):
             [claim.text, *(cell(verdicts.get(claim.text)) for verdicts in found)]
             for claim in experiment.claims
         ]
-        show(f"{experiment.title} ({experiment.figures})", ["Claim", *sets], rows)
+        table(["Claim", *sets], rows, f"### {experiment.title} ({experiment.figures})")
 
 
 def cell(verdict):
@@ -77,7 +74,7 @@ def show_strict(sets):
                 figures = with_strict(run).figures
                 pair = (tables.figure(float(figures[key])) for key in ("leave_one_out", STRICT))
                 rows.setdefault(run.name, [run.name]).append(" / ".join(pair))
-    show("Leave-one-out error, plain / strict", ["Method", *sets], rows.values())
+    table(["Method", *sets], rows.values(), "### Leave-one-out error, plain / strict")
 
 
 def main():
@@ -85,23 +82,23 @@ def main():
     parser.add_argument("folder", type=Path)
     parser.add_argument("--sets", nargs="+", default=["hands", "femurs", "letter_g"])
     args = parser.parse_args()
-    sets, table = {}, None
+    sets, variances = {}, None
     for name in args.sets:
-        key = args.folder / name / "landmarks.csv"
-        curves = read_curves(args.folder / name / "curves", landmarks=key if key.exists() else None)
-        few = with_few_landmarks(curves)
-        plans = [each for e in EXPERIMENTS.values() for each in e.plans(key.exists())]
+        curves = read_set(args.folder / name)
+        few, has_key = with_few_landmarks(curves), bool(landmark_names(curves))
+        plans = [each for e in EXPERIMENTS.values() for each in e.plans(has_key)]
         plans.append(plan(replace(UNGUIDED, method="arc-length")))
         sets[name] = [measured(few, chosen) for chosen in dict.fromkeys(plans)]
-        if key.exists() and table is None:
+        if has_key and variances is None:
             dense = [run for run in sets[name] if run.run.settings.marks != UNGUIDED.marks]
             by_hand = next(run.run.settings for run in dense if run.pinned)
             every = f"Hand-built from all {len(curves[0].landmarks)} landmarks"
             dense.append(measured(curves, plan(by_hand, every)))
-            table = name, tables.variance_by_mode(Comparison(dense))
+            title = f"### Variance by mode on {name}, in (% of size)² (table 1)"
+            variances = *tables.variance_by_mode(Comparison(dense)).plain(), title
     show_claims(sets)
-    if table:
-        show(f"Variance by mode on {table[0]}, in (% of size)² (table 1)", *table[1].plain())
+    if variances:
+        table(*variances)
     show_strict(sets)
 
 

@@ -8,15 +8,12 @@ xvfb-run.
 """
 
 import argparse
-import os
-import tempfile
 import time
 from dataclasses import replace
 from itertools import cycle, islice
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QApplication
 
 from aias_app.curves.synthetic.femur import femurs
@@ -26,6 +23,9 @@ from aias_app.study import edits
 from aias_app.study.outline import Outline
 from aias_app.study.project.file import write_project
 from aias_app.study.state import Study
+
+from common.desktop import application
+from common.markdown import table
 
 
 def milliseconds(action, repeats=20, between=lambda: None):
@@ -81,21 +81,16 @@ def main():
     parser.add_argument("--curves", type=int, nargs="+", default=[1000, 10_000])
     parser.add_argument("--folder", type=Path)
     args = parser.parse_args()
-    with tempfile.TemporaryDirectory(dir=args.folder) as folder:
-        os.environ["AIAS_HOME"] = folder
-        QSettings.setDefaultFormat(QSettings.Format.IniFormat)
-        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
-        app, window = QApplication(), Window()
+    with application(args.folder) as (app, folder):
+        window = Window()
         launch = Launch(window, [], None)
         window.show()
         while not launch.done:
             app.processEvents()
         columns = [measure(window, Path(folder, f"{n}.aias"), n) for n in args.curves]
         window.close()
-    print("| ms, median / worst |", *(f"{count:,} curves |" for count in args.curves))
-    print("|---" * (len(columns) + 1) + "|")
-    for row in columns[0]:
-        print(f"| {row} |", *(f"{column[row]} |" for column in columns))
+    header = ["ms, median / worst", *(f"{count:,} curves" for count in args.curves)]
+    table(header, ([row, *(column[row] for column in columns)] for row in columns[0]))
 
 
 if __name__ == "__main__":

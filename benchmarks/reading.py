@@ -19,6 +19,8 @@ from aias_app.formats.reading import read_curves
 from aias_app.formats.tables import write_marks
 from aias_app.formats.writing import write_curves
 
+from common.markdown import table
+
 POINTS = 128
 
 
@@ -44,11 +46,11 @@ def tasks(folder: Path, curves: list[Curve]) -> Iterator[tuple[str, Callable[[],
         "numpy.loadtxt on the folder, numbers alone",
         lambda: [load(path, (0, 1)) for path in paths],
     )
-    table = write_curves(folder, curves, "table")[0]
+    file = write_curves(folder, curves, "table")[0]
     yield "Read one table", lambda: read("curves.csv")
-    yield "numpy.loadtxt on the table, numbers alone", lambda: load(table, (2, 3))
-    text = table.read_text().replace(",", ";").replace(".", ",")
-    table.write_text(re.sub(r"\n(?=\w+;1;)", "\n;;;\n", text), newline="\r\n")
+    yield "numpy.loadtxt on the table, numbers alone", lambda: load(file, (2, 3))
+    text = file.read_text().replace(",", ";").replace(".", ",")
+    file.write_text(re.sub(r"\n(?=\w+;1;)", "\n;;;\n", text), newline="\r\n")
     yield "Read it with semicolons, decimal commas and empty rows", lambda: read("curves.csv")
     write_curves(folder, curves, "tps")
     yield "Read one TPS file", lambda: read("curves.tps")
@@ -69,10 +71,10 @@ def main() -> None:
                 start = time.process_time()
                 task()
                 seconds.setdefault(title, []).append(time.process_time() - start)
-    print(f"| CPU seconds, {POINTS} points a curve | {small:,} curves | {large:,} | Ratio |")
-    print("|---|---|---|---|")
-    for title, (few, many) in seconds.items():
-        print(f"| {title} | {few:.2f} | {many:.2f} | {many / few:.1f} |")
+    table(
+        [f"CPU seconds, {POINTS} points a curve", f"{small:,} curves", f"{large:,}", "Ratio"],
+        ([title, f"{a:.2f}", f"{b:.2f}", f"{b / a:.1f}"] for title, (a, b) in seconds.items()),
+    )
 
 
 if __name__ == "__main__":
