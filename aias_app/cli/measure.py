@@ -16,9 +16,10 @@ from aias_app.errors import InputError
 from aias_app.formats.records import Reading
 from aias_app.formats.saving import together
 from aias_app.study import edits
+from aias_app.study.calibrating import with_headers
 from aias_app.study.exchange import add_reading
 from aias_app.study.film import Calibration
-from aias_app.study.measuring import export_measurements, with_headers
+from aias_app.study.measuring import export_measurements
 from aias_app.study.project.file import is_project, read_project
 from aias_app.study.state import Study
 
@@ -54,7 +55,7 @@ def _project(args: argparse.Namespace) -> Study:
 def _calibrated(args: argparse.Namespace, study: Study) -> Study:
     if not (args.pixel_size or args.magnification):
         return study
-    study = with_headers(study)
+    study = with_headers(study, study.outlines.values())
     outlines = []
     for outline in study.outlines.values():
         calibration = study.calibration(outline)

@@ -7,10 +7,11 @@ from dataclasses import dataclass, replace
 
 from aias_app.curves.curve import Point
 from aias_app.errors import InputError
-from aias_app.formats.images import Header, read_header
+from aias_app.formats.images import Header, read_header, readable_header
 from aias_app.progress import Progress, unreported
 from aias_app.study import edits
 from aias_app.study.film import Calibration
+from aias_app.study.outline import Outline
 from aias_app.study.state import Study
 
 SOURCES = {
@@ -73,7 +74,14 @@ def span(start: Point, end: Point, aspect: float) -> float:
 
 
 def describe(calibration: Calibration) -> str:
-    return SOURCES.get(calibration.source, calibration.source).format(**vars(calibration))
+    text = SOURCES.get(calibration.source)
+    return text.format(**vars(calibration)) if text else calibration.source
+
+
+def with_headers(study: Study, outlines: Iterable[Outline]) -> Study:
+    """Note the pixel size of these outlines' films, which may not have been read yet."""
+    bare = {each.film for each in outlines if each.film and not study.calibration(each)}
+    return edits.adopt_headers(study, {n: readable_header(study.films[n].path) for n in bare})
 
 
 def calibrations(

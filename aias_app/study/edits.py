@@ -1,7 +1,6 @@
 """Pure edits: each takes a study and gives a new one, sharing all that it left alone."""
 
 import os
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -10,11 +9,12 @@ from typing import Any, TypeVar
 from aias_app.correspondence.settings import Settings
 from aias_app.curves.curve import Point, Side
 from aias_app.errors import InputError
-from aias_app.formats.images import Header
+from aias_app.formats.images import Header, image_ids
 from aias_app.imaging.image import Image
 from aias_app.study.film import Film, Status, header_calibration
 from aias_app.study.ids import in_order, unused
-from aias_app.study.outline import WHOLE, Outline
+from aias_app.study.outline import Outline
+from aias_app.study.reshape import cut
 from aias_app.study.run import Run
 from aias_app.study.state import Study, Template
 
@@ -23,15 +23,12 @@ Ids = str | Iterable[str]  # one ID or several
 
 
 def add_films(study: Study, paths: Iterable[Path]) -> Study:
-    """Add images, each once, under their stems, or with their folders where stems clash."""
-    known = {film.path for film in study.films.values()}
+    """Add images, each once, by their names, and by the folders that differ where names clash."""
+    known = film_ids(study)
     new = [path for path in dict.fromkeys(map(absolute, paths)) if path not in known]
-    stems = Counter(map(_stem, new))
     films = dict(study.films)
-    for path in new:
-        stem = _stem(path)
-        clashes = stems[stem] > 1 or stem in study.films
-        name = unused(f"{path.parent.name}_{stem}" if clashes else stem, films)
+    for path, wanted in zip(new, image_ids([*known, *new])[len(known) :], strict=True):
+        name = unused(wanted, films)
         films[name] = Film(name, path)
     return replace(study, films=in_order(films))
 
@@ -52,12 +49,13 @@ def update_films(study: Study, ids: Ids, **values: Any) -> Study:
     return replace(study, films={**study.films, **changed})
 
 
-def adopt_headers(study: Study, images: Mapping[str, Image | Header]) -> Study:
+def adopt_headers(study: Study, images: Mapping[str, Image | Header | None]) -> Study:
     """Take the pixel size from each film's image, unless the film is calibrated already."""
     films = dict(study.films)
     for name, image in images.items():
-        calibration = films[name].calibration or header_calibration(image)
-        films[name] = replace(films[name], calibration=calibration, aspect=image.aspect)
+        if image and (film := films.get(name)):
+            calibration = film.calibration or header_calibration(image)
+            films[name] = replace(film, calibration=calibration, aspect=image.aspect)
     return replace(study, films=films)
 
 
@@ -140,8 +138,9 @@ def include(study: Study, ids: Ids, films: Ids = ()) -> Study:
 
 
 def set_closed(study: Study, ids: Ids, closed: bool) -> Study:
-    differing = [name for name in _each(ids) if study.outlines[name].closed != closed]
-    return update_outlines(study, differing, closed=closed, trim=WHOLE)
+    """A curve is closed where its ends are now: what was trimmed off stays off."""
+    differing = (each for name in _each(ids) if (each := study.outlines[name]).closed != closed)
+    return put_outlines(study, (replace(cut(each), closed=closed) for each in differing))
 
 
 def reverse(study: Study, ids: Ids) -> Study:
@@ -220,11 +219,6 @@ def _each(ids: Ids) -> Iterable[str]:
 
 def _without(table: Mapping[str, T], gone: set[str]) -> dict[str, T]:
     return {name: value for name, value in table.items() if name not in gone}
-
-
-def _stem(path: Path) -> str:
-    """The end of a name such as 1.2.840.113 is no extension."""
-    return path.name if path.suffix[1:].isdigit() else path.stem
 
 
 def _new_name(new: str, old: str, table: Mapping[str, Any]) -> str:

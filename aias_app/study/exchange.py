@@ -17,6 +17,7 @@ from aias_app.formats.tables import write_table
 from aias_app.formats.writing import WRITERS, write_curves
 from aias_app.progress import Progress, unreported
 from aias_app.study import edits
+from aias_app.study.calibrating import with_headers
 from aias_app.study.ids import unused
 from aias_app.study.outline import Outline
 from aias_app.study.project.file import read_project
@@ -64,7 +65,7 @@ def _put_on_films(study: Study, films: Mapping[str, str]) -> Study:
         and outline.handles.size
         and np.median(outline.handles[:, 1]) > 0  # a TPS curve read with no image lies above it
     ]
-    return edits.put_outlines(study, placed)
+    return with_headers(edits.put_outlines(study, placed), placed)
 
 
 def landmarks_for(study: Study, path: Path, notes: list[str]) -> Landmarks:
@@ -156,7 +157,7 @@ def _annotation(
     film, calibration = study.film_of(outline), study.calibration(outline)
     (spacing_x, spacing_y), unit = study.scale(outline)
     file = written.get(outline.id)
-    marked = film if film and film.status == "excluded" else outline
+    marked = study.excluded_by(outline) or outline
     return {
         "curve": outline.id,
         "file": file and file.relative_to(folder).as_posix(),
@@ -166,7 +167,7 @@ def _annotation(
         "group": outline.group,
         "status": marked.status,
         "reason": marked.reason,
-        "note": "; ".join(filter(None, [film and film.note, outline.note])),
+        "note": "; ".join(filter(None, [film.note if film else "", outline.note])),
         "automatic": "yes" if outline.automatic else "no",
         "confidence": outline.confidence,
         "unit": unit,

@@ -9,7 +9,6 @@ from aias_app.formats.images import Header
 from aias_app.imaging.image import Image
 
 Status = Literal["to do", "traced", "checked", "excluded"]
-STATUSES: tuple[Status, ...] = ("to do", "traced", "checked", "excluded")
 
 
 @dataclass(frozen=True)

@@ -5,13 +5,14 @@ from pathlib import Path
 
 from aias_app.curves.curve import Curve
 from aias_app.femur.measure import MEASURES, Measurements, measure
-from aias_app.formats.images import readable_header
 from aias_app.formats.tables import write_table
 from aias_app.progress import Progress, unreported
-from aias_app.study import edits
+from aias_app.study.calibrating import with_headers
+from aias_app.study.film import Film
 from aias_app.study.outline import Outline
 from aias_app.study.parallel import on_all_cores
 from aias_app.study.state import Study
+from aias_app.words import counted
 
 HEADER = (
     "curve",
@@ -35,20 +36,20 @@ class Tally:
     doubtful: int  # those among them with a note
 
     def __str__(self) -> str:
-        text = f"Measured {self.measured:,} of {self.curves:,} curve{'s' * (self.curves != 1)}"
+        text = f"Measured {self.measured:,} of {counted(self.curves, 'curve')}"
         return text + f"; {self.doubtful:,} with a doubtful or missing value" * bool(self.doubtful)
 
 
 def export_measurements(study: Study, path: Path, progress: Progress = unreported) -> Tally:
     """Write the table as CSV or xlsx. An excluded curve keeps its row, with empty cells."""
-    study = with_headers(study)
+    study = with_headers(study, study.outlines.values())
     outlines = list(study.outlines.values())
     curves = [study.curve(each) for each in outlines if not study.excluded(each)]
     results = on_all_cores(_numbers, curves, _WORTH_ALL_CORES, each=500)
     rows, measured, doubtful = [], 0, 0
     for done, outline in enumerate(outlines):
         progress(done, len(outlines))
-        found = _exclusion(study, outline) if study.excluded(outline) else next(results)
+        found = _exclusion(cause) if (cause := study.excluded_by(outline)) else next(results)
         rows.append(_row(study, outline, found))
         measured += bool(found.values)
         doubtful += bool(found.values and found.notes)
@@ -56,24 +57,14 @@ def export_measurements(study: Study, path: Path, progress: Progress = unreporte
     return Tally(len(rows), measured, doubtful)
 
 
-def with_headers(study: Study) -> Study:
-    """Films are read only once shown, so their pixel size may not have been noted yet."""
-    bare = {o.film for o in study.outlines.values() if o.film and not study.calibration(o)}
-    headers = {name: readable_header(study.films[name].path) for name in bare}
-    return edits.adopt_headers(study, {name: h for name, h in headers.items() if h})
-
-
 def _numbers(curve: Curve) -> Measurements:
     found = measure(curve)
     return Measurements(found.values, found.notes)
 
 
-def _exclusion(study: Study, outline: Outline) -> Measurements:
-    film = study.film_of(outline)
-    reason = film.reason if film and outline.status != "excluded" else outline.reason
-    return Measurements(
-        {}, dict.fromkeys(MEASURES, f"Excluded: {reason}" if reason else "Excluded")
-    )
+def _exclusion(cause: Film | Outline) -> Measurements:
+    note = f"Excluded: {cause.reason}" if cause.reason else "Excluded"
+    return Measurements({}, dict.fromkeys(MEASURES, note))
 
 
 def _row(study: Study, outline: Outline, found: Measurements) -> list[object]:

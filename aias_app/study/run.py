@@ -27,7 +27,9 @@ def fingerprint(curves: Iterable[Curve]) -> str:
     for curve in sorted(curves, key=lambda curve: curve.name):
         landmarks = sorted(curve.landmarks)
         flags = (curve.closed, curve.mirrored, curve.keep_start, *curve.spacing, len(curve.points))
-        digest.update("\0".join([curve.name, curve.unit, *landmarks]).encode())
+        words = "\0".join([curve.name, curve.unit, *landmarks])
+        # A name taken from a file's need not be valid Unicode.
+        digest.update(words.encode(errors="surrogatepass"))
         for numbers in (flags, curve.points, [curve.landmarks[name] for name in landmarks]):
             digest.update(np.asarray(numbers, dtype="<f8").tobytes())
     return digest.hexdigest()

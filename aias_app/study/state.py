@@ -51,10 +51,15 @@ class Study:
         film = self.film_of(outline)
         return (1.0, film.aspect if film else 1.0), "px"
 
-    def excluded(self, outline: Outline) -> bool:
-        """Whether a person has excluded it, or its film."""
+    def excluded_by(self, outline: Outline) -> Outline | Film | None:
+        """Itself or else its film, if a person has excluded that. It holds the `reason`."""
+        if outline.status == "excluded":
+            return outline
         film = self.film_of(outline)
-        return outline.status == "excluded" or (film is not None and film.status == "excluded")
+        return film if film and film.status == "excluded" else None
+
+    def excluded(self, outline: Outline) -> bool:
+        return self.excluded_by(outline) is not None
 
     def admits(self, outline: Outline) -> bool:
         """Whether it is finished and meant for the model. It may still have a `defect`."""

@@ -1,5 +1,6 @@
 import tempfile
 from pathlib import Path
+from typing import get_args
 
 from hypothesis import given
 from hypothesis import strategies as st
@@ -9,7 +10,7 @@ from aias_app.gui import home
 from aias_app.gui.document import Document
 from aias_app.gui.saver import Saver
 from aias_app.study import edits, relink
-from aias_app.study.film import STATUSES, Calibration
+from aias_app.study.film import Calibration, Status
 from aias_app.study.outline import Outline
 from aias_app.study.project.file import ProjectFile, read_project
 from aias_app.study.state import Study, Template
@@ -44,7 +45,7 @@ def possible_edits(study):
         found += [
             call(edits.update_outlines, some, handles=handles, smooth=st.booleans(), note=words),
             call(edits.update_outlines, some, trim=st.tuples(st.floats(0, 0.4), st.floats(0.6, 1))),
-            call(edits.set_status, some, st.sampled_from(STATUSES), words),
+            call(edits.set_status, some, st.sampled_from(get_args(Status)), words),
             call(edits.set_closed, some, st.booleans()),
             call(edits.set_landmark, one, words, st.none() | points),
             call(edits.rename_outline, one, words),

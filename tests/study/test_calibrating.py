@@ -2,8 +2,11 @@ import pytest
 
 from aias_app.errors import InputError
 from aias_app.formats.images import Header
+from aias_app.formats.records import Reading
 from aias_app.study import calibrating, edits
 from aias_app.study.calibrating import Magnified, Measured
+from aias_app.study.exchange import add_reading
+from aias_app.study.outline import Outline
 from aias_app.study.state import Study
 
 SIZE = (10, 10)
@@ -33,3 +36,11 @@ def test_a_magnification_needs_a_size_at_the_detector():
 def test_a_missing_image_is_left_out(tmp_path):
     study = edits.add_films(Study(), [tmp_path / "gone.png"])
     assert calibrating.calibrations(study, ["gone"], Measured(1, 1, "ruler")) == {}
+
+
+def test_curves_imported_before_their_films_get_the_films_pixel_size(tmp_path, monkeypatch):
+    monkeypatch.setattr(calibrating, "readable_header", lambda _: Header(SIZE, (0.1, 0.2)))
+    study = edits.add_outlines(Study(), [Outline("hip", [(1, 1), (5, 1), (5, 5)])])
+    study = add_reading(study, Reading(other_images=[tmp_path / "hip.dcm"]))
+    [curve] = study.curves()
+    assert (curve.spacing, curve.unit) == ((0.1, 0.2), "mm")

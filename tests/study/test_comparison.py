@@ -1,4 +1,5 @@
 import importlib.util
+import itertools
 from dataclasses import replace
 
 import numpy as np
@@ -154,7 +155,8 @@ def test_a_difference_within_noise_is_a_tie():
     assert rows[0]["landmark_error"] < rows[1]["landmark_error"]
 
 
-def test_a_run_that_a_clock_ended_repeats_exactly():
+def test_a_run_that_a_clock_ended_repeats_exactly(monkeypatch):
+    monkeypatch.setattr("aias_app.correspondence.search.clock", itertools.count(0, 0.004).__next__)
     run = runs.completed(FEMURS, runs.plan(unguided("mdl-classic", time_limit=0.02)))
     assert not run.converged
     again = runs.completed(FEMURS, runs.again(run, stale=False))

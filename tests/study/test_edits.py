@@ -3,11 +3,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from aias_app.curves.curve import Curve
 from aias_app.errors import InputError
 from aias_app.study import edits, relink
 from aias_app.study.change import Change
 from aias_app.study.film import Calibration
 from aias_app.study.outline import Outline
+from aias_app.study.run import fingerprint
 from aias_app.study.state import Study
 
 POINTS = [(0, 0), (10, 0), (10, 10), (0, 10)]
@@ -26,6 +28,25 @@ def pelvis():
 def test_films_are_added_once_under_distinct_names_in_natural_order():
     study = with_films("/a/hip10.png", "/a/hip2.png", "/a/IM1", "/b/IM1", "/a/../a/hip2.png")
     assert list(study.films) == ["a_IM1", "b_IM1", "hip2", "hip10"]
+
+
+def test_films_of_one_name_are_told_apart_by_the_folder_that_differs():
+    study = with_films("/x/p0/S1/IM1", "/x/p1/S1/IM1")
+    assert list(study.films) == ["p0_IM1", "p1_IM1"]
+    later = edits.add_films(study, [Path("/x/p2/S1/IM1")])
+    assert list(later.films) == ["p0_IM1", "p1_IM1", "p2_IM1"]
+
+
+def test_closing_a_trimmed_curve_leaves_off_what_was_trimmed(pelvis):
+    study = edits.update_outlines(pelvis, "left", trim=(0.1, 0.9))
+    closed = edits.set_closed(study, "left", True).outlines["left"]
+    assert closed.closed
+    np.testing.assert_allclose(closed.points, [(3, 0), (10, 0), (10, 10), (3, 10)])
+
+
+def test_a_name_that_is_no_valid_unicode_has_a_fingerprint():
+    first, second = (fingerprint([Curve(name, POINTS)]) for name in ("h\udce4", "h\udcf6"))
+    assert first != second
 
 
 def test_adding_overwrites_nothing(pelvis):

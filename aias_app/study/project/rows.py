@@ -5,7 +5,6 @@ The keys are the names of the fields. To rename a field is to change the format.
 
 import io
 import json
-import os
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
@@ -13,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from aias_app.correspondence.settings import Settings
+from aias_app.formats.files import path_from
 from aias_app.study.edits import absolute
 from aias_app.study.film import Calibration, Film
 from aias_app.study.outline import Outline
@@ -29,7 +29,7 @@ def encode(thing: Any, folder: Path) -> tuple[str, bytes]:
     """Images are referred to from `folder`, where the project lies."""
     details, numbers = thing, b""
     if isinstance(thing, Film):
-        details = _plain(thing) | {"path": _relative(thing.path, folder)}
+        details = _plain(thing) | {"path": path_from(folder, thing.path)}
     elif isinstance(thing, Outline):
         details = _plain(thing)
         numbers = details.pop("handles").astype("<f8").tobytes()
@@ -68,11 +68,6 @@ def _plain(thing: Any) -> Any:
     if type(thing) in _FIELDS:
         return {name: getattr(thing, name) for name in _FIELDS[type(thing)]}
     return dict(thing)
-
-
-def _relative(path: Path, folder: Path) -> str:
-    on_same_drive = path.anchor == folder.anchor
-    return Path(os.path.relpath(path, folder) if on_same_drive else path).as_posix()
 
 
 _JSON = json.JSONEncoder(default=_plain, separators=(",", ":"))
