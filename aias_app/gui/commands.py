@@ -34,21 +34,22 @@ class Commands(QObject):
     def _fill_file(self) -> None:
         window, make = self._window, partial(action, self)
         menus, project = window.menus, window.project
-        self.recent = QMenu("Open &Recent", window)
+        self.recent = QMenu("Open &recent", window)
         menus["File"].aboutToShow.connect(self._list_recent)
         samples = [make(s.title, partial(project.open_sample, n)) for n, s in SAMPLES.items()]
         menus.add(
             "File",
             [
-                make("&New Project", project.new, ["Ctrl+N", "Ctrl+W"]),
-                make("&Open Project…", project.choose_and_open, Keys.Open),
+                make("&New project", project.new, ["Ctrl+N", "Ctrl+W"]),
+                make("&Open a project…", project.choose_and_open, Keys.Open),
+                make("Open a mo&del…", window.choose_model),
                 self.recent.menuAction(),
-                menu_of(window, samples, "Open Sam&ple").menuAction(),
+                menu_of(window, samples, "Open a sam&ple").menuAction(),
             ],
         )
         saving = [
             make("&Save", project.save, Keys.Save),
-            make("Save &As…", project.save_as, "Ctrl+Shift+S"),
+            make("Save &as…", project.save_as, "Ctrl+Shift+S"),
         ]
         menus.add("File", saving)
         menus.add("File", [menus["Import"].menuAction(), menus["Export"].menuAction()])
@@ -63,7 +64,7 @@ class Commands(QObject):
         self.undo = make("Undo", self._document.undo, Keys.Undo)
         self.redo = make("Redo", self._document.redo, ["Ctrl+Shift+Z", "Ctrl+Y"])
         rest = [
-            make("Select &All", window.listing.table.selectAll, Keys.SelectAll),
+            make("Select &all", window.listing.table.selectAll, Keys.SelectAll),
             make("&Find", window.listing.find_text, Keys.Find),
         ]
         window.menus.add("Edit", [self.undo, self.redo, None, *rest])
@@ -92,7 +93,7 @@ class Commands(QObject):
         step = window.listing.step
         self.next = make("&Next", partial(step, 1), ["N", "PgDown"], "chevron-down")
         self.previous = make("&Previous", partial(step, -1), ["P", "PgUp"], "chevron-up")
-        note = make("Edit N&ote", window.listing.details.edit_note, "Ctrl+E")
+        note = make("Edit n&ote", window.listing.details.edit_note, "Ctrl+E")
         window.menus.add("Curve", [self.next, self.previous, note])
         window.menus.add("Curve", CurveActions.of(self._document).entries)
         window.listing.add_buttons([self.previous, self.next])
@@ -105,7 +106,7 @@ class Commands(QObject):
             self.recent.addAction(action(self.recent, literal(str(path)), reopen))
         self.recent.setEnabled(not self.recent.isEmpty())
         self.recent.addSeparator()
-        self.recent.addAction(action(self.recent, "Clear This List", partial(home.set_recent, [])))
+        self.recent.addAction(action(self.recent, "Clear this list", partial(home.set_recent, [])))
 
     def _enable(self) -> None:
         history = self._document.history

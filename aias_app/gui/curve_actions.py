@@ -33,25 +33,25 @@ class CurveActions(QObject):
         super().__init__(document)
         self._document = document
         make = partial(action, self)
-        self.left = make("&Left Side", partial(self.set_side, "left"), "L")
-        self.right = make("&Right Side", partial(self.set_side, "right"), "R")
-        self.no_side = make("No Side", partial(self.set_side, None))
-        self.check = make("Mark as &Checked", partial(self.set_status, "checked"), "C")
-        self.traced = make("Mark as Traced", partial(self.set_status, "traced"))
-        self.to_do = make("Mark as To Do", partial(self.set_status, "to do"))
+        self.left = make("&Left side", partial(self.set_side, "left"), "L")
+        self.right = make("&Right side", partial(self.set_side, "right"), "R")
+        self.no_side = make("No side", partial(self.set_side, None))
+        self.check = make("Mark as &checked", partial(self.set_status, "checked"), "C")
+        self.traced = make("Mark as traced", partial(self.set_status, "traced"))
+        self.to_do = make("Mark as to do", partial(self.set_status, "to do"))
         self.exclude = make("E&xclude…", self._exclude, "X")
-        self.include = make("&Include Again", self._include, "Shift+X")
-        self.reverse = make("Re&verse Direction", partial(self._edit, "Reverse", edits.reverse))
-        self.close = make("Close Curve", partial(self._edit, "Close", edits.set_closed, True))
-        self.open = make("Open Curve", partial(self._edit, "Open", edits.set_closed, False))
-        self.group = make("Set &Group…", self._set_group)
+        self.include = make("&Include again", self._include, "Shift+X")
+        reverse = partial(self._edit, "Reverse", edits.reverse)
+        self.reverse = make("Re&verse direction", reverse, "V", tip="Swap the two ends")
+        self.close = make("", self._close_or_open, "O", tip="Join the two ends, or part them")
+        self.group = make("Set &group…", self._set_group)
         self.rename = make("Rena&me…", self._rename, "F2")
         self.delete = make("&Delete", self._delete)
-        self.remove_film = make("Remove Image from Project", self._remove_films)
+        self.remove_film = make("Remove image from project", self._remove_films)
         self.entries: list[QAction | None] = [
             *(self.check, self.traced, self.to_do, self.exclude, self.include, None),
             *(self.left, self.right, self.no_side, None),
-            *(self.reverse, self.close, self.open, None),
+            *(self.reverse, self.close, None),
             *(self.group, self.rename, self.delete, self.remove_film),
         ]
         document.selection_changed.connect(self._enable)
@@ -95,8 +95,8 @@ class CurveActions(QObject):
             each.setEnabled(bool(outlines or films))
         statuses = {each.status for each in outlines} | {each.status for each in films}
         self.include.setEnabled("excluded" in statuses)
-        self.close.setEnabled(any(not outline.closed for outline in outlines))
-        self.open.setEnabled(any(outline.closed for outline in outlines))
+        self.close.setEnabled(bool(outlines))
+        self.close.setText("Open curve" if self._all_closed() else "Close curve")
         self.delete.setEnabled(bool(outlines or self._bare_films()))
         self.remove_film.setEnabled(bool(films))
 
@@ -114,6 +114,14 @@ class CurveActions(QObject):
         names = [*outlines, *films]
         if self._document.edit(label, edit):
             self._document.say(f"{label}: {names[0] if len(names) == 1 else ' and '.join(counts)}")
+
+    def _all_closed(self) -> bool:
+        outlines, names = self._document.study.outlines, self._document.selection
+        return bool(names) and all(outlines[name].closed for name in names)
+
+    def _close_or_open(self) -> None:
+        closed = not self._all_closed()
+        self._edit("Close" if closed else "Open", edits.set_closed, closed)
 
     def _exclude(self) -> None:
         study = self._document.study

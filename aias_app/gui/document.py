@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
 
 from PySide6.QtCore import QObject, Signal
 
@@ -12,6 +13,9 @@ from aias_app.study.change import Change
 from aias_app.study.history import History
 from aias_app.study.outline import Outline
 from aias_app.study.state import Study
+
+if TYPE_CHECKING:
+    from aias_app.model.result import Result
 
 Level = Literal["info", "warning", "error"]
 
@@ -37,6 +41,9 @@ class Document(QObject):
     step_requested = Signal(int)  # to the next (1) or previous (-1) row of the list as shown
     page_requested = Signal(str)  # "Annotate", "Model" or "Compare"
     filter_requested = Signal(str)  # one of the list's views, such as "To review" or "Flagged"
+    model_wanted = Signal()  # the user is to be asked for a model file
+    model_chosen = Signal(Path)
+    tracing_model_changed = Signal()
     import_requested = Signal(list)  # paths of files and folders that hold curves or images
 
     def __init__(self, study: Study | None = None) -> None:
@@ -53,7 +60,8 @@ class Document(QObject):
         self.film: str | None = None
         self.upcoming: tuple[str, ...] = ()  # the films next to this one in the list
         self.missing: frozenset[str] = frozenset()  # films whose image is not where it was
-        self.result: Any = None  # the Model page's newest model
+        self.result: Result | None = None  # the Model page's newest model
+        self.tracing_model: Path | None = None  # an open model file that can search images
         self._flags: dict[str, Mapping[str, str]] = {}
 
     @property
@@ -99,7 +107,7 @@ class Document(QObject):
         change = Change.between(self.study, study)
         self.study, self.history, self.result, self._flags = study, History(), None, {}
         self.selection, self.selected_films, self.current, self.film = (), (), None, None
-        self.upcoming, self.missing = (), frozenset()
+        self.upcoming, self.missing, self.tracing_model = (), frozenset(), None
         self.revision += 1
         self.curves_revision += 1
         self.was_reset.emit()
@@ -132,9 +140,13 @@ class Document(QObject):
         self.missing = frozenset(films)
         self.flags_changed.emit()
 
-    def set_result(self, result: Any) -> None:
+    def set_result(self, result: "Result | None") -> None:
         self.result = result
         self.result_changed.emit()
+
+    def set_tracing_model(self, path: Path | None) -> None:
+        self.tracing_model = path
+        self.tracing_model_changed.emit()
 
     def say(self, text: str) -> None:
         """Show a line in the status bar for a few seconds."""

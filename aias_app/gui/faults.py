@@ -92,7 +92,7 @@ class Faults(QObject):
             f"the report to the makers. It holds no names and no data, and is kept in {log_path()}."
         )
         box.setDetailedText(text)
-        copy = box.addButton("Copy Report and Close", QMessageBox.ButtonRole.ActionRole)
+        copy = box.addButton("Copy report and close", QMessageBox.ButtonRole.ActionRole)
         copy.clicked.connect(lambda: QApplication.clipboard().setText(text))
         box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Close))
         return box

@@ -37,7 +37,7 @@ class Help(QObject):
         for first in pages[:1]:
             first.setShortcut(QKeySequence("F1"))
         window.menus.add("Help", pages)
-        log = action(self, "Error &Log", self._show_log)
+        log = action(self, "Error &log", self._show_log)
         window.menus.add("Help", [log, action(self, "&About AIAS", self.about)])
 
     def read(self, page: str) -> None:

@@ -43,6 +43,7 @@ class Job(QObject):
         self.title = title
         self.running = True
         self.stopping = False
+        self.exports = False  # the user waits for a file from it
         self._handlers = handlers
         self._items: deque[Any] = deque()
         self._count = self._count_shown = (0, 0)
@@ -115,12 +116,12 @@ class Job(QObject):
             steps.close()
 
     def _deliver(self) -> None:
-        if self._count != self._count_shown:
-            self._count_shown = self._count
-            self.progressed.emit(*self._count_shown)
         items = [self._items.popleft() for _ in range(len(self._items))]
         if items and self._handlers.on_items:
             self._handlers.on_items(items)
+        if self._count != self._count_shown:
+            self._count_shown = self._count
+            self.progressed.emit(*self._count_shown)
 
     def _finish(self) -> None:
         if not self.running:

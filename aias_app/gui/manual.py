@@ -37,7 +37,7 @@ def contents() -> dict[str, str]:
 class Manual(QWidget):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, Qt.WindowType.Window)
-        self.setWindowTitle("AIAS Manual")
+        self.setWindowTitle("AIAS manual")
         self._contents = contents()
         self.index = QListWidget()
         self.index.setWordWrap(True)

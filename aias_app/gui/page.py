@@ -1,7 +1,5 @@
 """What the window expects of each of its steps."""
 
-from pathlib import Path
-
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
@@ -20,7 +18,3 @@ class Page(QWidget):
         super().__init__()
         self.document = document
         self.menus: dict[str, list[QAction | None]] = {}
-
-    def open_file(self, path: Path) -> None:
-        """Take a file of a kind that `pages.OPENERS` gives to this page."""
-        self.document.complain(f"{path.name} cannot be opened here.")

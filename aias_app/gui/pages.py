@@ -14,10 +14,6 @@ PAGES = {
     "Model": "aias_app.gui.modelling.page:ModelPage",
     "Compare": "aias_app.gui.compare.page:ComparePage",
 }
-# Each is called with the window, once, just after it shows.
-PARTS = ("aias_app.gui.importing.importer:install",)
-# Files that a page opens itself, with its `open_file`.
-OPENERS = {".aiasmodel": "Model"}
 
 
 class Pages(QStackedWidget):

@@ -1,4 +1,4 @@
-"""New, Open, Save As and Close, and what the user is told when a save fails."""
+"""New, Open, Save as and Close, and what the user is told when a save fails."""
 
 from datetime import datetime
 from functools import partial
@@ -8,9 +8,9 @@ from PySide6.QtCore import QLockFile, QObject
 from PySide6.QtWidgets import QWidget
 
 from aias_app.gui import home
+from aias_app.gui.dialogs import ask, choose_file, choose_target
 from aias_app.gui.document import Document
 from aias_app.gui.saver import Saver
-from aias_app.gui.widgets import ask, choose_file, choose_target
 from aias_app.study.project.file import SUFFIX, ProjectFile, located
 from aias_app.study.samples import open_sample
 from aias_app.study.state import Study
@@ -72,6 +72,10 @@ class Project(QObject):
 
     def may_leave(self) -> bool:
         """See that the work is in a file, or that the user wants it gone."""
+        if any(job.exports and not job.stopping for job in self._document.jobs.running):
+            detail = "If you leave now, its file is not written."
+            if not ask(self._window, "An export is still running.", detail, ["Leave anyway"]):
+                return False
         self.saver.flush()
         if self.saver.trouble:
             self.saver.save()
@@ -79,7 +83,7 @@ class Project(QObject):
         if not self.saver.unsaved:
             return True
         detail = self.saver.trouble or "This work has no project file yet."
-        answer = ask(self._window, f"Save {self.saver.name}?", detail, ["Save As…", "Discard"])
+        answer = ask(self._window, f"Save {self.saver.name}?", detail, ["Save as…", "Discard"])
         if answer == "Discard":
             self.saver.flush()
             self.saver.discard_draft()
@@ -125,7 +129,7 @@ class Project(QObject):
         if lock is None:
             if self._turn_to(f"{name} (copy)", file.study):
                 text = f"{file.path.name} is open in another window, so this is a copy of it."
-                self._document.notify(text, {"Save As…": self.save_as}, "warning", "copy")
+                self._document.notify(text, {"Save as…": self.save_as}, "warning", "copy")
         elif self._turn_to(name, file.study, file, lock) and not is_draft:
             home.set_recent([file.path, *home.recent()])
 
@@ -160,9 +164,9 @@ class Project(QObject):
             self._told = text
             self._document.dismiss("unsaved")
             if text:
-                buttons = {"Save As…": self.save_as}
+                buttons = {"Save as…": self.save_as}
                 if saver.conflict and self.path:
-                    buttons["Open Their Version"] = partial(self._read, self.path)
+                    buttons["Open their version"] = partial(self._read, self.path)
                 self._document.notify(text, buttons, "error", "unsaved")
 
 

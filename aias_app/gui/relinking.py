@@ -8,9 +8,10 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from aias_app.formats.files import files_in
+from aias_app.gui.dialogs import choose_file, choose_folder
 from aias_app.gui.document import Document
 from aias_app.gui.jobs import Job
-from aias_app.gui.widgets import action, choose_file, choose_folder
+from aias_app.gui.widgets import action
 from aias_app.study import edits, relink
 from aias_app.study.change import Change
 from aias_app.words import counted
@@ -21,8 +22,8 @@ class Relinking(QObject):
         super().__init__(window)
         self._document, self._window = document, window
         self._check: Job | None = None
-        self.find_all = action(self, "Find &Moved Images…", self._choose_folder)
-        self.find_one = action(self, "&Locate This Image…", self._choose_file)
+        self.find_all = action(self, "Find &moved images…", self._choose_folder)
+        self.find_one = action(self, "&Locate this image…", self._choose_file)
         document.was_reset.connect(self.check)
         document.changed.connect(self._changed)
         document.selection_changed.connect(self._enable)
@@ -71,7 +72,7 @@ class Relinking(QObject):
             example = document.study.films[min(document.missing)].path
             others = len(document.missing) - 1
             text = f"{example} and {counted(others, 'other image')}" if others else str(example)
-            buttons = {"Find in a Folder…": self._choose_folder}
+            buttons = {"Find in a folder…": self._choose_folder}
             document.notify(
                 f"Not found: {text}. The curves are safe.", buttons, "warning", "missing"
             )
@@ -82,7 +83,7 @@ class Relinking(QObject):
         elif self._document.missing:
             self._document.complain(
                 f"{folder} holds no sure match. If an image was renamed, or its name occurs twice, "
-                "select it and use File > Locate This Image."
+                "select it and use File > Locate this image."
             )
 
     def _choose_folder(self) -> None:

@@ -2,11 +2,17 @@
 
 import html
 from collections.abc import Callable, Iterable, Sequence
-from pathlib import Path
 
-from PySide6.QtCore import QObject, QSettings, Qt
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QFileDialog, QLabel, QMenu, QMessageBox, QPushButton, QWidget
+from PySide6.QtWidgets import (
+    QComboBox,
+    QLabel,
+    QMenu,
+    QPushButton,
+    QToolButton,
+    QWidget,
+)
 
 from aias_app.gui import theme
 
@@ -46,6 +52,23 @@ def button(text: str, slot: Callable[[], object], icon: str = "", role: str = ""
     return made
 
 
+def tool(offered: QAction, text: bool = True) -> QToolButton:
+    made = QToolButton()
+    made.setDefaultAction(offered)
+    if text:
+        made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    return made
+
+
+def combo_box(name: str, options: Iterable[str] = ()) -> QComboBox:
+    """A click on it leaves the keys where they were, so that the next letter is still a command."""
+    made = QComboBox()
+    made.setAccessibleName(name)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    made.addItems(list(options))
+    return made
+
+
 def menu_of(parent: QWidget, actions: Iterable[QAction | None], title: str = "") -> QMenu:
     """None is a separator."""
     menu = QMenu(title, parent)
@@ -69,55 +92,3 @@ def tooltip(text: str) -> str:
 def literal(text: str) -> str:
     """For a menu, a button or a tab, where & would underline the next letter."""
     return text.replace("&", "&&")
-
-
-def ask(parent: QWidget, question: str, detail: str, answers: Sequence[str]) -> str | None:
-    """The answer chosen, of which the first is the default; None for Cancel."""
-    box = QMessageBox(QMessageBox.Icon.NoIcon, "AIAS", f"{question}\n\n{detail}", parent=parent)
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    buttons = [box.addButton(answer, QMessageBox.ButtonRole.AcceptRole) for answer in answers]
-    box.addButton(QMessageBox.StandardButton.Cancel)
-    box.setDefaultButton(buttons[0])
-    box.exec()
-    box.deleteLater()
-    clicked = box.clickedButton()
-    return next((a for a, each in zip(answers, buttons, strict=True) if each is clicked), None)
-
-
-def choose_files(parent: QWidget, title: str, kinds: str = "") -> list[Path]:
-    names, _ = QFileDialog.getOpenFileNames(parent, title, _last_folder(), kinds)
-    return [_remember(Path(name)) for name in names]
-
-
-def choose_file(parent: QWidget, title: str, kinds: str = "") -> Path | None:
-    name, _ = QFileDialog.getOpenFileName(parent, title, _last_folder(), kinds)
-    return _remember(Path(name)) if name else None
-
-
-def choose_folder(parent: QWidget, title: str) -> Path | None:
-    name = QFileDialog.getExistingDirectory(parent, title, _last_folder())
-    return _remember(Path(name)) if name else None
-
-
-def choose_target(parent: QWidget, title: str, name: str, kinds: str) -> Path | None:
-    """A file to write, of `kinds` such as "CSV (*.csv);;Excel (*.xlsx)", with its extension."""
-    chosen, kind = QFileDialog.getSaveFileName(parent, title, f"{_last_folder()}/{name}", kinds)
-    if not chosen:
-        return None
-    path = _remember(Path(chosen))
-    if path.suffix and f"*{path.suffix.lower()}" in kinds:
-        return path
-    # The dialog has asked about replacing another name than the one that will be written.
-    path = path.with_name(path.name + (kind or kinds).split("*")[1].split(")")[0].strip())
-    if path.exists() and not ask(parent, f"{path.name} exists.", "Replace it?", ["Replace"]):
-        return None
-    return path
-
-
-def _last_folder() -> str:
-    return str(QSettings().value("folder", str(Path.home())))
-
-
-def _remember(path: Path) -> Path:
-    QSettings().setValue("folder", str(path.parent))
-    return path

@@ -2,25 +2,24 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from pkgutil import resolve_name
 
-from PySide6.QtCore import QMimeData, QSettings, QSize, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtCore import QEvent, QMimeData, QSettings, QSize, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QVBoxLayout, QWidget
 
-from aias_app.gui import theme
+from aias_app.gui import keys, theme
 from aias_app.gui.commands import Commands
+from aias_app.gui.dialogs import MODEL_KINDS, MODEL_SUFFIX, choose_file, choose_files, choose_folder
 from aias_app.gui.document import Document
 from aias_app.gui.help import Help
 from aias_app.gui.listing.panel import Listing
 from aias_app.gui.menus import Menus
 from aias_app.gui.notices import Notices
-from aias_app.gui.pages import OPENERS, PARTS, Pages
+from aias_app.gui.pages import Pages
 from aias_app.gui.project import Project
 from aias_app.gui.relinking import Relinking
 from aias_app.gui.status import StatusBar
 from aias_app.gui.welcome import Welcome
-from aias_app.gui.widgets import choose_files, choose_folder
 from aias_app.study.project.file import is_project
 
 SIZE = QSize(1366, 730)
@@ -62,8 +61,9 @@ class Window(QMainWindow):
 
     def install_parts(self) -> None:
         """Load what the first sight of the window does not need."""
-        for part in PARTS:
-            resolve_name(part)(self)
+        from aias_app.gui.importing import importer
+
+        importer.install(self)
 
     def open_paths(self, paths: Iterable[Path]) -> None:
         """Open a project, or add curves and images to this one."""
@@ -74,10 +74,10 @@ class Window(QMainWindow):
             else:
                 self.document.complain(f"{projects[0].name} is a project: open it by itself.")
             return
-        for path in paths:
-            if page := OPENERS.get(path.suffix.lower()):
-                self.pages.turn_to(page).open_file(path)
-        if rest := [path for path in paths if path.suffix.lower() not in OPENERS]:
+        if models := [path for path in paths if path.suffix.lower() == MODEL_SUFFIX]:
+            self.pages.turn_to("Model")
+            self.document.model_chosen.emit(models[-1])
+        if rest := [path for path in paths if path not in models]:
             self.document.import_requested.emit(rest)
 
     def choose_files(self) -> None:
@@ -87,10 +87,20 @@ class Window(QMainWindow):
         if folder := choose_folder(self, "Add a folder of images or curves"):
             self.open_paths([folder])
 
+    def choose_model(self) -> None:
+        if path := choose_file(self, "Open a model", MODEL_KINDS):
+            self.open_paths([path])
+
     def arrange(self) -> None:
         working = bool(self.pages.name)
         self.pages.bar.setVisible(working)
         self.listing.setVisible(working and self.commands.show_list.isChecked())
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            event.setAccepted(keys.keeps(self.focusWidget(), event))
+            return True
+        return super().event(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _local_paths(event.mimeData()):
@@ -131,11 +141,13 @@ class Window(QMainWindow):
         self.pages.turned.connect(self.arrange)
         self.project.saver.changed.connect(self._entitle)
         document.page_requested.connect(self.pages.turn_to)
+        document.model_wanted.connect(self.choose_model)
         document.was_reset.connect(self._opened)
         document.changed.connect(self._changed)
         welcome.files_wanted.connect(self.choose_files)
         welcome.folder_wanted.connect(self.choose_folder)
         welcome.project_wanted.connect(self.project.choose_and_open)
+        welcome.model_wanted.connect(self.choose_model)
         welcome.sample_chosen.connect(self.project.open_sample)
         welcome.recent_chosen.connect(self.project.open)
 

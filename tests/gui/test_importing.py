@@ -88,7 +88,7 @@ def test_the_preview_names_what_was_skipped_and_keeps_the_rest(qtbot, window, fo
 def test_the_preview_by_dialog_can_be_cancelled(qtbot, window, folder, monkeypatch):
     chosen = [str(path) for path in folder.iterdir()]
     monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: (chosen, ""))
-    trigger(window, "Import", "Curves, with Preview…")
+    trigger(window, "Import", "Curves, with preview…")
     preview = shown(window, Preview)
     assert list(preview.questions.boxes) == ["closed"]
     assert np.isfinite(preview.sketch.line.getData()[0]).sum() == 3 * len(ARCH)
@@ -179,7 +179,7 @@ def test_export_keeps_ids_apart_and_spares_an_earlier_one(
     window.document.edit("Exclude", edits.set_status, "7", "excluded", "=1+1")
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path))
     monkeypatch.setattr(exporter, "ask", lambda *question: question[-1][0])
-    trigger(window, "Export", "Curves and Annotations…")
+    trigger(window, "Export", "Curves and annotations…")
     confirm(qtbot, window, shown(window, exporter.ExportDialog))
     out = tmp_path / "export 1"
     again = read_curves([out], ReadOptions())

@@ -116,7 +116,7 @@ def test_unnamed_work_is_offered_back_and_can_be_named(open_window, answer, tmp_
     window.project.offer_drafts()
     press(window, "Recover")
     assert list(window.document.study.outlines) == ["a"]
-    answer("Save As…", tmp_path / "named")
+    answer("Save as…", tmp_path / "named")
     assert window.close()
     assert names(tmp_path / "named.aias") == ["a"]
     assert home.abandoned_drafts() == []
@@ -124,7 +124,7 @@ def test_unnamed_work_is_offered_back_and_can_be_named(open_window, answer, tmp_
 
 
 @pytest.mark.parametrize(
-    ("reply", "closes"), [(None, False), ("Save As…", False), ("Discard", True)]
+    ("reply", "closes"), [(None, False), ("Save as…", False), ("Discard", True)]
 )
 def test_unnamed_work_goes_only_when_discarded(window, answer, reply, closes):
     add(window, "a")
@@ -170,7 +170,7 @@ def test_a_second_window_gets_a_copy_and_cannot_overwrite(open_window, path, ans
     add(first, "mine")
     add(second, "theirs")
     answer(target=path)
-    press(second, "Save As…")
+    press(second, "Save as…")
     assert "Not saved" in second.notices.texts[0]
     assert names(path) == ["first", "mine"]
 
@@ -181,8 +181,8 @@ def test_a_save_from_another_computer_is_not_overwritten(window, path, answer):
     other.save(edits.add_outlines(other.study, [Outline("theirs", POINTS)]))
     add(window, "mine")
     assert "changed by someone else" in window.notices.texts[0]
-    answer("Save As…", path.with_name("b.aias"))
-    press(window, "Open Their Version")
+    answer("Save as…", path.with_name("b.aias"))
+    press(window, "Open their version")
     assert list(window.document.study.outlines) == names(path) == ["first", "theirs"]
     assert names(path.with_name("b.aias")) == ["first", "mine"]
 
@@ -227,7 +227,7 @@ def test_a_project_deleted_while_open_can_be_saved_again(window, path, answer):
     path.unlink()
     add(window, "second")
     answer(target=path)
-    press(window, "Save As…")
+    press(window, "Save as…")
     assert names(path) == ["first", "second"]
 
 
@@ -239,7 +239,7 @@ def test_moved_images_are_noticed_and_relinked(window, tmp_path, monkeypatch):
     new = Path(shutil.move(old, tmp_path / "new"))
     assert opened(window, path).document.missing == {"a", "b"}
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path))
-    press(window, "Find in a Folder…")
+    press(window, "Find in a folder…")
     assert (window.document.missing, window.notices.texts) == (set(), [])
     assert read_project(path).films["b"].path == new / "b.png"
     window.document.undo()

@@ -34,17 +34,17 @@ class ScalePanel(QWidget):
         super().__init__()
         self._editor = editor = page.editor
         self._gauges = [
-            page.add_tool(RulerTool(editor, self._ask), "Calibrate with a &Ruler", "K", "ruler"),
+            page.add_tool(RulerTool(editor, self._ask), "Calibrate with a &ruler", "K", "ruler"),
             page.add_tool(
                 BallTool(editor, self._ask),
-                "Calibrate with a Marker &Ball",
+                "Calibrate with a marker &ball",
                 "B",
                 "diameter-outline",
             ),
         ]
         self._by_header = [
-            action(self, "Calibrate by &Magnification…", partial(self._open, MagnificationDialog)),
-            action(self, "Calibrate from the &Header…", partial(self._open, HeaderDialog)),
+            action(self, "Calibrate by &magnification…", partial(self._open, MagnificationDialog)),
+            action(self, "Calibrate from the &header…", partial(self._open, HeaderDialog)),
         ]
         for each in self._gauges:
             page.bar.removeAction(each)

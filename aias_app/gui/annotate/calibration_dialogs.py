@@ -14,7 +14,7 @@ from aias_app.gui.annotate.editor import Editor
 from aias_app.gui.widgets import label
 from aias_app.study import calibrating
 from aias_app.study.film import Calibration, header_calibration
-from aias_app.words import counted
+from aias_app.words import counted, listed
 
 _USUAL = {"ruler": 100.0, "marker ball": 25.0, "magnification": 1.18}
 
@@ -79,8 +79,7 @@ class _Dialog(QDialog):
             document.say(f"Calibrated {counted(len(found), 'image')}.")
             document.dismiss("calibration")
             if left := [name for name in films if name not in found]:
-                names = ", ".join(left[:3]) + (f" and {len(left) - 3:,} more" if left[3:] else "")
-                text = f"Left unchanged: {names}. The header {passed_over}."
+                text = f"Left unchanged: {listed(left, 3)}. The header {passed_over}."
                 document.notify(text, level="warning", key="calibration")
 
         document.jobs.start(

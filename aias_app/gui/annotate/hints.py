@@ -8,6 +8,9 @@ from PySide6.QtWidgets import QLabel, QSizePolicy
 
 from aias_app.gui import theme
 
+# Brackets within quotation marks are part of a user's name for something.
+_KEY = re.compile(r" ?\[([\w+ -]{1,12})\] ?(?![^“]*”)")
+
 
 class Hints(QLabel):
     """Always two lines high, so that a longer hint never moves the image under the pointer."""
@@ -27,4 +30,4 @@ class Hints(QLabel):
     def _render(self) -> None:
         style = f"background: {theme.colours().line}; font-weight: 600"
         cap = rf"&nbsp; <span style='{style}'>&nbsp;\1&nbsp;</span>&nbsp;"
-        self.setText(re.sub(r" ?\[([\w+ -]{1,12})\] ?", cap, html.escape(self.hint)))
+        self.setText(_KEY.sub(cap, html.escape(self.hint)))

@@ -38,7 +38,7 @@ def install(page: "AnnotatePage") -> None:
     pick = page.add_tool(tool, "Landmarks", "M", "map-marker-outline", "Place landmarks")
     panel = LandmarkPanel(page, tool)
     page.add_panel("Landmarks", panel)
-    page.menus.setdefault("Edit", []).append(action(page, "Landmark &Template…", panel.revise))
+    page.menus.setdefault("Edit", []).append(action(page, "Landmark &template…", panel.revise))
     pick.toggled.connect(panel.set_open)
 
 

@@ -2,32 +2,25 @@
 
 from collections.abc import Iterable
 from functools import partial
-from importlib import import_module
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea, QToolBar, QVBoxLayout, QWidget
 
 from aias_app.gui import theme
+from aias_app.gui.annotate import calibration, editing, landmarks, shaping, tracing, viewing
 from aias_app.gui.annotate.canvas import Canvas
 from aias_app.gui.annotate.editor import Editor
 from aias_app.gui.annotate.hints import Hints
 from aias_app.gui.annotate.tool import Tool
+from aias_app.gui.autotrace import panel as autotrace
 from aias_app.gui.document import Document
+from aias_app.gui.measurements import panel as measurements
 from aias_app.gui.page import Page
 from aias_app.gui.widgets import action, label
 
 # Each module's `install(page)` adds its tools, actions and panels, in this order.
-PLUGINS = (
-    "aias_app.gui.annotate.editing",
-    "aias_app.gui.annotate.tracing",
-    "aias_app.gui.annotate.landmarks",
-    "aias_app.gui.annotate.shaping",
-    "aias_app.gui.annotate.calibration",
-    "aias_app.gui.annotate.viewing",
-    "aias_app.gui.autotrace.panel",
-    "aias_app.gui.measurements.panel",
-)
+_PARTS = (editing, tracing, landmarks, shaping, calibration, viewing, autotrace, measurements)
 PANEL_WIDTH = 256
 
 
@@ -58,8 +51,8 @@ class AnnotatePage(Page):
         grid.addWidget(self.hints, 2, 0)
         grid.addWidget(column, 1, 1, 2, 1)
 
-        for name in PLUGINS:
-            import_module(name).install(self)
+        for part in _PARTS:
+            part.install(self)
         self.use(None)
         editor.tool_done.connect(partial(self.use, None))
         editor.changed.connect(self._show_hint)

@@ -12,7 +12,7 @@ from aias_app.gui.annotate import editing
 from aias_app.gui.annotate.tool import Pointer
 from aias_app.gui.curve_actions import CurveActions
 from aias_app.gui.widgets import action, button, label
-from aias_app.study import edits, reshape
+from aias_app.study import reshape
 from aias_app.study.outline import WHOLE, Outline
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 def install(page: "AnnotatePage") -> None:
     panel = CurvePanel(page)
     page.add_panel("Curve", panel)
-    page.menus.setdefault("Tools", []).extend([None, *panel.commands])
+    page.menus["Curve"] = [panel.smooth]
     page.canvas.menu_requested.connect(panel.offer_menu)
 
 
@@ -31,20 +31,10 @@ class CurvePanel(QWidget):
         super().__init__()
         self._editor, self._canvas = page.editor, page.canvas
         self._shared = CurveActions.of(page.document)
-        self.commands = [
-            action(self, "Reverse Direction", self._reverse, "V", tip="Swap the two ends"),
-            action(
-                self, "Close Curve", self._open_or_close, "O", tip="Join the two ends, or part them"
-            ),
-            action(
-                self,
-                "Smooth Curve",
-                self._smooth,
-                "S",
-                tip="Make it a smooth curve with few points",
-            ),
-        ]
-        self.buttons = [button(each.text().split()[0], each.trigger) for each in self.commands]
+        tip = "Make it a smooth curve with few points"
+        self.smooth = action(self, "&Smooth curve", self._smooth, "S", tip=tip)
+        self.commands = [self._shared.reverse, self._shared.close, self.smooth]
+        self.buttons = [button("", each.trigger) for each in self.commands]
         self.note = label(role="muted", wrap=True)
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
@@ -65,25 +55,25 @@ class CurvePanel(QWidget):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
         def offer(text: str, change: Callable[[Outline], Outline]) -> None:
-            menu.addAction(text, lambda: editor.apply(text.capitalize(), change))
+            menu.addAction(text, lambda: editor.apply(text, change))
 
         if part := editing.part_at(outline, pointer):
             point = part.point
             if part.kind == "curve":
-                menu.addAction("Add Point", partial(editing.insert, editor, part))
+                menu.addAction("Add point", partial(editing.insert, editor, part))
             else:
-                what = "Landmark" if part.kind == "landmark" else "Point"
+                what = "landmark" if part.kind == "landmark" else "point"
                 menu.addAction(f"Delete {what}", partial(editing.delete, editor, part))
             if outline.closed:
-                offer("Start Here", lambda each: reshape.start_at(each, point))
-                offer("Open Here", lambda each: reshape.open_at(each, point))
+                offer("Start here", lambda each: reshape.start_at(each, point))
+                offer("Open here", lambda each: reshape.open_at(each, point))
             elif part.kind != "end":
-                offer("Start Here", lambda each: reshape.trim(each, 0, point))
-                offer("End Here", lambda each: reshape.trim(each, 1, point))
+                offer("Start here", lambda each: reshape.trim(each, 0, point))
+                offer("End here", lambda each: reshape.trim(each, 1, point))
         if outline.trim != WHOLE:
-            offer("Restore Trimmed Ends", lambda each: replace(each, trim=WHOLE))
+            offer("Restore trimmed ends", lambda each: replace(each, trim=WHOLE))
         if outline.closed and outline.keep_start:
-            offer("Find the Start Automatically", lambda each: replace(each, keep_start=False))
+            offer("Find the start automatically", lambda each: replace(each, keep_start=False))
         shared = self._shared
         for section in (self.commands, [shared.check, shared.exclude, shared.delete]):
             menu.addSeparator()
@@ -93,11 +83,9 @@ class CurvePanel(QWidget):
     def _refresh(self) -> None:
         outline, image = self._editor.outline, self._editor.image
         self.setEnabled(outline is not None)
-        for command in self.commands:
-            command.setEnabled(outline is not None)
-        verb = "Open" if outline and outline.closed else "Close"
-        self.commands[1].setText(f"{verb} Curve")
-        self.buttons[1].setText(verb)
+        self.smooth.setEnabled(outline is not None)
+        for each, command in zip(self.buttons, self.commands, strict=True):
+            each.setText(command.iconText().split()[0])
         note = ""
         if outline and outline.defect and outline.status != "to do":
             note = f"This curve {outline.defect}."
@@ -105,14 +93,6 @@ class CurvePanel(QWidget):
             note = f"The header says that this is the {image.laterality} side."
         self.note.setText(note)
         self.note.setVisible(bool(note))
-
-    def _reverse(self) -> None:
-        if name := self._editor.document.current:
-            self._editor.document.edit("Reverse", edits.reverse, name)
-
-    def _open_or_close(self) -> None:
-        verb = self.buttons[1].text()
-        self._editor.apply(verb, lambda each: replace(reshape.cut(each), closed=not each.closed))
 
     def _smooth(self) -> None:
         self._editor.apply("Smooth", reshape.smooth)

@@ -57,23 +57,23 @@ class Viewing(QObject):
         super().__init__(page)
         self._editor, self._canvas = editor, canvas = page.editor, page.canvas
         make = partial(action, self)
-        fit = make("&Fit to Window", self._fit, ["F", "Ctrl+0"], "fit-to-screen-outline")
+        fit = make("&Fit to window", self._fit, ["F", "Ctrl+0"], "fit-to-screen-outline")
         tip = "Zoom to this curve, and to each that follows"
-        self._close_up = close_up = make("Zoom to Cur&ves", self._frame, "Z", "magnify-scan", tip)
+        self._close_up = close_up = make("Zoom to cur&ves", self._frame, "Z", "magnify-scan", tip)
         close_up.setCheckable(True)
         self._invert = make("&Invert", self._flip, "I", "invert-colors")
         self._invert.setCheckable(True)
         page.add_actions([fit, close_up, self._invert])
-        window = page.add_tool(WindowTool(editor), "Brightness and Contrast", "W", "contrast-box")
+        window = page.add_tool(WindowTool(editor), "Brightness and contrast", "W", "contrast-box")
         for each in (fit, close_up, self._invert, window):
             each.setPriority(QAction.Priority.LowPriority)
         page.menus.setdefault("View", []).extend(
             [
-                make("Zoom In", partial(canvas.magnify, ZOOM_STEP), ["+", "=", "Ctrl++"]),
-                make("Zoom Out", partial(canvas.magnify, 1 / ZOOM_STEP), ["-", "Ctrl+-"]),
+                make("Zoom in", partial(canvas.magnify, ZOOM_STEP), ["+", "=", "Ctrl++"]),
+                make("Zoom out", partial(canvas.magnify, 1 / ZOOM_STEP), ["-", "Ctrl+-"]),
                 *(fit, close_up, None, self._invert),
-                make("&Reset Brightness and Contrast", self._reset, "Shift+W"),
-                make("&Hide or Show the Drawing", self._peek, "H"),
+                make("&Reset brightness and contrast", self._reset, "Shift+W"),
+                make("&Hide or show the drawing", self._peek, "H"),
             ]
         )
         self._invert.setEnabled(False)

@@ -1,28 +1,32 @@
 """The commands of automatic tracing, and the panel that says what to do next."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
-from aias_app.gui.annotate.page import AnnotatePage
 from aias_app.gui.autotrace.drop import DropTool
 from aias_app.gui.autotrace.refit import Refitter
 from aias_app.gui.autotrace.tracer import Tracer
 from aias_app.gui.autotrace.tutor import Tutor
-from aias_app.gui.widgets import action, button, choose_file, label
+from aias_app.gui.dialogs import choose_file
+from aias_app.gui.widgets import action, button, label
 from aias_app.study import automatic
 from aias_app.study.change import Change
 from aias_app.study.outline import Outline
 from aias_app.words import counted
 
+if TYPE_CHECKING:
+    from aias_app.gui.annotate.page import AnnotatePage
 
-def install(page: AnnotatePage) -> None:
+
+def install(page: "AnnotatePage") -> None:
     page.add_panel("Automatic tracing", AutotracePanel(page))
 
 
 class AutotracePanel(QWidget):
-    def __init__(self, page: AnnotatePage) -> None:
+    def __init__(self, page: "AnnotatePage") -> None:
         super().__init__()
         editor, self._page, self._document = page.editor, page, page.document
         self.tutor = tutor = Tutor(page.document, self)

@@ -14,10 +14,11 @@ from aias_app.formats.covariates import read_covariates
 from aias_app.formats.sheet import TABLE_KINDS
 from aias_app.gui.compare.lab import Lab
 from aias_app.gui.compare.view import View, chooser, fill
+from aias_app.gui.dialogs import choose_file
 from aias_app.gui.document import Document
 from aias_app.gui.jobs import Job
 from aias_app.gui.modelling.panel import Drawing, Panel
-from aias_app.gui.widgets import button, choose_file, label
+from aias_app.gui.widgets import button, label
 from aias_app.model.result import Result
 from aias_app.report import cohort_charts as charts
 from aias_app.report.chart import Chart

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QUrl
@@ -10,10 +11,11 @@ from PySide6.QtWidgets import QWidget
 
 from aias_app.errors import InputError
 from aias_app.gui.compare.lab import Lab
-from aias_app.gui.compare.sheet import TABLE_KINDS
+from aias_app.gui.dialogs import CSV_OR_EXCEL, choose_target
 from aias_app.gui.document import Document
+from aias_app.gui.exporting import export
 from aias_app.gui.jobs import Job
-from aias_app.gui.widgets import action, choose_target
+from aias_app.gui.widgets import action
 from aias_app.report.document import write_comparison, write_report
 from aias_app.study.cohort import Variable
 from aias_app.study.comparison.ranking import Comparison
@@ -49,18 +51,15 @@ class Exports(QObject):
         self._export("report.html", "Web page (*.html)", write)
 
     def _table(self) -> None:
-        self._export("comparison.csv", TABLE_KINDS, lambda path, c, job: write_comparison(path, c))
+        self._export("comparison.csv", CSV_OR_EXCEL, lambda path, c, job: write_comparison(path, c))
 
     def _export(
         self, name: str, kinds: str, write: Callable[[Path, Comparison, Job], None]
     ) -> None:
         comparison = self._lab.comparison
         if comparison and (path := choose_target(self._page, "Export the comparison", name, kinds)):
-            self._document.jobs.start(
-                lambda job: write(path, comparison, job),
-                f"Writing {path.name}",
-                on_done=lambda _: self._written(path),
-            )
+            work = partial(write, path, comparison)
+            export(self._document, path, work, lambda _: self._written(path))
 
     def _written(self, path: Path) -> None:
         opening = {"Open": lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(path))}

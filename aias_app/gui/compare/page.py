@@ -21,10 +21,10 @@ from aias_app.gui.compare.paper import Paper
 from aias_app.gui.compare.run_list import RunList
 from aias_app.gui.compare.view import View
 from aias_app.gui.compare.views import Marks, Modes, Quality, Ranking
+from aias_app.gui.dialogs import choose_file
 from aias_app.gui.document import Document
-from aias_app.gui.modelling.bar import tool
 from aias_app.gui.page import Page
-from aias_app.gui.widgets import action, button, choose_file, label
+from aias_app.gui.widgets import action, button, label, tool
 from aias_app.words import counted
 
 _VIEWS: dict[str, type[View]] = {
@@ -49,6 +49,7 @@ class ComparePage(Page):
         self._lay_out()
         for signal in (lab.changed, self.choices.changed, self.tabs.currentChanged):
             signal.connect(self._refresh)
+        self.tabs.tabBarClicked.connect(lambda _: self.setFocus())  # or a button of the tab gets it
         lab.ticked.connect(self._show_progress)
 
     def view(self, name: str) -> View:

@@ -14,8 +14,7 @@ from PySide6.QtWidgets import (
 from aias_app.gui import theme
 from aias_app.gui.compare.lab import Lab
 from aias_app.gui.document import Document
-from aias_app.gui.modelling.bar import tool
-from aias_app.gui.widgets import action, button, label, tooltip
+from aias_app.gui.widgets import action, button, label, tool, tooltip
 from aias_app.study import edits
 from aias_app.study.comparison.runs import IMPORTED, departures
 from aias_app.study.run import Run

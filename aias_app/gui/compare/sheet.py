@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QSizePolicy, QTextBrowser
 
 from aias_app.formats.tables import write_table
 from aias_app.gui import theme
+from aias_app.gui.dialogs import CSV_OR_EXCEL, choose_target
 from aias_app.gui.document import Document
-from aias_app.gui.widgets import action, choose_target
+from aias_app.gui.exporting import export
+from aias_app.gui.widgets import action
 from aias_app.report.tables import Table, templates
-
-TABLE_KINDS = "CSV (*.csv);;Excel (*.xlsx)"
 
 
 class Sheet(QTextBrowser):
@@ -57,10 +57,6 @@ class Sheet(QTextBrowser):
         self.copy()
 
     def _export(self) -> None:
-        if (table := self.table) and (
-            path := choose_target(self, "Export the table", "table.csv", TABLE_KINDS)
-        ):
-            self._document.jobs.start(
-                lambda job: write_table(path, *table.plain()),
-                on_done=lambda _: self._document.say(f"Exported {path}"),
-            )
+        table = self.table
+        if table and (path := choose_target(self, "Export the table", "table.csv", CSV_OR_EXCEL)):
+            export(self._document, path, lambda _: write_table(path, *table.plain()))

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QComboBox, QGridLayout, QWidget
 from aias_app.gui.compare.lab import Lab
 from aias_app.gui.document import Document
 from aias_app.gui.modelling.panel import Drawing, Panel
+from aias_app.gui.widgets import combo_box
 
 
 class View(QWidget):
@@ -74,8 +75,8 @@ def fill(box: QComboBox, entries: Mapping[Any, str], wanted: object = None) -> N
 
 
 def chooser(name: str, on_change: Callable[[], object]) -> QComboBox:
-    box = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
-    box.setAccessibleName(name)
+    box = combo_box(name)
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
     box.setToolTip(name)
     box.setMaximumWidth(220)
     box.currentIndexChanged.connect(lambda _: on_change())

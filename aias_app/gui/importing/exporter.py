@@ -7,8 +7,10 @@ from PySide6.QtCore import QObject, QSettings, Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QHBoxLayout, QVBoxLayout, QWidget
 
 from aias_app.formats.writing import WRITERS
+from aias_app.gui.dialogs import ask, choose_folder
 from aias_app.gui.document import Document
-from aias_app.gui.widgets import action, ask, button, choose_folder, label
+from aias_app.gui.exporting import export
+from aias_app.gui.widgets import action, button, label
 from aias_app.study.exchange import existing_export, export_annotations
 from aias_app.study.state import Study
 from aias_app.words import counted
@@ -18,7 +20,7 @@ class Exporter(QObject):
     def __init__(self, document: Document, window: QWidget) -> None:
         super().__init__(window)
         self._document, self._window = document, window
-        self.action = action(self, "Curves and Annotations…", self._open)
+        self.action = action(self, "Curves and annotations…", self._open)
         document.changed.connect(self._enable)
         self._enable()
 
@@ -38,16 +40,17 @@ class Exporter(QObject):
             return
         if existing_export(folder, kind):
             detail = "Export into a new folder within it, or replace the files of the same name?"
-            answers = ["Use a New Folder", "Replace"]
+            answers = ["Use a new folder", "Replace"]
             answer = ask(self._window, f"{folder.name} holds curves already.", detail, answers)
             if answer is None:
                 return
             folder = folder if answer == "Replace" else _new_folder(folder)
         study = self._document.study
-        self._document.jobs.start(
+        export(
+            self._document,
+            folder,
             lambda job: export_annotations(study, folder, kind, everything, job.progress),
-            "Exporting",
-            on_done=lambda n: self._document.say(f"Exported {counted(n, 'curve')} to {folder}"),
+            lambda count: self._document.say(f"Exported {counted(count, 'curve')} to {folder}"),
         )
 
 
@@ -63,7 +66,7 @@ class ExportDialog(QDialog):
         self.kinds.setCurrentIndex(max(0, self.kinds.findData(QSettings().value("export/kind"))))
         others = sum(not study.admits(outline) for outline in study.outlines.values())
         self.everything = QCheckBox(f"Also the {others:,} excluded, unfinished or unreviewed")
-        self.confirm = button("Choose Folder…", self.accept, role="primary")
+        self.confirm = button("Choose folder…", self.accept, role="primary")
         curves = counted(len(study.outlines) - others, "curve")
         detail = (
             "Landmarks go with the curves. The table annotations.csv lists each curve's image, "

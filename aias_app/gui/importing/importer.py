@@ -11,10 +11,11 @@ from PySide6.QtWidgets import QWidget
 from aias_app.formats.reading import FILE_KINDS, read_curves
 from aias_app.formats.records import Reading, ReadOptions
 from aias_app.formats.sheet import TABLE_KINDS
+from aias_app.gui.dialogs import choose_file, choose_files
 from aias_app.gui.document import Document
 from aias_app.gui.importing.exporter import Exporter
 from aias_app.gui.importing.preview import Preview, Read
-from aias_app.gui.widgets import action, choose_file, choose_files
+from aias_app.gui.widgets import action
 from aias_app.study import edits, exchange
 from aias_app.study.state import Study
 from aias_app.words import counted, listed
@@ -30,8 +31,8 @@ def install(window: "Window") -> None:
     window.menus.add(
         "Import",
         [
-            action(importer, "Curves, with Preview…", importer.choose_and_preview),
-            action(importer, "Landmark Table…", importer.choose_landmarks),
+            action(importer, "Curves, with preview…", importer.choose_and_preview),
+            action(importer, "Landmark table…", importer.choose_landmarks),
         ],
     )
     window.menus.add("Export", [exporter.action])
@@ -126,7 +127,7 @@ class Importer(QObject):
                 self.import_landmarks(table)
             elif curves:
                 # Unasked, they would steer the search: the table may be an answer key.
-                offer = {"Import Landmarks": partial(self.import_landmarks, table)}
+                offer = {"Import landmarks": partial(self.import_landmarks, table)}
                 document.notify(f"{table.name} lies with these curves.", offer, key="landmarks")
 
     def _note(self, notes: Sequence[str]) -> None:

@@ -18,7 +18,7 @@ from aias_app.gui.document import Document
 from aias_app.gui.listing import rows
 from aias_app.gui.listing.details import Details
 from aias_app.gui.listing.table import RowModel, RowTable
-from aias_app.gui.widgets import label, menu_of
+from aias_app.gui.widgets import combo_box, label, menu_of
 from aias_app.study.change import Change
 from aias_app.words import counted
 
@@ -238,9 +238,8 @@ class Listing(QFrame):
 
 
 def _choice(tip: str, options: tuple[str, ...]) -> QComboBox:
-    box = QComboBox(minimumContentsLength=6)
-    box.setAccessibleName(tip)
+    box = combo_box(tip, options)
+    box.setMinimumContentsLength(6)
     box.setToolTip(f"{tip}. What is hidden here stays in the model.")
     box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    box.addItems(options)
     return box

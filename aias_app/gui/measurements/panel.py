@@ -8,11 +8,13 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 from aias_app.curves.curve import Curve
 from aias_app.femur.measure import Measurements, measure
 from aias_app.gui.annotate.ink import Ink
+from aias_app.gui.dialogs import CSV_OR_EXCEL, choose_target
+from aias_app.gui.exporting import export
 from aias_app.gui.jobs import Job
 from aias_app.gui.measurements.captions import CAPTIONS
 from aias_app.gui.measurements.correcting import CorrectTool
 from aias_app.gui.measurements.readout import Readout
-from aias_app.gui.widgets import action, button, choose_target
+from aias_app.gui.widgets import action, button
 
 if TYPE_CHECKING:
     from aias_app.gui.annotate.page import AnnotatePage
@@ -49,7 +51,7 @@ class MeasurementsPanel(QWidget):
         self.draw_action.setChecked(bool(QSettings().value(_SETTING, True, bool)))
         tip = "Correct the points that the measurements rest on"
         self.correct_action = page.add_tool(
-            self.tool, "Correct Measurements", "Shift+G", "vector-radius", tip
+            self.tool, "Correct measurements", "Shift+G", "vector-radius", tip
         )
         for each in (self.draw_action, self.correct_action):
             each.setPriority(each.Priority.LowPriority)
@@ -101,8 +103,8 @@ class MeasurementsPanel(QWidget):
         if not study.outlines:
             document.complain("There are no curves to measure. Trace or import some first.")
             return
-        kinds = "CSV (*.csv);;Excel (*.xlsx)"
-        if not (path := choose_target(self, "Export measurements", "measurements.csv", kinds)):
+        path = choose_target(self, "Export measurements", "measurements.csv", CSV_OR_EXCEL)
+        if path is None:
             return
 
         def work(job: Job) -> str:
@@ -110,4 +112,4 @@ class MeasurementsPanel(QWidget):
 
             return f"{export_measurements(study, path, job.progress)}. Saved as {path.name}."
 
-        document.jobs.start(work, "Measuring", on_done=document.say)
+        export(document, path, work, document.say)

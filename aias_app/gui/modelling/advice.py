@@ -3,9 +3,11 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 
 from PySide6.QtCore import QObject
 
+from aias_app.correspondence.screening import FEWEST_CURVES
 from aias_app.gui import theme
 from aias_app.gui.document import Document
 from aias_app.gui.modelling.builder import Builder
@@ -21,7 +23,7 @@ _FLAGS: dict[Kind, str] = {
     "poor fit": "Fitted poorly by the model",
     "landmarks": "A landmark lies off the curve",
 }
-_GRAVE: tuple[Kind, ...] = ("other side", "misfit", "landmarks")
+GRAVE: tuple[Kind, ...] = ("other side", "misfit", "landmarks")
 
 
 class Advice(QObject):
@@ -49,7 +51,7 @@ class Advice(QObject):
         else:
             for kind in self._told:
                 self._document.dismiss(_key(kind))
-            self._told = {kind: told for kind, told in self._told.items() if kind not in _GRAVE}
+            self._told = {kind: told for kind, told in self._told.items() if kind not in GRAVE}
 
     def _update(self) -> None:
         findings = self.findings
@@ -60,7 +62,7 @@ class Advice(QObject):
             self._document.dismiss(_key(kind))
         self.recall.setVisible(bool(findings))
         self.recall.setIconText(counted(len(findings), "finding"))
-        if any(finding.kind in _GRAVE for finding in findings):
+        if any(finding.kind in GRAVE for finding in findings):
             self.recall.setIcon(theme.icon("alert-outline", "warning"))
         else:
             self.recall.setIcon(theme.icon("information-outline"))
@@ -77,7 +79,7 @@ class Advice(QObject):
                 self._told[kind] = finding
                 buttons = self._remedies(finding)
                 buttons["Select"] = partial(self._select, finding)
-                grave = kind in _GRAVE
+                grave = kind in GRAVE
                 self._document.notify(
                     str(finding), buttons, "warning" if grave else "info", _key(kind)
                 )
@@ -126,6 +128,18 @@ class Advice(QObject):
 
         self._document.edit("Set sides", edit)
         self._builder.run(live=not self._builder.automatic)
+
+
+def lack_of_curves(study: Study) -> str:
+    """Why there can be no model of this study, if it has too few curves."""
+    count = len(list(islice(filter(study.admits, study.outlines.values()), FEWEST_CURVES)))
+    if count == FEWEST_CURVES:
+        return ""
+    return (
+        f"A model needs {FEWEST_CURVES} finished curves or more, and there "
+        f"{'is' if count == 1 else 'are'} {count or 'none'}.\n"
+        "Trace some in Annotate, or drop curve files here."
+    )
 
 
 def _key(kind: Kind) -> str:

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QSizePolicy, QToolButton, QWidget
 
 from aias_app.gui import theme
 from aias_app.gui.modelling.builder import Builder
 from aias_app.gui.modelling.choices import Choices
-from aias_app.gui.widgets import action, button, label, menu_of, tooltip
+from aias_app.gui.widgets import action, button, label, menu_of, tool, tooltip
 from aias_app.words import counted
 
 _PROGRESS_STEPS = 200
@@ -26,9 +25,7 @@ class Bar(QWidget):
         )
         self.expert = action(self, "S&ettings", self.refresh, icon="tune-variant")
         self.expert.setCheckable(True)
-        self.leave = action(
-            self, "&Close the model file", lambda: builder.borrow(None), icon="close"
-        )
+        self.leave = action(self, "&Close the model", builder.close_model, icon="close")
         self.leave.setToolTip("Go back to this project's own model")
 
         self.run_button = button("Run", self.run.trigger, "play", "primary")
@@ -107,11 +104,3 @@ class Bar(QWidget):
 
 def _lasting(seconds: float) -> str:
     return f"{seconds:.1f} s" if seconds >= 1 else f"{max(1000 * seconds, 1):.0f} ms"
-
-
-def tool(offered: QAction, text: bool = True) -> QToolButton:
-    made = QToolButton()
-    made.setDefaultAction(offered)
-    if text:
-        made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-    return made

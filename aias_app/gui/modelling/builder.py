@@ -1,5 +1,6 @@
 """Keeps the model in step with the project: runs, pauses, stops, and rebuilds after edits."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from threading import Event
@@ -10,7 +11,15 @@ from aias_app.formats.model_file import load_model
 from aias_app.gui.document import Document
 from aias_app.gui.jobs import Job
 from aias_app.gui.modelling.still import Still
-from aias_app.gui.modelling.work import Borrowed, Outcome, Tick, scoring, searching
+from aias_app.gui.modelling.work import (
+    Borrowed,
+    Outcome,
+    Tick,
+    scoring,
+    searching,
+    without_the_rest,
+)
+from aias_app.model.frozen import FrozenModel
 
 SMALL_SET = 300  # curves, up to which the model is built unasked
 _QUICK_SECONDS = 3.0  # a method that took longer waits for Run
@@ -33,6 +42,7 @@ class Builder(QObject):
         self._soon.timeout.connect(self._catch_up)
         self._forget()
         document.was_reset.connect(self._reset)
+        document.model_chosen.connect(self.open_model)
         document.changed.connect(self._follow)
         document.curves_changed.connect(self._follow)
 
@@ -46,6 +56,9 @@ class Builder(QObject):
         self._tried: object = None  # and of the last run, which may have failed
         self._own: tuple[Outcome | None, object] = None, None  # kept while another is borrowed
         self._was_slow = ""
+        self._study = self._document.study  # of the last run
+        self._searched: Tick | None = None  # its last, while the rest are being matched
+        self._users: list[Callable[[Outcome], object]] = []  # who wait for it
 
     @property
     def running(self) -> bool:
@@ -89,21 +102,28 @@ class Builder(QObject):
         self._cancel()
         self._tried, self._enough = self._input(), Event()
         study, borrowed, enough = self._document.study, self.borrowed, self._enough
+        self._study = study
         self.live, self.history, self._error = live and not borrowed, [], ""
         self.activity, self.progress = "Scoring" if borrowed else "Preparing", 0.0
-        self._job = job = self._document.jobs.start(
+        self._start(
             lambda job: (
                 scoring(study, borrowed, job.progress)
                 if borrowed
                 else searching(study, live, enough, job.progress)
-            ),
-            on_items=self._tick,
-            on_done=self._done,
-            on_error=self._failed,
+            )
         )
-        job.progressed.connect(self._count)
-        job.ended.connect(self._ended)
-        self.changed.emit()
+
+    def when_current(self, use: Callable[[Outcome], object]) -> None:
+        """Call `use` with a model of the project as it now is, unless its run fails or stops."""
+        if self.outcome and not (self.stale or self.running):
+            use(self.outcome)
+            return
+        self._users.append(use)
+        if self._job and self._tried == self._input():
+            self._job.exports = True
+            self._job.resume()
+        else:
+            self.run(live=self._awake)
 
     def pause_or_resume(self) -> None:
         if self._job:
@@ -111,24 +131,42 @@ class Builder(QObject):
             self.changed.emit()
 
     def stop(self) -> None:
-        """A search keeps its best so far."""
-        if self._job:
+        """A search keeps its best so far. Once it is over, the model is of those it searched."""
+        if not self._job:
+            return
+        self._disappoint()
+        if self.borrowed:
+            self._job.stop()
+        elif last := self._searched:
+            study = self._study
+            self._cancel()
+            self._start(lambda _: without_the_rest(study, last))
+        else:
             self._enough.set()
-            self._job.stop() if self.borrowed else self._job.resume()
-            self.changed.emit()
+            self._job.resume()
+        self.changed.emit()
 
     def open_model(self, path: Path) -> None:
+        def opened(model: FrozenModel) -> None:
+            self.borrow(Borrowed(path.name, model))
+            self._document.set_tracing_model(path if model.appearance else None)
+            if model.appearance:
+                self._document.say(f"{path.name} can also trace images, in Annotate.")
+
         self._document.jobs.start(
-            lambda job: Borrowed(path.name, load_model(path)),
-            f"Opening {path.name}",
-            on_done=self.borrow,
+            lambda _: load_model(path), f"Opening {path.name}", on_done=opened
         )
+
+    def close_model(self) -> None:
+        self.borrow(None)
+        self._document.set_tracing_model(None)
 
     def borrow(self, borrowed: Borrowed | None) -> None:
         """Score on this model from now on. None goes back to the project's own."""
         if self.borrowed is None:
             self._own = self.outcome, self._built
         self._cancel()
+        self._disappoint()
         self.borrowed, self._error = borrowed, ""
         if borrowed:
             bare = Outcome(self._document.study, Still(borrowed.model.shape))
@@ -162,18 +200,35 @@ class Builder(QObject):
             self.run(live=self.outcome is None)
         self.changed.emit()
 
+    def _start(self, work: Callable[[Job], object]) -> None:
+        title = "" if self._awake else "Building the model"
+        self._job = job = self._document.jobs.start(
+            work, title, on_items=self._tick, on_done=self._done, on_error=self._failed
+        )
+        job.exports = bool(self._users)
+        job.progressed.connect(self._count)
+        job.ended.connect(self._ended)
+        self.changed.emit()
+
+    def _disappoint(self) -> None:
+        if self._users and self._error:
+            self._document.complain(f"Nothing was exported: {self._error}.")
+        elif self._users:
+            self._document.say("Nothing was exported.")
+        self._users = []
+
     def _cancel(self) -> None:
         self._soon.stop()
         if job := self._job:
             job.progressed.disconnect(self._count)
             job.ended.disconnect(self._ended)
             job.cancel()
-        self._job, self.live = None, False
+        self._job, self.live, self._searched = None, False, None
 
     def _tick(self, ticks: list[Tick]) -> None:
         self.history += [tick.figures for tick in ticks]
         self.activity, self.progress = f"Searching: {ticks[-1].title}", ticks[-1].progress
-        self.total = ticks[-1].total
+        self.total, self._searched = ticks[-1].total, ticks[-1] if ticks[-1].searched else None
         if self.live:
             self.ticked.emit(next((tick.still for tick in reversed(ticks) if tick.still), None))
         self.changed.emit()
@@ -188,6 +243,9 @@ class Builder(QObject):
             self._was_slow = result.settings.method if result.seconds > _QUICK_SECONDS else ""
         self._job, self.live = None, False
         self._show(outcome, self._tried)
+        users, self._users = self._users, []
+        for use in users:
+            use(outcome)
 
     def _failed(self, message: str) -> None:
         self._error = message
@@ -195,12 +253,13 @@ class Builder(QObject):
     def _ended(self) -> None:
         if self._job and not self._job.running:
             was_live, self._job, self.live = self.live, None, False
+            self._disappoint()
             if was_live:
                 self.finished.emit()
             self.changed.emit()
 
     def _show(self, outcome: Outcome | None, built: object) -> None:
         self.outcome, self._built = outcome, built
-        self._document.set_result(outcome and outcome.result)
+        self._document.set_result(outcome.result if outcome else None)
         self.finished.emit()
         self.changed.emit()

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QComboBox, QFrame, QVBoxLayout
 from aias_app.correspondence.methods import METHODS
 from aias_app.gui.document import Document
 from aias_app.gui.modelling.settings_form import SettingsForm
-from aias_app.gui.widgets import tooltip
+from aias_app.gui.widgets import combo_box, tooltip
 from aias_app.study import edits
 from aias_app.study.state import Study
 
@@ -72,9 +72,7 @@ class Choices(QObject):
 
 
 def _combo(name: str, tips: dict[str, str]) -> QComboBox:
-    combo = QComboBox()
-    combo.setAccessibleName(name)
-    for index, (text, tip) in enumerate(tips.items()):
-        combo.addItem(text)
+    combo = combo_box(name, tips)
+    for index, tip in enumerate(tips.values()):
         combo.setItemData(index, tooltip(tip), Qt.ItemDataRole.ToolTipRole)
     return combo

@@ -11,70 +11,92 @@ from PySide6.QtGui import QAction
 
 from aias_app.curves.alignment import as_complex, centre, size
 from aias_app.errors import InputError
-from aias_app.formats.model_file import SUFFIX, save_model
+from aias_app.formats.model_file import save_model
 from aias_app.formats.tables import write_points
+from aias_app.gui.dialogs import CSV, CSV_OR_EXCEL, MODEL_KINDS, MODEL_SUFFIX, ask, choose_target
 from aias_app.gui.document import Document
+from aias_app.gui.exporting import export
 from aias_app.gui.jobs import Job
+from aias_app.gui.modelling.advice import GRAVE, lack_of_curves
 from aias_app.gui.modelling.board import Board
 from aias_app.gui.modelling.builder import Builder
 from aias_app.gui.modelling.work import Outcome
-from aias_app.gui.widgets import action, ask, choose_target
+from aias_app.gui.widgets import action
 from aias_app.model.shape_model import LIMIT
 from aias_app.study import exports
 from aias_app.study.automatic import FEWEST_TRACED, teachers
-from aias_app.study.state import Study
+from aias_app.words import counted
 
-MODEL_KINDS = f"AIAS model (*{SUFFIX})"
-_CSV, _TABLES = "CSV (*.csv)", "CSV (*.csv);;Excel (*.xlsx)"
-
-Write = Callable[[Path, Job], str | None]  # it may return a remark
+Write = Callable[[Outcome, Path, Job], str | None]  # it may return a warning
 
 
 class Exports(QObject):
+    """A model that is missing or out of date is built first, from whichever page."""
+
     def __init__(self, document: Document, builder: Builder, board: Board) -> None:
         super().__init__(builder)
         self._document, self._builder, self._board = document, builder, board
-        self.scores = action(self, "&Scores…", self._scores)
-        self.marks = action(self, "Mar&ks…", self._marks)
-        self.model = action(self, "&Model…", self._model)
-        self.shape = action(self, "S&hape on the sliders…", self._shape)
-        self.summary = action(self, "Summary of the search…", self._summary)
+        self.scores = self._offer("&Scores…", "scores.csv", CSV_OR_EXCEL, _write_scores)
+        self.marks = self._offer("Mar&ks…", "marks.csv", CSV, _write_marks)
+        self.model = self._offer(
+            "&Model…", f"model{MODEL_SUFFIX}", MODEL_KINDS, partial(_write_model, document)
+        )
+        self.summary = self._offer(
+            "Summary of the search…", "summary.json", "JSON (*.json)", _write_summary
+        )
+        self.shape = action(self, "S&hape on the sliders…", self._export_shape)
         self.entries: list[QAction | None]
         self.entries = [self.scores, self.marks, self.model, self.shape, self.summary]
         builder.finished.connect(self._enable)
+        document.changed.connect(self._enable)
         self._enable()
 
-    @property
-    def _outcome(self) -> Outcome:
-        assert self._builder.outcome
-        return self._builder.outcome
+    def _offer(self, text: str, name: str, kinds: str, write: Write) -> QAction:
+        return action(self, text, partial(self._choose, name, kinds, write))
 
     def _enable(self) -> None:
-        outcome = self._builder.outcome
+        any_curves = bool(self._document.study.outlines)
         for each in (self.scores, self.marks):
-            each.setEnabled(bool(outcome and outcome.still.scored))
+            each.setEnabled(any_curves)
         for each in (self.model, self.summary):
-            each.setEnabled(bool(outcome and outcome.result))
-        self.shape.setEnabled(bool(outcome))
+            each.setEnabled(any_curves and not self._builder.borrowed)
+        self.shape.setEnabled(bool(self._builder.outcome))
 
-    def _scores(self) -> None:
-        if scored := self._outcome.still.scored:
-            self._export("scores.csv", _TABLES, lambda path, _: exports.write_scores(path, scored))
+    def _choose(self, name: str, kinds: str, write: Write) -> None:
+        builder, parent = self._builder, self._board.window()
+        if not builder.borrowed and (lack := lack_of_curves(self._document.study)):
+            self._document.complain(lack.replace("\n", " "))
+            return
+        if builder.outcome and not builder.stale and (unmatched := builder.outcome.unmatched):
+            doubt = f"The model was stopped before it had {unmatched:,} of the curves."
+            if not ask(parent, doubt, "Run it again to have them all.", ["Export anyway"]):
+                return
+        if path := choose_target(parent, f"Export the {Path(name).stem}", name, kinds):
+            builder.when_current(partial(self._write, path, write))
 
-    def _marks(self) -> None:
-        if scored := self._outcome.still.scored:
-            self._export("marks.csv", _CSV, lambda path, _: exports.write_marks(path, scored))
+    def _write(self, path: Path, write: Write, outcome: Outcome) -> None:
+        if (scored := outcome.still.scored) is None:
+            self._document.complain("Nothing was exported: no curve is finished and accepted.")
+            return
+        count, borrowed = len(scored.curves), self._builder.borrowed
+        text = f"Exported {path}: {counted(count, 'curve')} on "
+        text += borrowed.name if borrowed else "this project's own model"
+        if left_out := len(outcome.study.outlines) - count - outcome.unmatched:
+            text += f", without {left_out:,} excluded, unfinished or unreviewed"
+        grave = [str(each) for each in scored.findings if each.kind in GRAVE]
 
-    def _summary(self) -> None:
-        if result := self._outcome.result:
-            kinds = "JSON (*.json)"
-            self._export("summary.json", kinds, lambda path, _: exports.write_summary(path, result))
+        def tell(warning: str | None) -> None:
+            document = self._document
+            document.say(f"{text}.")
+            if warning:
+                document.notify(warning, level="warning")
+            if grave and not self._board.isVisible():
+                show = {"Go to Model": partial(document.page_requested.emit, "Model")}
+                document.notify(f"Check {path.name}. {'. '.join(grave)}.", show, "warning", "check")
 
-    def _model(self) -> None:
-        write = partial(_save, self._outcome, self._document.study)
-        self._export(f"model{SUFFIX}", MODEL_KINDS, write)
+        export(self._document, path, partial(write, outcome, path), tell)
 
-    def _shape(self) -> None:
+    def _export_shape(self) -> None:
         still = self._board.views.still
         points, unit = still.model.shape(self._board.sliders.scores, LIMIT), ""
         if (scored := still.scored) and len(units := {c.unit for c in scored.curves}) == 1:
@@ -84,43 +106,36 @@ class Exports(QObject):
                 mean_size = float(np.mean(size(centre(scored.shapes))))
                 points = points * mean_size / size(as_complex(still.model.mean))
         unit = "" if unit == "px" else unit
-        self._export("shape.csv", _CSV, lambda path, _: write_points(path, points, unit))
-
-    def _export(self, name: str, kinds: str, write: Write) -> None:
-        parent = self._board.window()
-        if doubt := self._doubt():
-            detail = "Run it again first, or export it as it stands."
-            if not ask(parent, doubt, detail, ["Export anyway"]):
-                return
-        if path := choose_target(parent, f"Export the {Path(name).stem}", name, kinds):
-            self._document.jobs.start(
-                lambda job: write(path, job),
-                f"Exporting {path.name}",
-                on_done=lambda remark: self._exported(path, remark),
-            )
-
-    def _doubt(self) -> str:
-        if self._builder.stale:
-            return "The model is older than your last changes."
-        unmatched = self._outcome.unmatched
-        return f"The model was stopped before it had {unmatched:,} of the curves." * bool(unmatched)
-
-    def _exported(self, path: Path, remark: str | None) -> None:
-        self._document.say(f"Exported {path}")
-        if remark:
-            self._document.notify(remark, level="warning")
+        if path := choose_target(self._board.window(), "Export the shape", "shape.csv", CSV):
+            export(self._document, path, lambda _: write_points(path, points, unit))
 
 
-def _save(outcome: Outcome, study: Study, path: Path, job: Job) -> str | None:
+def _write_scores(outcome: Outcome, path: Path, _: Job) -> None:
+    assert outcome.still.scored
+    exports.write_scores(path, outcome.still.scored)
+
+
+def _write_marks(outcome: Outcome, path: Path, _: Job) -> None:
+    assert outcome.still.scored
+    exports.write_marks(path, outcome.still.scored)
+
+
+def _write_summary(outcome: Outcome, path: Path, _: Job) -> None:
+    assert outcome.result
+    exports.write_summary(path, outcome.result)
+
+
+def _write_model(document: Document, outcome: Outcome, path: Path, job: Job) -> str | None:
     """With its side, and able to search images if its curves lie on any."""
     assert outcome.result
-    model, remark = replace(outcome.result.frozen, side=outcome.study.side), None
+    study = document.study  # for images may have been relinked, which outdates no model
+    model, warning = replace(outcome.result.frozen, side=outcome.study.side), None
     if len(teachers(study)) >= FEWEST_TRACED:
         from aias_app.study.tracing import learn_from  # slow to import
 
         try:
             model = replace(model, appearance=learn_from(study, job.progress).to_arrays())
         except InputError as error:
-            remark = f"{path.name} scores curves, but cannot trace images: {error}"
+            warning = f"{path.name} scores curves, but cannot trace images: {error}"
     save_model(path, model)
-    return remark
+    return warning

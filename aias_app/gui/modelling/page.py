@@ -2,27 +2,24 @@
 
 from collections.abc import Callable
 from functools import partial
-from itertools import islice
-from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QVBoxLayout
 
-from aias_app.correspondence.screening import FEWEST_CURVES
 from aias_app.gui.document import Document
-from aias_app.gui.modelling.advice import Advice
-from aias_app.gui.modelling.bar import Bar, tool
+from aias_app.gui.modelling.advice import Advice, lack_of_curves
+from aias_app.gui.modelling.bar import Bar
 from aias_app.gui.modelling.board import Board
 from aias_app.gui.modelling.builder import Builder
 from aias_app.gui.modelling.choices import Choices
-from aias_app.gui.modelling.exports import MODEL_KINDS, Exports
+from aias_app.gui.modelling.exports import Exports
 from aias_app.gui.modelling.figures import Figures
 from aias_app.gui.modelling.still import Still
 from aias_app.gui.modelling.timeline import Timeline
 from aias_app.gui.page import Page
-from aias_app.gui.widgets import action, choose_file, label
+from aias_app.gui.widgets import action, label, tool
 from aias_app.study import edits
 
 _ERROR = "model error"
@@ -48,9 +45,6 @@ class ModelPage(Page):
         self.advice.recall.changed.connect(self._offer_findings)
         self._offer_findings()
 
-    def open_file(self, path: Path) -> None:
-        self.builder.open_model(path)
-
     def showEvent(self, event: QShowEvent) -> None:
         self._set_awake(True)
 
@@ -64,12 +58,12 @@ class ModelPage(Page):
 
     def _offer(self) -> None:
         bar, tip = self.bar, "Score this project's curves on a model from a file"
-        self.open = action(self, "&Open a model…", self._choose, (), "folder-open-outline", tip)
+        choose = self.document.model_wanted.emit
+        self.open = action(self, "&Open a model…", choose, icon="folder-open-outline", tip=tip)
         self.open.setIconText("Open a model…")
         bar.add_button(self.open)
         bar.add_menu("Export", "tray-arrow-down", self.exports.entries)
         self.menus["Export"] = self.exports.entries
-        self.menus["Import"] = [self.open]
         self.menus["&Model"] = [bar.run, bar.pause, bar.stop, None, self.timeline.play]
         self.menus["&Model"] += [self.advice.recall, bar.expert, None, self.open, bar.leave]
 
@@ -90,11 +84,6 @@ class ModelPage(Page):
         column.addWidget(self.choices.card)
         column.addWidget(self._stack, 1)
         column.addLayout(foot)
-
-    def _choose(self) -> None:
-        if path := choose_file(self, "Open a model", MODEL_KINDS):
-            self.document.page_requested.emit("Model")
-            self.open_file(path)
 
     def _offer_findings(self) -> None:
         self._findings.setVisible(self.advice.recall.isVisible())
@@ -155,14 +144,6 @@ class ModelPage(Page):
         return "scored on this model" if self.builder.borrowed else "modelled"
 
     def _why_none(self, error: str) -> str:
-        study = self.document.study
         if self.builder.running or self.builder.waiting:
             return "Building the model…"
-        count = len(list(islice(filter(study.admits, study.outlines.values()), FEWEST_CURVES)))
-        if count < FEWEST_CURVES:
-            return (
-                f"A model needs {FEWEST_CURVES} finished curves or more, and there "
-                f"{'is' if count == 1 else 'are'} {count or 'none'}.\n"
-                "Trace some in Annotate, or drop curve files here."
-            )
-        return error or "Press Run to build the model."
+        return lack_of_curves(self.document.study) or error or "Press Run to build the model."

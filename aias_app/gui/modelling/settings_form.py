@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 
 from aias_app.correspondence import settings as limits
 from aias_app.correspondence.settings import Settings
-from aias_app.gui.widgets import label, tooltip
+from aias_app.gui.widgets import combo_box, label, tooltip
 
 _TIPS = {
     "alignment": "What counts as pose and not as shape. Similarity takes out position, turn and "
@@ -38,8 +38,7 @@ class SettingsForm(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._shown = Settings()
-        self.alignment = QComboBox()
-        self.alignment.addItems([name.capitalize() for name in limits.ALIGNMENTS])
+        self.alignment = combo_box("Alignment", map(str.capitalize, limits.ALIGNMENTS))
         self.marks = QSpinBox(minimum=limits.MIN_MARKS, maximum=limits.MAX_MARKS, singleStep=8)
         self.dimension = QSpinBox(minimum=limits.MIN_DIMENSION - 1, maximum=limits.MAX_DIMENSION)
         self.dimension.setSpecialValueText("Automatic")

@@ -29,6 +29,7 @@ class Tick:
     figures: tuple[float, float, float]  # seconds, DL and μ
     still: Still | None  # now and then
     total: int  # curves, of which the still holds those being searched
+    searched: Sequence[Snapshot] = ()  # all steps, once only the matching of the rest is left
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,14 +51,10 @@ class Outcome:
     unmatched: int = 0  # curves that a stop left out
 
 
-class _EnoughError(Exception):
-    pass
-
-
 def searching(
     study: Study, live: bool, enough: Event, progress: Progress
 ) -> Generator[Tick, None, Outcome]:
-    """`enough` ends the search at its best so far. Set again, it ends the matching of the rest."""
+    """`enough` ends the search at its best so far."""
     curves, snapshots, due = study.curves(), list[Snapshot](), 0.0
     with one_blas_thread():
         with closing(search(curves, study.settings)) as steps:  # type: ignore[type-var]
@@ -72,21 +69,22 @@ def searching(
                 if enough.is_set():
                     break
         stopped, last = enough.is_set(), snapshots[-1]
-        enough.clear()
-        if live and still is None and len(last.curves) < len(curves):
-            yield Tick(last.title, 1.0, figures, Still.of_snapshot(last), len(curves))
+        if len(last.curves) < len(curves):
+            still = Still.of_snapshot(last) if live and still is None else None
+            yield Tick(last.title, 1.0, figures, still, len(curves), snapshots)
+        result = finish(curves, snapshots, progress)
+        for figure in ("included", "model", "scored"):  # long on a large set, so look up between
+            progress(len(curves), len(curves))
+            getattr(result, figure)
+        return Outcome(study, Still.of_result(result), result, snapshots, stopped)
 
-        def matching(done: int, total: int) -> None:
-            progress(done, total)
-            if enough.is_set() and done < total:
-                raise _EnoughError
 
-        try:
-            result = finish(curves, snapshots, matching)
-        except _EnoughError:
-            result, stopped = finish(last.curves, snapshots), True
-        unmatched = len(curves) - len(result.curves)
-        return Outcome(study, Still.of_result(result), result, snapshots, stopped, unmatched)
+def without_the_rest(study: Study, last: Tick) -> Outcome:
+    """The model of just the curves that were searched."""
+    with one_blas_thread():
+        result = finish(last.searched[-1].curves, last.searched)
+        unmatched = last.total - len(result.curves)
+        return Outcome(study, Still.of_result(result), result, last.searched, True, unmatched)
 
 
 def scoring(study: Study, borrowed: Borrowed, progress: Progress) -> Outcome:

@@ -8,9 +8,11 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QToolButton, QVBoxLayout, QWidget
 
 from aias_app.gui import theme
+from aias_app.gui.dialogs import choose_target
 from aias_app.gui.document import Document
+from aias_app.gui.exporting import export
 from aias_app.gui.plots.view import ChartView, small_font
-from aias_app.gui.widgets import action, choose_target, label, tooltip
+from aias_app.gui.widgets import action, label, tooltip
 from aias_app.report.chart import Chart
 from aias_app.report.export import KINDS, save_chart
 
@@ -78,11 +80,7 @@ class ChartCard(QFrame):
         return self.view.chart
 
     def _export(self) -> None:
-        chart, document = self.printed(), self._document
+        chart = self.printed()
         name = re.sub(r"\W+", "-", chart.title.lower()).strip("-")
         if path := choose_target(self, "Export the chart", f"{name}.svg", KINDS):
-            document.jobs.start(
-                lambda job: save_chart(chart, path),
-                "Exporting",
-                on_done=lambda _: document.say(f"Exported {path}"),
-            )
+            export(self._document, path, lambda _: save_chart(chart, path))

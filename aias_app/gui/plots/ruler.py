@@ -10,6 +10,7 @@ from PySide6.QtGui import QFont, QFontMetrics
 from aias_app.report.chart import Axis
 
 _APART = {"bottom": 48, "left": 28}  # the fewest pixels from one tick to the next
+_ROOM_FOR_A_DECADE = {"bottom": 3, "left": 2}  # in steps, to label its 1, 2 and 5
 _MOST_STEPS = 9
 
 
@@ -46,7 +47,7 @@ class Ruler(pg.AxisItem):
         low, high = max(low, -300), min(high, 300)
         if high - low < 0.7:
             values = round_values(10**low, 10**high, most)
-        elif 2 * (high - low) < most:
+        elif high - low < max(most / _ROOM_FOR_A_DECADE[self.orientation], 1.25):
             decades = range(math.floor(low), math.ceil(high))
             values = [digit * 10.0**decade for decade in decades for digit in (1, 2, 5)]
         else:

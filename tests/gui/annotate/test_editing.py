@@ -63,7 +63,7 @@ def test_points_are_added_and_deleted(bench):
     bench.click(bench.rim(45))
     bench.press("Del")
     assert_allclose(bench.outline.handles, bench.rim(range(0, 271, 30)))
-    bench.choose(bench.rim(270), "Delete Point")
+    bench.choose(bench.rim(270), "Delete point")
     assert_allclose(bench.outline.handles, bench.rim(range(0, 241, 30)))
 
 
@@ -79,10 +79,10 @@ def test_reverse_close_start_and_open(bench):
     bench.press("V")
     assert_allclose(bench.outline.points[0], bench.rim(270))
     bench.press("O")
-    bench.choose(bench.rim(100), "Start Here")
+    bench.choose(bench.rim(100), "Start here")
     assert bench.outline.closed and bench.outline.keep_start
     assert_allclose(bench.outline.points[0], bench.rim(100), atol=1)
-    bench.choose(bench.rim(195), "Open Here")
+    bench.choose(bench.rim(195), "Open here")
     assert_allclose(bench.outline.points[[0, -1]], bench.rim([180, 210]))
 
 
@@ -134,3 +134,14 @@ def test_a_plug_in_can_take_over_the_drag_of_a_handle(bench):
     bench.editor.handle_drag = take
     bench.drag(bench.rim(90), bench.rim(90, 135))
     assert bench.outline.note == "3"
+
+
+def test_closing_and_reversing_keep_the_trim_on_every_selected_curve(bench):
+    for name in "ab":
+        bench.add_arc(name, trim=(1 / 9, 8 / 9))
+    bench.document.select(["a", "b"])
+    bench.press("O")
+    assert all(each.closed for each in bench.document.study.outlines.values())
+    bench.press("O", "V")
+    for each in bench.document.study.outlines.values():
+        assert_allclose(each.points[[0, -1]], bench.rim([240, 30]), atol=1)

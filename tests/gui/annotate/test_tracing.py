@@ -1,6 +1,7 @@
 import pytest
 from numpy.testing import assert_allclose
 
+from aias_app.gui import home
 from aias_app.study import edits
 from aias_app.study.state import Study
 
@@ -103,3 +104,21 @@ def test_a_redrawn_stretch_replaces_the_wrong_one(bench):
     assert_allclose(bench.outline.points[[0, -1]], bench.rim([0, 270]))
     bench.press("Ctrl+Z")
     assert bench.outline == dented
+
+
+def test_closing_in_mid_trace_keeps_every_click(bench, open_window, tmp_path):
+    bench.add_films("a")
+    path = tmp_path / "hips.aias"
+    bench.window.project.saver.save_as(path, home.claim(path))
+    bench.press("T")
+    bench.click(*bench.rim([0, 60, 120]))
+    bench.press("Ctrl+Q")
+    assert not bench.window.isVisible() and not bench.document.jobs.running
+
+    window = open_window()
+    window.open_paths([path])
+    window.document.jobs.wait()
+    again = type(bench)(window, tmp_path)
+    again.settle()
+    assert again.outline.status == "to do" and "go on from its end" in again.page.hints.hint
+    assert_allclose(again.outline.points[[0, -1]], again.rim([0, 120]), atol=2)

@@ -1,3 +1,4 @@
+import threading
 from dataclasses import replace
 
 import numpy as np
@@ -71,7 +72,7 @@ def test_a_note_outdates_nothing(desk):
     assert not (desk.builder.stale or desk.builder.waiting)
 
 
-def test_a_large_set_waits_for_run_and_asks_before_a_stale_export(desk, monkeypatch):
+def test_a_large_set_waits_for_run(desk, monkeypatch):
     monkeypatch.setattr(builder, "SMALL_SET", 5)
     desk.open()
     assert desk.page.absence.text() == "Press Run to build the model."
@@ -80,8 +81,6 @@ def test_a_large_set_waits_for_run_and_asks_before_a_stale_export(desk, monkeypa
     nudge(desk)
     desk.settle()
     assert desk.bar.stale.isVisible()
-    monkeypatch.setattr(exports, "ask", lambda *_: None)
-    assert not desk.export(desk.page.exports.scores, "scores.csv").exists()
 
 
 def test_an_edit_during_a_run_leaves_its_result_stale(desk, monkeypatch):
@@ -138,19 +137,29 @@ def test_another_project_gets_nothing_of_a_run_on_the_last(desk):
     assert desk.page.absence.isVisible()
 
 
-def test_a_stop_while_matching_keeps_the_model_of_those_searched(desk, monkeypatch):
+def test_a_stop_while_finishing_is_prompt_and_keeps_those_searched(desk, monkeypatch):
     monkeypatch.setitem(METHODS, "mdl", replace(METHODS["mdl"], most_curves=6))
+    monkeypatch.setattr(builder, "SMALL_SET", 5)
+    go = threading.Event()
 
-    def stopped_halfway(curves, snapshots, progress=None):
-        if progress:
-            desk.builder._enough.set()
-            progress(2, 4)
-        return finish(curves, snapshots)
+    def slow_at_the_end(curves, *arguments):
+        result = finish(curves, *arguments)
+        if len(curves) == 10:
+            go.wait(20)
+        return result
 
-    monkeypatch.setattr(work, "finish", stopped_halfway)
+    monkeypatch.setattr(work, "finish", slow_at_the_end)
     desk.open(method="mdl")
+    desk.click(desk.bar.run_button)
+    desk.wait_until(lambda: desk.bar.state.text() == "Finishing")
+    desk.click(desk.bar.stop_button)
+    desk.wait_until(lambda: desk.result is not None)
+    go.set()
+    desk.settle()
     assert len(desk.result.curves) == 6
     assert desk.bar.state.text() == "Stopped, without 4 curves"
+    monkeypatch.setattr(exports, "ask", lambda *_: None)
+    assert not desk.export(desk.page.exports.scores, "scores.csv").exists()
 
 
 def test_the_timeline_replays_the_search(desk):
