@@ -23,7 +23,6 @@ from aias_app.formats.saving import together
 from aias_app.study import exports
 from aias_app.study.build import finish
 from aias_app.study.project.file import is_project, read_project
-from aias_app.words import listed
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -63,7 +62,5 @@ def _appearance(args: argparse.Namespace, reading: Reading) -> dict[str, np.ndar
 
     projects = [read_project(path) for path in args.curves if is_project(path)]
     sides = {name: each.side for study in projects for name, each in study.outlines.items()}
-    if without := [curve.name for curve in reading.curves if curve.name not in reading.images]:
-        reading.notes.append(f"No image was found for {listed(without)}")
     with progress_bar("Learning the images", "steps") as progress:
         return learn(reading.curves, reading.images, sides, progress).to_arrays()

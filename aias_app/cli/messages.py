@@ -26,3 +26,4 @@ def progress_bar(title: str, unit: str) -> Iterator[Progress]:
             bar.update(done - bar.n)
 
         yield progress
+        bar.n = bar.total or 0

@@ -2,7 +2,6 @@
 
 import warnings
 import zipfile
-import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -10,18 +9,16 @@ from typing import Any
 import numpy as np
 
 from aias_app.curves.curve import Array, Curve
-from aias_app.errors import InputError
-from aias_app.formats import files, layouts, limits, saving
+from aias_app.formats import files, layouts, limits, matlab, saving
 from aias_app.formats.records import Finding, NotCurvesError, ReadOptions, Trace
 
 _NAMES, _CLOSED = ("names", "ids"), "closed"
-_MAT_HEADER, _COMPRESSED = 128, 15
 
 
 def read(path: Path, options: ReadOptions) -> Iterator[Finding]:
     """Each variable that holds curves is a structure. `names` and `closed` describe the curves."""
     files.check_size(path)
-    variables = _load_mat(path) if path.suffix.lower() == ".mat" else _load_numpy(path)
+    variables = matlab.load(path) if path.suffix.lower() == ".mat" else _load_numpy(path)
     found: dict[str, list[Finding]] = {}
     refusal = NotCurvesError("holds no array of x, y points")
     for variable, blocks in _numeric(variables):
@@ -97,39 +94,6 @@ def _load_numpy(path: Path) -> dict[str, Any]:
             files.check_unpacked_size(archive)
         with np.load(path, allow_pickle=False) as arrays:
             return dict(arrays)
-
-
-def _load_mat(path: Path) -> dict[str, Any]:
-    import h5py
-    from pymatreader import read_mat
-
-    with files.decoding("MATLAB file"), warnings.catch_warnings(action="ignore"):
-        if h5py.is_hdf5(path):
-            sizes: list[int] = []
-            with h5py.File(path) as file:
-                file.visititems(lambda _, item: sizes.append(getattr(item, "nbytes", 0)))
-            limits.check(sum(sizes), limits.UNPACKED_BYTES, "bytes when unpacked")
-        else:
-            _check_unpacked_size(path)
-        return read_mat(path)
-
-
-def _check_unpacked_size(path: Path) -> None:
-    """In a version 5 file, each compressed variable begins by stating its full size."""
-    with path.open("rb") as stream:
-        order = {b"IM": "<u4", b"MI": ">u4"}.get(stream.read(_MAT_HEADER)[-2:])
-        total = 0
-        while order and len(tag := stream.read(8)) == 8:
-            kind, size = np.frombuffer(tag, order).tolist()
-            end = stream.tell() + size
-            if kind == _COMPRESSED:
-                inner = zlib.decompressobj().decompress(stream.read(min(size, 1024)), 8)
-                size = int(np.frombuffer(inner, order)[1])
-            total += size
-            stream.seek(end)
-        if order and stream.tell() > path.stat().st_size:
-            raise InputError("is cut short")
-    limits.check(total, limits.UNPACKED_BYTES, "bytes when unpacked")
 
 
 def write_mat(path: Path, curves: Sequence[Curve]) -> None:

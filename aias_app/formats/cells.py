@@ -69,7 +69,10 @@ def column_unit(name: str) -> str | None:
 
 def composed(text: str) -> str:
     """One form for texts that look alike: macOS stores accents apart, and web pages hard spaces."""
-    return text if text.isascii() else unicodedata.normalize("NFC", text).replace("\xa0", " ")
+    if text.isascii():
+        return text
+    text = text.encode(errors="backslashreplace").decode()  # a file's name need not be UTF-8
+    return unicodedata.normalize("NFC", text).replace("\xa0", " ")
 
 
 def folded(text: str) -> str:

@@ -9,39 +9,31 @@ from pathlib import Path
 import numpy as np
 
 from aias_app.errors import InputError
-from aias_app.formats import cells, layouts, limits
+from aias_app.formats import cells, layouts, limits, long_tables
 from aias_app.formats.records import (
-    NO_IDS,
     Finding,
     Ignored,
     LandmarkTableError,
     NotCurvesError,
-    Question,
     ReadOptions,
-    Skipped,
     Trace,
 )
 from aias_app.formats.sheet import (
     ID_COLUMNS,
     TOP_ROWS,
-    Columns,
     Row,
     Sheet,
     find_column,
     read_sheets,
     run_starts,
 )
-from aias_app.words import listed
 
 LANDMARK_COLUMNS = ("landmark", "landmarks", "landmarkname", "landmarkid")
-_ORDER_COLUMNS = ("mark", "point", "pointid", "pointindex", "vertex", "vertexindex", "order")
-_STRUCTURE_COLUMNS = ("structure", "part", "bone", "label", "side")
 _COORDINATE = re.compile(
     r"(?:pos|position|coord|coordinate|point|pt|p|lm)?(\d{0,7})([xy])"
     r"(?:pos|position|coord|coords|coordinate|coordinates|value)?(\d{0,7})"
 )
 _ROW_AND_COLUMN = {"col": "x", "column": "x", "row": "y", "axis1": "x", "axis0": "y"}
-_SAMPLE_ROWS = 2000
 
 
 def read(path: Path, options: ReadOptions) -> Iterator[Finding]:
@@ -84,7 +76,7 @@ def _coordinate_columns(names: tuple[str, ...]) -> tuple[int, ...]:
 
 
 def _read_sheet(path: Path, sheet: Sheet, options: ReadOptions) -> Iterator[Finding]:
-    header = sheet.find(coordinate_columns)
+    header = sheet.header(coordinate_columns)
     if header is None:
         yield from _read_unnamed(path, sheet, options)
         return
@@ -92,7 +84,7 @@ def _read_sheet(path: Path, sheet: Sheet, options: ReadOptions) -> Iterator[Find
         raise LandmarkTableError
     coordinates, header = coordinate_columns(header.cells), sheet.with_units(header)
     if len(coordinates) == 2:
-        findings = _read_long(path, sheet, header, coordinates, options.ids)
+        findings = long_tables.read(path, sheet, header, coordinates, options.ids)
     else:
         findings = _read_wide(path, sheet, header, coordinates)
     unit = cells.column_unit(header.cells[coordinates[0]])
@@ -100,103 +92,6 @@ def _read_sheet(path: Path, sheet: Sheet, options: ReadOptions) -> Iterator[Find
         if isinstance(finding, Trace):
             finding.unit = unit
         yield finding
-
-
-def _read_long(
-    path: Path, sheet: Sheet, header: Row, coordinates: Sequence[int], ids: str | None
-) -> Iterator[Finding]:
-    if len(header.cells) == 2:
-        yield from _grouped(path, sheet.columns(header, coordinates), [])
-        return
-    names = list(header.cells)
-    roles = {}
-    id_columns = [cells.column_key(ids)] if ids else ID_COLUMNS
-    for role, wanted in (("name", id_columns), ("structure", _STRUCTURE_COLUMNS)):
-        if (place := find_column(names, wanted)) is not None:
-            roles[role], names[place] = place, ""
-    order, depth = find_column(names, _ORDER_COLUMNS), find_column(names, ("z",))
-    if ids and ids != NO_IDS and "name" not in roles:
-        raise InputError(f"has no column {ids}, only {listed(header.cells, 12)}")
-    if not ids and "name" not in roles:
-        others = [k for k in range(len(names)) if k not in (*coordinates, order, depth)]
-        place = _grouping_column(sheet, header, [k for k in others if k not in roles.values()])
-        if place is not None:
-            roles["name"], column = place, names[place]
-            choices: dict[str | int, str] = {column: f"Yes: {column}", NO_IDS: "No: one curve"}
-            text = f"Does the column {column} of {path.name} tell its curves apart?"
-            yield Question("ids", text, choices, column, guessed=True)
-    numbers = [*coordinates, *(k for k in (depth, order) if k is not None)]
-    table = sheet.columns(header, numbers, list(roles.values()))
-    if depth is not None and (abs(np.diff(np.nan_to_num(table.numbers[:, 2]))) > 0).mean() > 0.5:
-        raise InputError("holds 3-D points: only outlines in a plane can be read")
-    traces = list(_grouped(path, table, list(roles), ordered=order is not None))
-    # ImageJ's Label, or an image's name, on every row of a file with one curve.
-    is_tag = "name" in roles and cells.column_key(header.cells[roles["name"]]) in ("label", "image")
-    if is_tag and len(traces) == 1 and isinstance(traces[0], Trace):
-        traces[0].image, traces[0].name = traces[0].name, ""
-    yield from traces
-
-
-def _grouping_column(sheet: Sheet, header: Row, places: Sequence[int]) -> int | None:
-    """A column of IDs under an unknown name: one whose values come in runs and never return."""
-    rows = [row.cells for row in islice(sheet.below(header), _SAMPLE_ROWS)] if places else []
-    for place in places:
-        values = np.array([row[place] for row in rows if len(row) > place and row[place]], object)
-        runs = len(run_starts(values))
-        is_cut_short = runs == 1 and len(rows) == _SAMPLE_ROWS
-        if is_cut_short or (1 < runs == len(set(values)) and 3 * runs <= len(rows)):
-            return place
-    return None
-
-
-def _grouped(
-    path: Path, table: Columns, roles: Sequence[str], ordered: bool = False
-) -> Iterator[Finding]:
-    """A curve for each value of the text columns. If `ordered`, the last number sorts the rows."""
-    count = len(table.lines)
-    if not count:
-        raise InputError("has no points")
-    groups: dict[tuple[str, str], list[tuple[int, int]]] = {("", ""): [(0, count)]}
-    texts = dict(zip(roles, table.texts, strict=True))
-    if "name" in texts and count >= 3 and _counts_points(texts["name"]):
-        del texts["name"]
-    if texts:
-        groups, name = {}, ""
-        starts = sorted({k for column in texts.values() for k in run_starts(column).tolist()})
-        for start, end in zip(starts, [*starts[1:], count], strict=True):
-            # Spreadsheets often name a curve on its first row alone.
-            name = (texts["name"][start] if "name" in texts else "") or name
-            structure = texts["structure"][start] if "structure" in texts else ""
-            groups.setdefault((name, structure), []).append((start, end))
-        limits.check(len(groups), limits.CURVES, "curves")
-    parts: dict[str, int] = {}
-    for (name, structure), runs in groups.items():
-        rows = slice(*runs[0]) if len(runs) == 1 else np.concatenate([np.arange(*r) for r in runs])
-        numbers, lines = table.numbers[rows], table.lines[rows]
-        if ordered and not (numbers[1:, -1] > numbers[:-1, -1]).all():
-            order = np.argsort(numbers[:, -1], kind="stable")
-            if (np.diff(numbers[order, -1]) == 0).any():
-                cause = f"curve {name or path.stem} has two points of the same number"
-                yield Skipped(path, cause, int(lines[0]))
-                continue
-            if np.isfinite(numbers[:, -1]).all():
-                numbers, lines = numbers[order], lines[order]
-        points = numbers[:, :2]
-        if not np.isfinite(points).all():
-            line = int(lines[np.isfinite(points).all(1).argmin()])
-            yield Skipped(path, f"curve {name or path.stem} has no finite number for x or y", line)
-            continue
-        parts[name] = parts.get(name, 0) + 1
-        line = int(lines[0])
-        yield Trace(path, points, name, line, structure=structure, number=parts[name])
-
-
-def _counts_points(column: np.ndarray) -> bool:
-    """Whether a column only numbers the rows."""
-    return column[0] != column[1] != column[2] and all(
-        text.isdecimal() and len(text) < 12 and int(text) - k == int(column[0])
-        for k, text in enumerate(column)
-    )
 
 
 def _read_wide(
@@ -234,7 +129,7 @@ def _read_unnamed(path: Path, sheet: Sheet, options: ReadOptions) -> Iterator[Fi
     above = rows[place - 1].cells if place else []
     body = [row.cells for row in rows[place:] if len(row.cells) == width]
     first = np.array([row[0] for row in body], dtype=object)
-    is_index = len(first) >= 3 and _counts_points(first)
+    is_index = long_tables.counts_points(first)
     if len(above) == width and not _is_bare_header(above, is_index):
         raise NotCurvesError(f"has no columns x and y, only {', '.join(above[:6])}"[:200])
     is_text = not all(map(cells.is_number, first))
@@ -242,16 +137,16 @@ def _read_unnamed(path: Path, sheet: Sheet, options: ReadOptions) -> Iterator[Fi
     if width == 2:
         if 2 * sum(map(cells.is_number, first)) <= len(first):
             raise NotCurvesError("has no columns x and y")
-        yield from _grouped(path, sheet.columns(top, [0, 1], header=False), [])
+        yield from long_tables.grouped(path, sheet.columns(top, [0, 1], header=False), [])
     elif width == 3 and len({row[2] for row in body}) == 1 and not is_text:  # x, y and a level z
-        yield from _grouped(path, sheet.columns(top, [0, 1], header=False), [])
+        yield from long_tables.grouped(path, sheet.columns(top, [0, 1], header=False), [])
     elif width in (3, 4) and (repeats or (is_index and width == 3)):
         if width == 4 and "landmark" in path.stem.casefold():
             raise LandmarkTableError
         if width == 4 and not all(row[1].isdecimal() for row in body):
             raise InputError("has four columns and no header: name the columns x and y")
         table = sheet.columns(top, [width - 2, width - 1], [0], header=False)
-        yield from _grouped(path, table, ["name"])
+        yield from long_tables.grouped(path, table, ["name"])
     elif width < 6:
         error = NotCurvesError if is_text else InputError
         raise error(f"has {width} columns and no header: name the columns x and y")

@@ -1,6 +1,10 @@
 """DICOM images. No tag but those of geometry, display and side leaves this module."""
 
+import logging
 import math
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -18,12 +22,28 @@ from aias_app.formats import limits
 _SIDES = {"L": "left", "R": "right"}
 
 
+@contextmanager
+def _discreet() -> Iterator[None]:
+    """pydicom quotes the values of tags in its warnings, its log and its errors."""
+    warnings.filterwarnings("ignore", module=r"pydicom\.")
+    logging.getLogger("pydicom").disabled = True
+    try:
+        yield
+    except (InputError, MemoryError, FileNotFoundError, PermissionError):
+        raise
+    except Exception as error:
+        cause = f"is damaged, or is DICOM of a kind that cannot be read ({type(error).__name__})"
+        raise InputError(cause) from None
+
+
+@_discreet()
 def read_header(path: Path) -> dict[str, Any]:
     """The fields of a `Header`."""
     data = _open(path, pixels=False)
     return {"size": (int(data.Columns), int(data.Rows)), **_geometry(data)}
 
 
+@_discreet()
 def read(path: Path) -> tuple[np.ndarray, dict[str, Any]]:
     """The pixels, with higher values brighter, and the other fields of an `Image`."""
     data = _open(path, pixels=True)

@@ -10,6 +10,8 @@ from functools import lru_cache
 from itertools import takewhile
 from pathlib import Path
 
+from charset_normalizer import from_bytes
+
 from aias_app.errors import InputError
 from aias_app.formats import limits
 
@@ -87,17 +89,11 @@ def check_unpacked_size(archive: zipfile.ZipFile) -> None:
 def read_text(path: Path) -> str:
     """A file's text, with each line ended by a line feed alone."""
     check_size(path)
-    data = path.read_bytes()
-    if data.isascii() and b"\0" not in data:  # detection would take most of a folder's time
-        text = data.decode()
-    else:
-        from charset_normalizer import from_bytes
-
-        # The library ranks by likeness to prose, which tells nothing in a table of numbers.
-        matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
-        match = min(matches, key=lambda each: each.encoding == "cp1252", default=None)
-        if match is None or "\0" in (text := str(match).lstrip("\ufeff")):
-            raise InputError("is not text")
+    # The library ranks by likeness to prose, which tells nothing in a table of numbers.
+    matches = from_bytes(path.read_bytes(), cp_isolation=_ENCODINGS, threshold=math.inf)
+    match = min(matches, key=lambda each: each.encoding == "cp1252", default=None)
+    if match is None or "\0" in (text := str(match)):
+        raise InputError("is not text: save it as UTF-8")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 

@@ -61,7 +61,7 @@ def image_ids(paths: Sequence[Path]) -> list[str]:
         places = [Path(normpath(paths[k].absolute())).parent.parts[1:] for k in group]
         for k, name in zip(group, files.told_apart(names[group[0]], places, "_"), strict=True):
             names[k] = name
-    return files.distinct(names)
+    return files.distinct(map(cells.composed, names))
 
 
 def is_image(path: Path) -> bool:
@@ -172,8 +172,8 @@ def _is_dicom(path: Path) -> bool:
 def _open(path: Path) -> Iterator["ImageFile"]:
     from PIL import Image as Pillow
 
-    # Pillow warns from half of its own limit on, which is below a large film; ours stands instead.
-    warnings.simplefilter("ignore", Pillow.DecompressionBombWarning)
+    # Pillow warns of a large film, and of damage that either does no harm or is then refused.
+    warnings.filterwarnings("ignore", module=r"PIL\.")
     try:
         # Given a path, Pillow maps the file, and then scrambles a TIFF that is to be turned.
         with path.open("rb") as stream, Pillow.open(stream, formats=_PICTURE_FORMATS) as picture:

@@ -9,6 +9,7 @@ POINTS_A_CURVE = 1_000_000
 POINTS_IN_ALL = 50_000_000
 IMAGE_PIXELS = 170_000_000
 SHEET_CELLS = 30_000_000
+ROW_CELLS = 2 * POINTS_A_CURVE
 NESTING = 20
 # The squares of larger coordinates, multiplied, overflow.
 COORDINATE = 1e30

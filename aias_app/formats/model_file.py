@@ -94,6 +94,7 @@ def _checked(model: FrozenModel) -> FrozenModel:
     modes = len(shape.deviations)
     if (
         [array.shape for array in arrays] != [(marks,), (marks, 2), (modes, marks, 2), (modes,)]
+        or not (shape.deviations > 0).all()
         or rows != len(model.examples)
         or (count - 1) % (marks - (not shape.closed))
         or not all(np.isfinite(array).all() for array in (*arrays, model.positions))

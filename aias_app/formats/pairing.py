@@ -9,10 +9,12 @@ from pathlib import Path, PureWindowsPath
 
 from aias_app.errors import InputError
 from aias_app.formats import cells, files
-from aias_app.formats.images import IMAGE_SUFFIXES, image_name, is_image
+from aias_app.formats.images import IMAGE_SUFFIXES, image_ids, image_name, is_image
 from aias_app.formats.records import Trace
 
-_ROLE = re.compile(r"(?i)[-_. ](mask|seg|segmentation|labels?|contour|outline|curve|roi(set)?)$")
+_ROLE = re.compile(
+    r"(?i)[-_. ](mask|seg|segmentation|labels?|contour|outline|curve|roi(set)?|left|right)$"
+)
 _IMAGE_FOLDERS = ("images", "Images", "image", "img", "imgs")
 _Parts = tuple[str, ...]
 
@@ -23,7 +25,11 @@ class ImageFinder:
 
     def __init__(self, given: Iterable[Path], known: Iterable[Path], masks: Iterable[Path]) -> None:
         self._masks = set(masks)
-        self._given, self._known = self._by_name(given), self._by_name(known)
+        given = [image for image in dict.fromkeys(given) if image not in self._masks]
+        # Namesakes also go by their IDs, under which their contours are written.
+        pairs = zip(image_ids(given), given, strict=True)
+        by_id = {cells.folded(name): _Namesakes([image]) for name, image in pairs}
+        self._given, self._known = by_id | self._by_name(given), self._by_name(known)
         self._within, self._places = cache(self._list), cache(self._places_for)
 
     def find(self, trace: Trace) -> Path | None:
@@ -39,7 +45,7 @@ class ImageFinder:
             return None
         own = trace.name or trace.file.stem
         names = [image_name(Path(written.name))] if written else []
-        names += [own, image_name(Path(own)), _ROLE.sub("", own)]
+        names += [own.replace("/", "_"), image_name(Path(own)), _ROLE.sub("", own)]
         for images in places:
             for name in names:
                 if namesakes := images.get(cells.folded(name)):

@@ -218,7 +218,7 @@ def _make_curves(
     # The table is in the same coordinates as the curves' files.
     placed = table_for(options.landmarks, list(sound), reading.notes) if options.landmarks else {}
     converter = conversion.Converter(options)
-    unplaced = []
+    unplaced, lone = [], []
     for name, trace in sound.items():
         if name in placed:
             trace = replace(trace, landmarks={**trace.landmarks, **placed[name]})
@@ -230,12 +230,16 @@ def _make_curves(
             reading.images[name] = image
         elif found:
             unplaced.append(name)
+        elif options.images:
+            lone.append(name)
     reading.questions += converter.questions.values()
     reading.headers = {path: header for path, header in converter.headers.items() if header}
     if unplaced:
         reading.notes.append(
             f"Not placed on their images, which state no pixel size: {listed(unplaced)}."
         )
+    if lone:
+        reading.notes.append(f"No image was found for {listed(lone)}.")
     _name_mixtures(reading)
 
 

@@ -4,7 +4,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
 
@@ -57,7 +57,9 @@ class Sheet:
     def __init__(self, text: str, name: str = "", separator: str | None = None) -> None:
         self.name, self.separator = name, separator or _separator(text)
         last = text.rstrip("\n\t ,;").rfind("\n")
-        self.text = text[:last] if last > 0 and _TOTAL.match(text, last) else text
+        total = last > 0 and _TOTAL.match(text, last)
+        # A curve that is named Sum has more rows than one.
+        self.text = text[:last] if total and text.rfind(total[0], 0, last) < 0 else text
 
     def rows(self, start: int = 0, line: int = 1, end: int | None = None) -> Iterator[Row]:
         """The rows from this place in the text on, one by one."""
@@ -68,6 +70,8 @@ class Sheet:
             while place < stop:
                 first, place = place, text.find("\n", place, stop) + 1 or stop
                 whole = text[first:place]
+                if len(whole) > limits.ROW_CELLS:
+                    limits.check(whole.count(self.separator), limits.ROW_CELLS, "cells in a row")
                 yield whole.replace("\t", " ") if self.separator == " " else whole
 
         reader = csv.reader(lines(), delimiter=self.separator, skipinitialspace=True)
@@ -86,6 +90,18 @@ class Sheet:
     def find(self, wanted: Callable[[list[str]], object]) -> Row | None:
         """The first of the top rows whose cells are the wanted ones."""
         return next((row for row in islice(self.rows(), TOP_ROWS) if wanted(row.cells)), None)
+
+    def header(self, wanted: Callable[[list[str]], object]) -> Row | None:
+        """As `find`, with each name over its column: NumPy puts a # first, and R leaves out the
+        name of its row numbers."""
+        if not (row := self.find(wanted)):
+            return None
+        below = [each.cells for each in islice(self.below(row), _SAMPLE_LINES)]
+        extra = {len(each) - len(row.cells) for each in below}
+        if extra == {-1} and row.cells[0] == "#":
+            return replace(row, cells=row.cells[1:])
+        is_numbered = all(each[0] == str(k) for k, each in enumerate(below, 1))
+        return replace(row, cells=["", *row.cells]) if extra == {1} and is_numbered else row
 
     def with_units(self, header: Row) -> Row:
         """The header, with the row below it if that holds units."""

@@ -51,7 +51,7 @@ def choose(traces: list[Trace], wanted: str | None, reading: Reading) -> list[Tr
 
 def name_all(traces: Sequence[Trace]) -> list[str]:
     """Distinct IDs. Where names clash, the structure, file or folder that differs is added."""
-    names = [cells.composed(trace.name or trace.file.stem) for trace in traces]
+    names = [cells.composed(trace.name or trace.file.stem).strip() for trace in traces]
     for group in files.clashes(names):
         if len({traces[k].structure.casefold() for k in group}) > 1:
             for k in group:
@@ -62,7 +62,7 @@ def name_all(traces: Sequence[Trace]) -> list[str]:
             places = [(traces[k].file.suffix[1:],) for k in group]
         for k, name in zip(group, files.told_apart(names[group[0]], places, "/"), strict=True):
             names[k] = name
-    return files.distinct(names)
+    return files.distinct(map(cells.composed, names))
 
 
 def _place(trace: Trace) -> tuple[str, ...]:

@@ -1,6 +1,8 @@
 """The formats of other tools, each with its traps."""
 
 import json
+import os
+import sys
 import zipfile
 
 import h5py
@@ -211,3 +213,30 @@ def test_a_folder_may_hold_other_things(read, save, tmp_path):
     save("._hip.csv", b"\0\5\x16\7")
     reading = read(tmp_path, tmp_path / "hip.csv")
     assert len(reading.curves) == 1 and len(reading.ignored) == 3 and not reading.skipped
+
+
+@pytest.mark.parametrize(("place", "value"), [(184, 0), (184, 14), (185, 200), (145, 8)])
+def test_a_wrong_type_code_in_a_mat_file_is_refused(read, save, tmp_path, stack, place, value):
+    savemat(tmp_path / "a.mat", {"c": stack})
+    data = bytearray((tmp_path / "a.mat").read_bytes())
+    data[place] = value
+    assert read(save("a.mat", bytes(data))).skipped[0].cause == "is damaged"
+
+
+def test_fitted_contours_find_the_images_that_they_came_from(read, save, tmp_path):
+    images = [tmp_path / "films" / patient / "S1" / "IM1.png" for patient in ("p0", "p1")]
+    for image in [*images, tmp_path / "films/pelvis.png"]:
+        image.parent.mkdir(parents=True, exist_ok=True)
+        film(image)
+    for name in ("p0_IM1", "p1_IM1", "pelvis_left", "stray"):
+        save(f"contours/{name}.csv", "x,y\n0,0\n5,1\n7,7\n")
+    reading = read(tmp_path / "contours", images=(tmp_path / "films",))
+    assert list(reading.images.values()) == [*images, tmp_path / "films/pelvis.png"]
+    assert reading.notes == ["No image was found for stray."]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems hold names as text")
+def test_file_names_that_are_not_utf_8_give_distinct_ids(read, save, tmp_path):
+    for name in (b"M\xfcller.csv", b"M\xe4ller.csv"):
+        save(os.fsdecode(name), "x,y\n0,0\n5,1\n7,7\n")
+    assert len({curve.name.encode() for curve in read(tmp_path).curves}) == 2

@@ -1,3 +1,5 @@
+import traceback
+
 import imagecodecs
 import numpy as np
 import PIL.Image
@@ -128,3 +130,17 @@ def test_pixels_traced_on_a_calibrated_film_are_measured_in_millimetres(read, sa
     dicom(tmp_path / "hip.dcm", PixelSpacing=[0.25, 0.5])
     [curve] = read(save("hip.csv", "x,y\n1,1\n5,2\n8,5\n")).curves
     assert (curve.points[1].tolist(), curve.spacing, curve.unit) == ([5, 2], (0.5, 0.25), "mm")
+
+
+@pytest.mark.parametrize("damaged", [b"ISO_IR 100", b"MONOCHROME2"])
+def test_no_value_of_a_tag_reaches_a_warning_the_log_or_a_message(
+    tmp_path, recwarn, caplog, damaged
+):
+    path = dicom(tmp_path / "a.dcm", SpecificCharacterSet="ISO_IR 100")
+    path.write_bytes(path.read_bytes().replace(damaged, b"SYNTHETIC^P"[: len(damaged)]))
+    said = []
+    try:
+        assert read_image(path).pixels.shape == RAMP.shape
+    except InputError as error:
+        said = traceback.format_exception(error)
+    assert "SYNTHETIC^" not in "".join([*said, caplog.text, *(str(w.message) for w in recwarn)])

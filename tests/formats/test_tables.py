@@ -224,3 +224,63 @@ def test_bad_landmarks_and_covariates(save, reader, text, cause):
 def test_ids_match_across_case_and_suffix_but_not_across_zeros():
     matches = match_ids(["HIP1", "hip2.dcm", "007", "A"], ["hip1", "hip2", "7", "a", "A"])
     assert matches == {"HIP1": "hip1", "hip2.dcm": "hip2", "A": "A"}
+
+
+def long_table(header, row, curves="ab"):
+    """`row` is a template for point k of curve c, which is row n of the table."""
+    points = [(0.5, 0), (1, 2.5), (3, 4), (6, 3)]
+    rows = (
+        row.format(c=c, k=k, n=4 * j + k, x=x + j, y=y)
+        for j, c in enumerate(curves)
+        for k, (x, y) in enumerate(points, 1)
+    )
+    return "\n".join([header, *rows, ""])
+
+
+def sizes(reading):
+    assert not reading.skipped
+    return {curve.name: len(curve.points) for curve in reading.curves}
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("# id y x", "{c} {y} {x}"),  # numpy.savetxt
+        ('"id" "x" "y"', '"{n}" "{c}" {x} {y}'),  # R's write.table
+        ("id,specimen,x,y", "{n},{c},{x},{y}"),
+        ("specimen,id,x,y", "{c},{k},{x},{y}"),
+        ("id,site,x,y", "{c},north,{x},{y}"),
+    ],
+)
+def test_columns_as_other_programs_write_them(read, save, header, row):
+    reading = read(save("t.txt", long_table(header, row)))
+    assert sizes(reading) == {"a": 4, "b": 4} and not reading.questions
+    assert reading.curves[1].points[1].tolist() == [2, 2.5]
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [("id,visit,x,y", "p,{c},{x},{y}"), ("id,visit,point,x,y", "p,{c},{k},{x},{y}")],
+)
+def test_two_visits_of_a_subject_are_never_joined_unasked(read, save, header, row):
+    path = save("t.csv", long_table(header, row, "12"))
+    (question,) = read(path).questions
+    assert question.required and list(question.choices) == ["id,visit", "id"]
+    assert sizes(read(path, ids="id,visit")) == {"p_1": 4, "p_2": 4}
+
+
+def test_named_stretches_of_one_curve_can_be_joined(read, save):
+    path = save("t.csv", long_table("id,region,x,y", "p,{c},{x},{y}"))
+    assert sizes(read(path, ids="id")) == {"p": 8}
+    numbered = read(save("u.csv", long_table("id,region,point,x,y", "p,{c},{n},{x},{y}")))
+    assert sizes(numbered) == {"p": 8} and not numbered.questions
+
+
+def test_a_curve_named_sum_keeps_its_last_point(read, save):
+    path = save("t.csv", long_table("id,x,y", "{c},{x},{y}", ["Lee", "Sum"]))
+    assert sizes(read(path)) == {"Lee": 4, "Sum": 4}
+
+
+def test_a_row_past_the_limit_is_refused(read, save, monkeypatch):
+    monkeypatch.setattr(sheet.limits, "ROW_CELLS", 50)
+    assert "the limit is 50" in str(read(save("t.csv", "1," * 60)).skipped[0])
