@@ -15,6 +15,7 @@ RESAMPLES = 500
 TRIFLE = 0.01  # a smaller share can come from where a search happened to stop
 _TAILS = (2.5, 97.5)
 _AT_ONCE = 50
+_GROUPS = 20  # that a jackknife leaves out in turn
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,3 +92,15 @@ def over_pairs(by_target: Estimate, by_source: Estimate) -> Estimate:
     A curve moves it in both roles, so either mean alone varies only half as much as it should.
     """
     return Estimate(by_target.value, by_target.draws + by_source.draws - by_source.value)
+
+
+def groups_of(rows: np.ndarray) -> np.ndarray:
+    """The jackknife's group of each row, from 0 up. Every run groups the curves alike."""
+    return np.unique(rows % _GROUPS, return_inverse=True)[1]
+
+
+def influences(lacking: Array, groups: np.ndarray) -> Array:
+    """From a row of figures without each group, (r, k) terms whose `mean` varies as they do."""
+    pulls = (len(lacking) - 1) * (lacking.mean(0) - lacking)
+    terms = (pulls * np.sqrt(np.bincount(groups))[:, None])[groups]
+    return terms - terms.mean(0)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 from numpy.typing import NDArray
@@ -50,6 +51,17 @@ def held_out_errors(aligned: Array, modes: int) -> Array:
     with one_blas_thread():
         errors[np.concatenate(folds)] = _held_out(aligned, folds, modes)[:, -1]
     return errors
+
+
+def errors_lacking(aligned: Array, groups: NDArray[np.intp], modes: int) -> Array:
+    """(groups, modes + 1): without each group, the others' mean error when each is held out."""
+    count = groups.max() + 1
+    pairs = list(combinations(range(count), 2))
+    folds = [np.flatnonzero((groups == one) | (groups == other)) for one, other in pairs]
+    lacked = [sum(pair) - groups[fold] for pair, fold in zip(pairs, folds, strict=True)]
+    sums = np.zeros((count, modes + 1))
+    np.add.at(sums, np.concatenate(lacked), _held_out(aligned, folds, modes))
+    return sums / (len(groups) - np.bincount(groups))[:, None]
 
 
 def _held_out(aligned: Array, folds: Iterable[NDArray[np.intp]], modes: int) -> Array:

@@ -11,11 +11,14 @@ from aias_app.curves.curve import Array
 from aias_app.curves.pca import principal_axes
 from aias_app.model import bootstrap
 from aias_app.model.bootstrap import Estimate
+from aias_app.model.evaluation import errors_lacking
 from aias_app.model.result import Result
+from aias_app.model.sampling import some_rows
 from aias_app.model.shape_model import LIMIT
 
 MODES = 10
 _RANDOM_SHAPES, _SHAPES_AT_ONCE = 1000, 100
+_MOST_JACKKNIFED = 200
 _DIRECTIONS = 48  # resampled exactly; the rest are taken to stay under the cut-off
 
 
@@ -50,28 +53,54 @@ def variances(result: Result) -> tuple[Estimate, Estimate]:
 
 
 def leave_one_out(result: Result) -> Estimate:
-    """With 0, 1, … modes."""
+    """With 0, 1, … modes.
+
+    The errors share their models. Resampling them alone misses the noise that this adds, and a
+    jackknife counts it twice, so each is given half the say.
+    """
     left_out = result.leave_one_out
-    errors = result.model.squared_percent(left_out.errors * result.settings.marks)
+    errors = left_out.errors * result.settings.marks
     rows = np.flatnonzero(result.included)[left_out.rows]
-    return bootstrap.mean(errors, rows, len(result.curves))
+    if not left_out.sampled:  # else the sample's own noise is by far the greater
+        groups = bootstrap.groups_of(rows)
+        lacking = errors_lacking(result.aligned[rows], groups, errors.shape[1] - 1)
+        errors = (errors + errors.mean(0) + bootstrap.influences(lacking, groups)) / 2
+    return bootstrap.mean(result.model.squared_percent(errors), rows, len(result.curves))
 
 
 def specificity(result: Result) -> Estimate:
-    """The distance from a random shape of 1, 2, … modes to the nearest real one, in % of size."""
+    """The distance from a random shape of 1, 2, … modes to the nearest real one, in % of size.
+
+    Other curves would give other modes too, so its noise is found by a jackknife.
+    """
     model, rows = result.model, np.flatnonzero(result.included)
-    deviations = model.deviations[:MODES]
-    real = result.scores[rows, :MODES] * deviations
-    lengths = ((result.aligned[rows] - model.mean) ** 2).sum((1, 2))
-    normal = np.random.default_rng(0).standard_normal((_RANDOM_SHAPES, MODES))
-    drawn = np.clip(normal[:, : len(deviations)], -LIMIT, LIMIT) * deviations
-    # Each random shape counts for the curve that is nearest to it, and is resampled with it.
-    sums, counts = np.zeros((2, len(result.curves), len(deviations)))
-    for used in range(1, len(deviations) + 1):
-        for shapes in np.split(drawn[:, :used], _RANDOM_SHAPES // _SHAPES_AT_ONCE):
-            apart = lengths - 2 * shapes @ real[:, :used].T
-            squared = np.maximum(apart.min(1) + np.vecdot(shapes, shapes), 0)
-            nearest = rows[apart.argmin(1)], used - 1
-            np.add.at(sums, nearest, model.percent(squared))
-            np.add.at(counts, nearest, 1)
-    return bootstrap.ratio(sums, counts)
+    weights = result.scores[rows, :MODES] * model.deviations[:MODES]
+    beyond = ((result.aligned[rows] - model.mean) ** 2).sum((1, 2)) - (weights**2).sum(1)
+
+    def distances(which: np.ndarray) -> Array:
+        return model.percent(_to_nearest(weights[which], beyond[which])).mean(1)
+
+    some = some_rows(len(rows), _MOST_JACKKNIFED)
+    groups = bootstrap.groups_of(rows[some])
+    lacking = np.array([distances(some[groups != group]) for group in np.unique(groups)])
+    terms = bootstrap.influences(lacking, groups) * np.sqrt(len(some) / len(rows))
+    return bootstrap.mean(distances(np.arange(len(rows))) + terms, rows[some], len(result.curves))
+
+
+def _to_nearest(weights: Array, beyond: Array) -> Array:
+    """(k, random shapes) squared distances, of shapes drawn with 1 to k modes of these real ones.
+
+    Those are given by their (m, k) weights on some axes, and their squared distances from them.
+    """
+    real, count = weights - weights.mean(0), weights.shape[1]
+    lengths = np.vecdot(real, real) + beyond
+    variances, axes = np.linalg.eigh(real.T @ real / (len(real) - 1))
+    normal = np.random.default_rng(0).standard_normal((_RANDOM_SHAPES, MODES))[:, :count]
+    drawn, squared = np.zeros_like(normal), np.empty((count, _RANDOM_SHAPES))
+    for row, variance, axis in zip(squared, variances[::-1], axes.T[::-1], strict=True):
+        # Scores are read off along the axis, so that its sign and its rank do not matter.
+        drawn += np.outer(np.clip(normal @ axis, -LIMIT, LIMIT) * max(variance, 0) ** 0.5, axis)
+        batches = np.split(drawn, _RANDOM_SHAPES // _SHAPES_AT_ONCE)
+        row[:] = np.concatenate([(lengths - 2 * each @ real.T).min(1) for each in batches])
+        row += np.vecdot(drawn, drawn)
+    return np.maximum(squared, 0)

@@ -48,11 +48,17 @@ def leave_one_out_chart(runs: Sequence[Series], strict: bool = False) -> Chart:
         "The search is run again without each fifth of the curves, which are then matched to that"
         " model and measured point to curve."
     )
+    runs = [replace(run, y=np.maximum(run.y, _FLOOR)) for run in runs]
+    y = Axis(f"Mean squared error {SQUARED}", log=True)
+    if highs := [run.high.max() for run in runs if run.high is not None]:
+        # An interval that reaches zero would leave the lines a sliver of the axis.
+        bottom = min(run.y.min() for run in runs) / 3
+        y = replace(y, limits=(bottom, 1.2 * max(*highs, 3 * bottom)))
     return Chart(
         f"Leave-one-out error, {'strict' if strict else 'plain'}",
-        layers([replace(run, y=np.maximum(run.y, _FLOOR)) for run in runs], _FLOOR),
+        layers(runs, _FLOOR),
         MODES_USED,
-        Axis(f"Mean squared error {SQUARED}", log=True),
+        y,
         caption=rebuilt if strict else plain,
     )
 

@@ -117,8 +117,9 @@ def methods_paragraph(comparison: Comparison) -> str:
         f"A run counted as collapsed if a gap between marks passed {WIDEST_GAP:g} times the even"
         f" spacing on one outline, or {WIDEST_MEAN_GAP:g} times on average. Intervals are 95%"
         f" percentile intervals from {RESAMPLES} resamples of the outlines, with the correspondence"
-        " held fixed, widened for the sample's size by Student's t;"
-        " those of description length were centred on its value. Runs were compared"
+        " held fixed, widened for the sample's size by Student's t. Those of description length"
+        " were centred on its value. Those of specificity and the plain leave-one-out error took"
+        " the noise of the modes from a jackknife. Runs were compared"
         " by their paired differences, with no correction for multiple comparisons, and a"
         f" difference under {TRIFLE:.0%} counted as none."
     )

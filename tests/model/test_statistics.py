@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
 
-from aias_app.model import bootstrap, groups
+from aias_app import Settings, build
+from aias_app.curves.synthetic.femur import femurs
+from aias_app.model import bootstrap, groups, quality
 
 
 def mean_of(values):
@@ -12,6 +14,14 @@ def mean_of(values):
 def test_intervals_cover_the_truth_as_often_as_they_say(curves):
     low, high = mean_of(np.random.default_rng(1).normal(100, 1, (curves, 600))).interval
     assert 0.92 < ((low < 100) & (high > 100)).mean() < 0.98
+
+
+def test_a_measure_varies_between_samples_as_much_as_its_draws_say():
+    samples = [build(femurs(20, seed), Settings("arc-length", marks=32)) for seed in range(60)]
+    for measure, index in ((quality.leave_one_out, 5), (quality.specificity, 4)):
+        found = [measure(result).at(index) for result in samples]
+        said = np.sqrt(np.mean([each.draws.var() for each in found]))
+        assert 0.9 < said / np.std([each.value for each in found]) < 1.7
 
 
 def test_pairing_finds_a_small_steady_gain_and_not_noise():
