@@ -14,9 +14,9 @@ from aias_app.correspondence.aias import enough_dimensions
 from aias_app.correspondence.methods import method_named, survey_stages
 from aias_app.correspondence.orientation import Frame, orient, sample_positions
 from aias_app.correspondence.pins import Pins
+from aias_app.correspondence.preparation import pin_names
 from aias_app.correspondence.problem import Curves, Problem
 from aias_app.correspondence.relaxation import Landscape, Leeway, Relaxation
-from aias_app.correspondence.search import pin_names
 from aias_app.correspondence.settings import Settings
 from aias_app.correspondence.tracks import Tracks
 from aias_app.curves.alignment import Complex, normalise

@@ -126,9 +126,9 @@ def _in_order(curves: Sequence[Curve], names: Sequence[str], along: Array, usual
         backward = np.flatnonzero(np.diff(own, append=own[0] + 1 if closed else np.inf) < -1e-9)
         if len(backward):
             wrong = dict.fromkeys(has[(k + step) % len(has)] for k in backward for step in (0, 1))
-            listed = ", ".join(names[k] or "the start" for k in wrong)
+            which = ", ".join(names[k] or "the start" for k in wrong)
             raise InputError(
-                f"{curves[row].name}: the landmarks {listed} come in another order"
+                f"{curves[row].name}: the landmarks {which} come in another order"
                 " than on the other curves"
             )
     return along

@@ -101,12 +101,8 @@ class Problem:
         for stage in stages:
             rounds = Relaxation(self.leeway, stage, warps).together()
             for index, (warps, settled) in enumerate(rounds, 1):
-                if (
-                    index <= 6
-                    or index % (4 if index < 48 else 16) == 0
-                    or settled
-                    or index == stage.rounds
-                ):
+                due = index <= 6 or index % (4 if index < 48 else 16) == 0
+                if due or settled or index == stage.rounds:
                     progress = (done + (stage.rounds if settled else index)) / total
                     yield Step(warps, stage.objective, progress, settled)
             done += stage.rounds

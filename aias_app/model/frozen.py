@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from aias_app.correspondence.matcher import Matcher
+from aias_app.correspondence.preparation import at_marks
 from aias_app.correspondence.screening import check_curves
-from aias_app.correspondence.search import at_marks
 from aias_app.correspondence.settings import Settings
 from aias_app.correspondence.sides import inspect
 from aias_app.curves.alignment import Complex, as_points

@@ -10,8 +10,8 @@ from aias_app.correspondence.ends import uneven_ends
 from aias_app.correspondence.mdl import description_length
 from aias_app.correspondence.methods import method_named
 from aias_app.correspondence.pins import landmark_positions
+from aias_app.correspondence.preparation import at_marks, members, pin_names
 from aias_app.correspondence.screening import FEWEST_CURVES
-from aias_app.correspondence.search import at_marks, members, pin_names
 from aias_app.correspondence.settings import Settings
 from aias_app.correspondence.sides import Inspection, inspect
 from aias_app.curves.alignment import Complex

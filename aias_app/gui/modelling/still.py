@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from aias_app.correspondence.search import Snapshot, at_marks
+from aias_app.correspondence.preparation import at_marks
+from aias_app.correspondence.search import Snapshot
 from aias_app.curves.alignment import Complex
 from aias_app.curves.curve import Array, Curve, Mask
 from aias_app.model.evaluation import LeaveOneOut, leave_one_out

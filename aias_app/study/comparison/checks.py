@@ -8,8 +8,8 @@ from itertools import compress
 import numpy as np
 
 from aias_app.correspondence.pins import START, landmark_positions
+from aias_app.correspondence.preparation import at_marks, pin_names
 from aias_app.correspondence.screening import FEWEST_CURVES, sample
-from aias_app.correspondence.search import at_marks, pin_names
 from aias_app.correspondence.settings import Settings
 from aias_app.curves.bundle import shapes_at
 from aias_app.curves.curve import Array, Curve

@@ -1,0 +1,80 @@
+"""Before a search: which curves take part, what pins them, and where their warps start."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from aias_app.correspondence import warps as warping
+from aias_app.correspondence.ends import common_span
+from aias_app.correspondence.methods import method_named, survey, survey_stages
+from aias_app.correspondence.orientation import Frame, orient
+from aias_app.correspondence.pins import choose_pins, shared_landmarks
+from aias_app.correspondence.problem import Curves, Problem
+from aias_app.correspondence.relaxation import Leeway
+from aias_app.correspondence.screening import FEWEST_CURVES, misfits, sample
+from aias_app.correspondence.settings import Settings
+from aias_app.correspondence.tracks import Tracks
+from aias_app.curves.curve import Array, Curve
+
+_LEAST_STEPS = 96  # fewer marks than this are searched with others between them
+
+
+def at_marks(positions: Array, marks: int, closed: bool) -> Array:
+    """The columns of (m, count) positions that are marks."""
+    return positions[:, :: (positions.shape[1] - 1) // (marks - (not closed))][:, :marks]
+
+
+def members(curves: Sequence[Curve], settings: Settings) -> tuple[Curves, Frame]:
+    """The curves that are searched together, and how they are oriented."""
+    method = method_named(settings.method)
+    chosen = Curves.of(sample(curves, method.most_curves), method.affine)
+    orientation = orient(chosen.measured, chosen.chosen, method.affine)
+    odd = misfits(orientation) | (orientation.other_side & (not method.affine))
+    if not settings.keep_misfits and odd.any() and (~odd).sum() >= FEWEST_CURVES:
+        kept = [curve for curve, out in zip(chosen.items, odd, strict=True) if not out]
+        chosen = Curves.of(kept, method.affine)
+        orientation = orient(chosen.measured, chosen.chosen, method.affine)
+    return chosen, orientation.frame
+
+
+def pin_names(curves: Sequence[Curve], settings: Settings) -> list[str]:
+    pinned = method_named(settings.method).pinned
+    return shared_landmarks(curves, settings.use_landmarks if pinned is None else pinned)
+
+
+def prepare(curves: Curves, frame: Frame, settings: Settings) -> tuple[Frame, Problem]:
+    """The problem, and its frame: closed curves that have pins start at the first of them."""
+    closed = curves.plain.closed
+    free_ends = settings.free_ends and not closed
+    steps = settings.marks - (not closed)
+    count = steps * math.ceil(_LEAST_STEPS / steps) + 1
+    tracks = Tracks(curves.measured, frame)
+    names = pin_names(curves.items, settings)
+    along = on_mean = curves.landmarks(names, frame)
+    if free_ends or np.isnan(along).any():
+        rough = survey(tracks, count, free_ends, survey_stages(curves.affine, free_ends))
+        on_mean = _unwarped(along, rough, closed)
+    span = common_span(rough) if free_ends else (0.0, 1.0)
+    pins = choose_pins(curves.items, names, on_mean, count, span)
+    trimmed = _between_free_ends(pins.rest, rough, span) if free_ends else None
+    held = along[:, [names.index(name) for name in pins.names]]
+    start, pinned = pins.start(curves.items, held, trimmed)
+    if closed and pins.names:
+        frame = replace(frame, origins=frame.place(start)[:, 0])
+        start, tracks = start - start[:, :1], Tracks(curves.measured, frame)
+    return frame, Problem(settings, Leeway(tracks, pinned, free_ends, guard=settings.guard), start)
+
+
+def _unwarped(along: Array, warps: Array, closed: bool) -> Array:
+    """The t at which each warp reaches its row of (m, k) places."""
+    t, period = warping.even(warps.shape[1]), 1 if closed else None
+    pairs = zip(along, warps, strict=True)
+    return along + [np.interp(places, warp, t - warp, period=period) for places, warp in pairs]
+
+
+def _between_free_ends(rest: Array, rough: Array, span: tuple[float, float]) -> Array:
+    """The typical warp, stretched on each curve to where its rough warp has the span's ends."""
+    ends = np.clip(warping.compose(rough, np.array(span)), 0, 1)
+    return ends[:, :1] + (rest - span[0]) / np.diff(span) * np.diff(ends)
