@@ -32,6 +32,9 @@ from aias_app.imaging.synthetic.film import hip_film
 from aias_app.imaging.synthetic.photo import photo
 from aias_app.threads import one_blas_thread
 
+from common.markdown import table
+from common.outlines import distance
+
 PARTS = ("accuracy", "few", "altered", "absent", "refit", "speed")
 DRAWS = 3  # of each small training set
 VIEWS = ("right", "left", "right", "left", "pelvis")
@@ -88,14 +91,7 @@ def load_sets(args: argparse.Namespace) -> dict[str, list[Split]]:
 
 
 def error(curve: Curve, found: Array, rows: tuple[float, float] = (-np.inf, np.inf)) -> float:
-    """Over the parts of both curves that lie between two rows."""
-    means = []
-    for one, other in ((curve.points, found), (found, curve.points)):
-        points = polyline.resample(one, 500, curve.closed)
-        points = points[(points[:, 1] >= rows[0]) & (points[:, 1] <= rows[1])]
-        gaps = polyline.project(other, points, curve.closed)[1]
-        means.append(gaps.mean() if len(gaps) else np.inf)
-    return float(np.mean(means))
+    return distance(curve.points, found, curve.closed, rows)
 
 
 def errors(searcher: Searcher, case: Case, alter: Callable[[Case], Altered]) -> list[float]:
@@ -176,13 +172,6 @@ def cell(values: Sequence[float]) -> str:
     median, high = np.quantile(values, [0.5, 0.9], method="higher")
     missed = int(np.isinf(values).sum())
     return f"{median:.2f} / {high:.2f}" + f" ({missed} of {len(values)} not found)" * bool(missed)
-
-
-def table(title: str, header: Iterable[str], rows: Iterable[Sequence[str]]) -> None:
-    header = [title, *header]
-    print(f"\n| {' | '.join(header)} |\n{'|---' * len(header)}|")
-    for row in rows:
-        print(f"| {' | '.join(row)} |", flush=True)
 
 
 def pooled(splits: Sequence[Split], alter: Callable[[Case], Altered]) -> list[float]:
@@ -283,26 +272,26 @@ def main() -> None:
     title = "Median / 90th percentile, px"
     if "accuracy" in args.only:
         rows = ((n, str(len(s[0].training)), cell(pooled(s, unaltered))) for n, s in sets.items())
-        table("Set", ["Training images", title], rows)
+        table(["Set", "Training images", title], rows)
     if "few" in args.only:
         given = [sets[folder.name][0] for folder in args.sets]
         rows = (
             (f"{n} training images", *(cell(with_few(s, n)) for s in given)) for n in (5, 10, 20)
         )
-        table(title, (folder.name for folder in args.sets), rows)
+        table([title, *(folder.name for folder in args.sets)], rows)
     if "altered" in args.only:
         rows = (
             (text, *(cell(pooled(splits[:1], alter)) for splits in main_sets.values()))
             for text, alter in ALTERATIONS.items()
         )
-        table(title, main_sets, rows)
+        table([title, *main_sets], rows)
     if "refit" in args.only:
         rows = ((str(n), *(cell(after_drags(s, n)) for s in main_sets.values())) for n in (0, 1, 3))
-        table("Worst points dragged onto the true outline", main_sets, rows)
+        table(["Worst points dragged onto the true outline", *main_sets], rows)
     if "absent" in args.only:
-        table("Model", ["Found in images without it"], ((n, false_finds(n, sets)) for n in sets))
+        table(["Model", "Found in images without it"], ((n, false_finds(n, sets)) for n in sets))
     if "speed" in args.only:
-        table("On one core", ["Seconds"], speed(main_sets))
+        table(["On one core", "Seconds"], speed(main_sets))
 
 
 if __name__ == "__main__":

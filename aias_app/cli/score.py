@@ -2,7 +2,6 @@
 
 import argparse
 from pathlib import Path
-from typing import cast
 
 from aias_app.cli.inputs import (
     add_input_flags,
@@ -13,7 +12,6 @@ from aias_app.cli.inputs import (
 from aias_app.cli.messages import progress_bar, say
 from aias_app.cli.searching import add_mirror_flag, report
 from aias_app.correspondence.sides import mirror
-from aias_app.curves.curve import Side
 from aias_app.errors import InputError
 from aias_app.formats.model_file import load_model
 from aias_app.formats.results import is_result
@@ -36,7 +34,7 @@ def run(args: argparse.Namespace) -> None:
         )
     if args.closed is None:
         args.closed = model.shape.closed
-    reading = load_curves(args, cast(Side | None, model.side))
+    reading = load_curves(args, model.side)
     curves = reading.curves
     if args.mirror:
         curves = mirror(curves, model.other_side(curves))

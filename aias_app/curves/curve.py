@@ -58,3 +58,7 @@ def defect(points: Array) -> str | None:
     if len(np.unique(points, axis=0)) < 3:
         return "has fewer than 3 distinct points"
     return "is a straight line"
+
+
+def opposite(side: Side) -> Side:
+    return "left" if side == "right" else "right"

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from aias_app.curves.curve import Array, Curve, Point
+from aias_app.curves.curve import Array, Curve, Point, Side
 from aias_app.errors import InputError
 from aias_app.formats.images import Header
 
@@ -109,7 +109,7 @@ class Reading:
     ignored: list[Ignored] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    side: str | None = None  # that a project's curves were mirrored to show
+    side: Side | None = None  # that a project's curves were mirrored to show
 
 
 def grouped(ignored: Sequence[Ignored], folder: Path = Path()) -> list[str]:

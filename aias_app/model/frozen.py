@@ -13,7 +13,7 @@ from aias_app.correspondence.settings import Settings
 from aias_app.correspondence.sides import inspect
 from aias_app.curves.alignment import Complex, as_points
 from aias_app.curves.bundle import shapes_at
-from aias_app.curves.curve import Array, Curve, Mask
+from aias_app.curves.curve import Array, Curve, Mask, Side
 from aias_app.errors import InputError
 from aias_app.model.findings import Finding, about
 from aias_app.model.shape_model import ShapeModel
@@ -53,7 +53,7 @@ class FrozenModel:
     positions: Array  # (examples, count)
     residual_limit: float  # past which a curve fits poorly
     curve_count: int  # that shaped the modes
-    side: str | None = None  # "left" or "right", where that is known
+    side: Side | None = None  # where that is known
     appearance: Mapping[str, np.ndarray] = field(default_factory=dict)  # for searching images
 
     @cached_property

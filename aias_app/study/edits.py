@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from aias_app.correspondence.settings import Settings
-from aias_app.curves.curve import Point, Side
+from aias_app.curves.curve import Point, Side, opposite
 from aias_app.errors import InputError
 from aias_app.formats.images import Header, image_ids
 from aias_app.imaging.image import Image
@@ -158,7 +158,7 @@ def reverse(study: Study, ids: Ids) -> Study:
 def mark_mirrored(study: Study, ids: Ids) -> Study:
     """Have these analysed the other way round from now, by setting their side and the others'."""
     chosen, shown = set(_each(ids)), study.side or "right"
-    other: Side = "left" if shown == "right" else "right"
+    other = opposite(shown)
 
     def side(outline: Outline) -> Side:
         return other if (outline.side == other) != (outline.id in chosen) else shown

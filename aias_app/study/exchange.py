@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import cast
 
 import numpy as np
 
@@ -102,7 +101,7 @@ def add_project(reading: Reading, path: Path, options: ReadOptions, side: Side |
         if study.admits(outline) and outline.defect:
             reading.skipped.append(Skipped(path, f"curve {outline.id} {outline.defect}"))
     pins = study.settings.use_landmarks or options.landmarks
-    side = side or cast(Side | None, reading.side) or study.side
+    side = side or reading.side or study.side
     reading.side = side
     for curve in study.curves(side):
         name = unused(curve.name, reading.sources)

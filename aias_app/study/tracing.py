@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from aias_app.curves import polyline, spline
-from aias_app.curves.curve import Curve
+from aias_app.curves.curve import Curve, Side
 from aias_app.errors import InputError
 from aias_app.formats import files
 from aias_app.formats.images import read_image, readable_header
@@ -37,7 +37,7 @@ class Traced:
 def learn(
     curves: Sequence[Curve],
     images: Mapping[str, Path],
-    sides: Mapping[str, str | None] | None = None,
+    sides: Mapping[str, Side | None] | None = None,
     progress: Progress = unreported,
 ) -> Searcher:
     """From those curves that have a readable image. Images and sides go by the curve's name."""

@@ -90,7 +90,7 @@ def without_the_rest(study: Study, last: Tick) -> Outcome:
 def scoring(study: Study, borrowed: Borrowed, progress: Progress) -> Outcome:
     model = borrowed.model
     still = Still(model.shape)
-    if curves := study.curves(model.side):  # type: ignore[arg-type]
+    if curves := study.curves(model.side):
         with one_blas_thread():
             curves = mirror(curves, model.other_side(curves)) if borrowed.mirror else curves
             still = replace(still, scored=model.score(curves, progress))

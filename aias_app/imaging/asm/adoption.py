@@ -5,10 +5,10 @@ from itertools import product
 import numpy as np
 
 from aias_app.curves import polyline
-from aias_app.curves.alignment import as_complex, as_points, normalise
+from aias_app.curves.alignment import Complex, as_complex, as_points, normalise
 from aias_app.imaging.asm.fitting import Fitter, Trial
 from aias_app.imaging.asm.prior import MARKS, Prior, similarity
-from aias_app.imaging.asm.pyramid import Points, reflect
+from aias_app.imaging.asm.pyramid import reflect
 from aias_app.imaging.asm.strip import normals
 
 _ROUNDS = 6
@@ -16,7 +16,7 @@ _AT_BORDER = 0.01  # of the outline's length
 _LOST = range(0, MARKS // 3, 8)  # marks that the image's border may have cut from an end
 
 
-def adopt(fitter: Fitter, outline: Points) -> Trial:
+def adopt(fitter: Fitter, outline: Complex) -> Trial:
     """The side and polarity are those that the image bears out best."""
     closed, prior = fitter.searcher.closed, fitter.searcher.prior
     cut = fitter.pyramid.margin(outline[[0, -1]]) < _AT_BORDER * np.abs(np.diff(outline)).sum()
@@ -29,13 +29,13 @@ def adopt(fitter: Fitter, outline: Points) -> Trial:
     return max(trials, key=lambda trial: fitter.step(trial, 1).support)
 
 
-def _round(prior: Prior, outline: Points) -> tuple[int, Points]:
+def _round(prior: Prior, outline: Complex) -> tuple[int, Complex]:
     even = _resample(outline, MARKS, closed=True)
     orders = (np.roll(way, start) for way in (even, even[::-1]) for start in range(0, MARKS, 2))
     return 0, max(orders, key=lambda order: _likeness(prior.mean, order))
 
 
-def _along(prior: Prior, outline: Points, cut: np.ndarray) -> tuple[int, Points]:
+def _along(prior: Prior, outline: Complex, cut: np.ndarray) -> tuple[int, Complex]:
     """Even marks on an open outline, and the index in the model of the first."""
     choices = [
         (first, _resample(way, MARKS - first - last, closed=False))
@@ -45,7 +45,7 @@ def _along(prior: Prior, outline: Points, cut: np.ndarray) -> tuple[int, Points]
     return max(choices, key=lambda choice: _likeness(prior.mean[choice[0] :], choice[1]))
 
 
-def _slide(prior: Prior, outline: Points, first: int, even: Points, closed: bool) -> Points:
+def _slide(prior: Prior, outline: Complex, first: int, even: Complex, closed: bool) -> Complex:
     """Fit the model to the outline, and put its marks on the nearest points."""
     rows = first + np.arange(len(even))
     factor, shift = similarity(prior.mean[rows], even, np.full(len(rows), 1 / len(rows)))
@@ -65,9 +65,9 @@ def _slide(prior: Prior, outline: Points, first: int, even: Points, closed: bool
     return marks
 
 
-def _likeness(model: Points, marks: Points) -> float:
+def _likeness(model: Complex, marks: Complex) -> float:
     return float(abs(np.vdot(normalise(model[: len(marks)]), normalise(marks))))
 
 
-def _resample(outline: Points, count: int, closed: bool) -> Points:
+def _resample(outline: Complex, count: int, closed: bool) -> Complex:
     return as_complex(polyline.resample(as_points(outline), count, closed))

@@ -5,10 +5,11 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from aias_app.curves.alignment import Complex
 from aias_app.curves.curve import Array
 from aias_app.imaging.asm.chain import follow
 from aias_app.imaging.asm.prior import MARKS
-from aias_app.imaging.asm.pyramid import Points, Pyramid, reflect
+from aias_app.imaging.asm.pyramid import Pyramid, reflect
 from aias_app.imaging.asm.searcher import Searcher
 from aias_app.imaging.asm.strip import LEVELS, OFFSETS, REACH, Strip, read_strip, smooth
 
@@ -20,14 +21,14 @@ _BORDER_REACH = 60.0  # units from which an end is drawn to the border
 _PIN_REACH = 5.0  # marks that follow a pin where the model and the image do not
 
 # Marks, the direction and distance that each should move, and the standard error of that.
-Wish = tuple[np.ndarray, Points, Array, Array]
+Wish = tuple[np.ndarray, Complex, Array, Array]
 
 
 @dataclass(frozen=True, eq=False)
 class Trial:
     """An outline on its way, in the frame where it has the model's handedness."""
 
-    marks: Points
+    marks: Complex
     mirrored: bool
     polarity: int = 1
     pins: Mapping[int, complex] = field(default_factory=dict)  # marks that a person has placed
@@ -128,6 +129,6 @@ def _around(offsets: Array) -> Array:
     return nearness / nearness.sum(1, keepdims=True)
 
 
-def _gaps(trial: Trial) -> tuple[np.ndarray, Points]:
+def _gaps(trial: Trial) -> tuple[np.ndarray, Complex]:
     which = np.array(list(trial.pins))
     return which, np.array(list(trial.pins.values())) - trial.marks[which]

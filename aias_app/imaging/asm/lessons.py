@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from aias_app.curves.alignment import Complex
 from aias_app.curves.curve import Array
 from aias_app.imaging.asm.prior import MARKS, Prior
-from aias_app.imaging.asm.pyramid import Floats, Points, Pyramid, reflect
+from aias_app.imaging.asm.pyramid import Floats, Pyramid, reflect
 from aias_app.imaging.asm.strip import OFFSETS, REACH, Level, Strip, read_strip, smooth
 
 _BLUR = 0.7  # of a traced outline, in steps
@@ -24,7 +25,7 @@ class Teacher:
     """One traced outline on its image."""
 
     pyramid: Pyramid
-    shape: Points
+    shape: Complex
     mirrored: bool
     closed: bool
     prior: Prior
@@ -33,7 +34,7 @@ class Teacher:
     def lesson(self, level: Level) -> Lesson:
         return self._decoy(level) if self.random.random() < _DECOYS else self._near_miss(level)
 
-    def strip(self, marks: Points, level: Level, zoom: float = 1.0) -> Strip:
+    def strip(self, marks: Complex, level: Level, zoom: float = 1.0) -> Strip:
         unit = zoom * abs(self.prior.pose(marks)[0])
         return read_strip(self.pyramid, marks, self.mirrored, self.closed, unit, level)
 
@@ -66,7 +67,7 @@ class Teacher:
         chances = np.outer(lost, np.full(len(OFFSETS), 1 / len(OFFSETS)))
         return Lesson(strip.texture * int(random.choice([-1, 1])), chances.astype(np.float32))
 
-    def _crossings(self, start: Points, strip: Strip, level: Level) -> Array:
+    def _crossings(self, start: Complex, strip: Strip, level: Level) -> Array:
         """The offset at which each profile meets the true outline near its own mark, or inf."""
         span = 4 + 3 * level.stride
         near = level.marks[:, None] + np.arange(-span, span + 1)

@@ -11,8 +11,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import fft, ndimage
 
+from aias_app.curves.alignment import Complex
 from aias_app.curves.curve import Array
-from aias_app.imaging.asm.pyramid import Floats, Points, Pyramid, reflect
+from aias_app.imaging.asm.pyramid import Floats, Pyramid, reflect
 
 CELL = 10.0  # in the model's units
 
@@ -30,15 +31,15 @@ class Guess:
 
 
 def template_view(
-    pyramid: Pyramid, mean: Points, factor: complex, shift: complex, mirrored: bool
-) -> Points:
+    pyramid: Pyramid, mean: Complex, factor: complex, shift: complex, mirrored: bool
+) -> Complex:
     """An image's edge directions round this pose, on the grid of the template."""
     points = reflect(factor * _grid(_radius(mean), 2) + shift, mirrored)
     directions = _directions(pyramid.sample(points, abs(factor) * CELL / 2))
     return directions * (pyramid.margin(points[::2, ::2]) > 0)
 
 
-def learn_template(views: Sequence[Points], mean: Points) -> Points:
+def learn_template(views: Sequence[Complex], mean: Complex) -> Complex:
     """The mean view, whitened: long straight edges are everywhere, and say little of the place."""
     distance = np.abs(_grid(_radius(mean), 1)[..., None] - mean[::2]).min(-1) / CELL
     near = np.exp(-0.5 * (distance / _SURROUNDINGS) ** 2)
@@ -48,12 +49,12 @@ def learn_template(views: Sequence[Points], mean: Points) -> Points:
     return template / (np.median([resemblance(template, view) for view in views]) or 1.0)
 
 
-def resemblance(template: Points, view: Points) -> float:
+def resemblance(template: Complex, view: Complex) -> float:
     """1 for a typical training image, and about 0 by chance."""
     return float(np.vdot(template, view).real)
 
 
-def locate(template: Points, pyramid: Pyramid, units: Array, turns: Array) -> Iterator[Guess]:
+def locate(template: Complex, pyramid: Pyramid, units: Array, turns: Array) -> Iterator[Guess]:
     """The best places for each of these scales and turns, and for either side."""
     turned = [_turn(template, angle) for angle in turns]
     for unit in np.unique(np.maximum(units, pyramid.size / (CELL * _MOST_CELLS))):
@@ -61,7 +62,7 @@ def locate(template: Points, pyramid: Pyramid, units: Array, turns: Array) -> It
 
 
 def _correlate(
-    turned: Sequence[Points], turns: Array, pyramid: Pyramid, unit: float, width: int
+    turned: Sequence[Complex], turns: Array, pyramid: Pyramid, unit: float, width: int
 ) -> Iterator[Guess]:
     grey = pyramid.resized(unit * CELL / 2)
     edges = _directions(grey)
@@ -82,7 +83,7 @@ def _correlate(
                 score[max(0, row - 4) : row + 5, max(0, column - 4) : column + 5] = -np.inf
 
 
-def _turn(template: Points, angle: float) -> Points:
+def _turn(template: Complex, angle: float) -> Complex:
     """The turned template, flipped and conjugated so that convolving with it correlates."""
     half = len(template) // 2
     source = -_grid(half, 1) / CELL * np.exp(-1j * angle)
@@ -90,7 +91,7 @@ def _turn(template: Points, angle: float) -> Points:
     return (turned * np.exp(2j * angle)).conj().astype(np.complex64)
 
 
-def _directions(grey: Floats) -> Points:
+def _directions(grey: Floats) -> Complex:
     """At every second pixel, the direction of the edges, as strong as they stand out there."""
     down, right = np.gradient(grey)
     gradient = right + 1j * down
@@ -100,10 +101,10 @@ def _directions(grey: Floats) -> Points:
     return ndimage.gaussian_filter(doubled, 1.2)[::2, ::2].astype(np.complex64)
 
 
-def _radius(mean: Points) -> int:
+def _radius(mean: Complex) -> int:
     return math.ceil(np.abs(mean).max() / CELL + _SURROUNDINGS)
 
 
-def _grid(radius: int, per_cell: int) -> Points:
+def _grid(radius: int, per_cell: int) -> Complex:
     ticks = np.arange(-radius * per_cell, radius * per_cell + 1) * (CELL / per_cell)
     return ticks + 1j * ticks[:, None]

@@ -11,14 +11,13 @@ from aias_app.correspondence.search import search
 from aias_app.correspondence.settings import Settings
 from aias_app.correspondence.sides import mirror
 from aias_app.curves import polyline
-from aias_app.curves.alignment import as_complex
+from aias_app.curves.alignment import Complex, as_complex
 from aias_app.curves.bundle import Bundle
 from aias_app.curves.curve import Curve
 from aias_app.imaging.asm.prior import MARKS
-from aias_app.imaging.asm.pyramid import Points
 
 
-def mark(curves: Sequence[Curve], sides_known: bool) -> list[tuple[Curve, Points]]:
+def mark(curves: Sequence[Curve], sides_known: bool) -> list[tuple[Curve, Complex]]:
     """Each curve, mirrored if it is of the rarer side, with its `MARKS` marks in that frame.
 
     Where neither labels nor shape tell the sides apart, each curve comes twice, once mirrored.

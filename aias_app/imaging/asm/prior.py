@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 from scipy import linalg
 
+from aias_app.curves.alignment import Complex
 from aias_app.curves.curve import Array
-from aias_app.imaging.asm.pyramid import Points
 
 MARKS = 256
 LENGTH = 1000.0  # of the mean outline, in the model's units
@@ -20,17 +20,17 @@ _BENDINGS = ((150.0, 10.0), (40.0, 4.5))
 
 @dataclass(frozen=True, eq=False)
 class Prior:
-    mean: Points  # (MARKS,), centred
-    modes: Points  # (MARKS, modes), each one standard deviation long
+    mean: Complex  # (MARKS,), centred
+    modes: Complex  # (MARKS, modes), each one standard deviation long
     stability: Array  # (MARKS,), the weight of each mark in alignment; sums to 1
 
-    def pose(self, marks: Points) -> tuple[complex, complex]:
+    def pose(self, marks: Complex) -> tuple[complex, complex]:
         """The factor and shift that take the mean nearest to these marks."""
         return similarity(self.mean, marks, self.stability)
 
     def fit(
-        self, marks: Points, which: np.ndarray, directions: Points, moves: Array, errors: Array
-    ) -> Points:
+        self, marks: Complex, which: np.ndarray, directions: Complex, moves: Array, errors: Array
+    ) -> Complex:
         """The likeliest shape, given that marks `which` should move along unit `directions`.
 
         `moves` and their standard `errors` are in the units of `marks`. Nothing is said of a
@@ -48,7 +48,7 @@ class Prior:
         return placed + factor * (self._basis @ weights)
 
     @cached_property
-    def _basis(self) -> Points:
+    def _basis(self) -> Complex:
         scaling = self.mean / np.sqrt(np.mean(np.abs(self.mean) ** 2))
         shift = np.ones(len(self.mean))
         return np.column_stack([scaling, 1j * scaling, shift, 1j * shift, self.modes])
@@ -59,7 +59,7 @@ class Prior:
         return np.r_[np.full(4, 30.0**-2), np.ones(self.modes.shape[1])]
 
 
-def learn_prior(shapes: Points, closed: bool) -> Prior:
+def learn_prior(shapes: Complex, closed: bool) -> Prior:
     """From (m, MARKS) corresponding marks, aligned with more weight on the steadier marks."""
     stability = np.full(shapes.shape[1], 1 / shapes.shape[1])
     mean = shapes[0]
@@ -84,7 +84,7 @@ def learn_prior(shapes: Points, closed: bool) -> Prior:
     return Prior(mean - mean.mean(), modes[: len(mean)] + 1j * modes[len(mean) :], stability)
 
 
-def similarity(source: Points, target: Points, weights: Array) -> tuple[complex, complex]:
+def similarity(source: Complex, target: Complex, weights: Array) -> tuple[complex, complex]:
     """The factor and shift that take `source` nearest to `target`. The weights sum to 1."""
     centre = weights @ source
     factor = (weights * (source - centre).conj()) @ target / (weights @ abs(source - centre) ** 2)

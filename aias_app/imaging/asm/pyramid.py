@@ -11,21 +11,21 @@ from numpy.typing import NDArray
 from PIL import Image as Pillow
 from scipy import ndimage
 
+from aias_app.curves.alignment import Complex
 from aias_app.curves.curve import Array
 from aias_app.imaging.image import Image
 
-Points = NDArray[np.complex128]
 Floats = NDArray[np.float32]
 
-_Place = TypeVar("_Place", Points, complex)
+_Place = TypeVar("_Place", Complex, complex)
 _LEVELS_PER_OCTAVE = 3
 
 
-def to_plane(points: Array, aspect: float) -> Points:
+def to_plane(points: Array, aspect: float) -> Complex:
     return points[..., 0] + 1j * aspect * points[..., 1]
 
 
-def to_pixels(points: Points, aspect: float) -> Array:
+def to_pixels(points: Complex, aspect: float) -> Array:
     return np.stack([points.real, points.imag / aspect], -1)
 
 
@@ -54,7 +54,7 @@ class Pyramid:
         """The whole image with pixels about `step` apart."""
         return np.asarray(self._resize(step))
 
-    def sample(self, points: Points, step: float) -> Floats:
+    def sample(self, points: Complex, step: float) -> Floats:
         """Grey levels at these points, smoothed for reading `step` apart."""
         level = max(0, round(_LEVELS_PER_OCTAVE * math.log2(step)))
         if level not in self._arrays:
@@ -64,7 +64,7 @@ class Pyramid:
         columns = (points.real + 0.5) * (pixels.shape[1] / self.width) - 0.5
         return ndimage.map_coordinates(pixels, [rows, columns], order=1, mode="nearest")
 
-    def margin(self, points: Points) -> Array:
+    def margin(self, points: Complex) -> Array:
         """How far inside the image each point lies; negative outside."""
         x, y = points.real + 0.5, points.imag + self.aspect / 2
         return np.minimum(np.minimum(x, self.width - x), np.minimum(y, self.height - y))

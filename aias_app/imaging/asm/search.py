@@ -8,15 +8,16 @@ from itertools import chain
 
 import numpy as np
 
-from aias_app.curves.curve import Array, Point
+from aias_app.curves.alignment import Complex
+from aias_app.curves.curve import Array, Point, Side, opposite
 from aias_app.imaging.asm.adoption import adopt
 from aias_app.imaging.asm.confidence import FOUND, SURE, confidence
 from aias_app.imaging.asm.fitting import Fitter, Trial
 from aias_app.imaging.asm.locator import Guess, locate
 from aias_app.imaging.asm.prior import MARKS
-from aias_app.imaging.asm.pyramid import Points, Pyramid, reflect, to_pixels, to_plane
+from aias_app.imaging.asm.pyramid import Pyramid, reflect, to_pixels, to_plane
 from aias_app.imaging.asm.race import race
-from aias_app.imaging.asm.searcher import Searcher, Side, opposite
+from aias_app.imaging.asm.searcher import Searcher
 from aias_app.imaging.image import Image
 
 _NEARBY_TURNS = np.radians(np.arange(-21, 22, 6))
@@ -125,7 +126,7 @@ class Search:
         factor, centre = self._prior.pose(first.marks)
         half_width = np.abs(self._prior.mean.real).max()
 
-        def beside(marks: Points) -> bool:
+        def beside(marks: Complex) -> bool:
             other, place = self._prior.pose(marks)
             offset = (reflect(place, True) - centre) / factor
             alike = 1 / _NEARBY_SIZES < abs(other / factor) < _NEARBY_SIZES
@@ -146,7 +147,7 @@ class Search:
         marks = guess.factor * self._prior.mean + reflect(guess.centre, guess.mirrored)
         return Trial(marks, guess.mirrored)
 
-    def _to_model(self, points: Array, mirrored: bool) -> Points:
+    def _to_model(self, points: Array, mirrored: bool) -> Complex:
         return reflect(to_plane(points, self._pyramid.aspect), mirrored)
 
     def _finish(self, trial: Trial) -> Fit:
@@ -160,7 +161,8 @@ class Search:
         kept[list(trial.pins)] = True
         if not self._searcher.closed and kept.sum() >= 3:
             span = range(kept.argmax(), MARKS - kept[::-1].argmax())
-        side = opposite(self._searcher.side) if trial.mirrored else self._searcher.side
+        side = self._searcher.side
+        side = opposite(side) if side and trial.mirrored else side
         return Fit(marks, span, trial.mirrored, side, trial.polarity < 0, confidence)
 
 

@@ -2,20 +2,20 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
-from aias_app.curves.curve import Array, Point
+from aias_app.curves.alignment import Complex
+from aias_app.curves.curve import Array, Point, Side
 from aias_app.errors import InputError
 from aias_app.imaging.asm.expert import Expert
 from aias_app.imaging.asm.prior import MARKS, Prior
-from aias_app.imaging.asm.pyramid import Points, reflect, to_pixels, to_plane
+from aias_app.imaging.asm.pyramid import reflect, to_pixels, to_plane
 from aias_app.imaging.asm.strip import FEATURES, LEVELS
 from aias_app.imaging.image import Image
 
 _VERSION = 1
-Side = Literal["left", "right"]
 _SIDES: tuple[Side | None, ...] = (None, "left", "right")
 
 
@@ -23,7 +23,7 @@ _SIDES: tuple[Side | None, ...] = (None, "left", "right")
 class Searcher:
     prior: Prior
     experts: tuple[Expert, ...]  # one for each of LEVELS
-    template: Points
+    template: Complex
     closed: bool
     sizes: Array  # the least and the greatest unit in training, over the size of its image
     end_margins: Array  # (2,) units from each end to the image's border; -1 if it lay anywhere
@@ -97,7 +97,3 @@ class Searcher:
                 expert.biases.shape == expert.weights.shape == each_row,
             ]
         return all(shapes) and bool((self.sizes > 0).all())
-
-
-def opposite(side: str | None) -> Side | None:
-    return "left" if side == "right" else "right" if side == "left" else None

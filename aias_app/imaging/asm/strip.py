@@ -6,8 +6,9 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy import ndimage
 
+from aias_app.curves.alignment import Complex
 from aias_app.imaging.asm.prior import LENGTH, MARKS
-from aias_app.imaging.asm.pyramid import Floats, Points, Pyramid, reflect
+from aias_app.imaging.asm.pyramid import Floats, Pyramid, reflect
 
 REACH = 8  # steps to either side within which a profile looks for the outline
 OFFSETS = np.arange(-REACH, REACH + 1.0)
@@ -33,7 +34,7 @@ LEVELS = (Level(5.0, 4), Level(2.2, 2), Level(1.0, 1))
 
 @dataclass(frozen=True, eq=False)
 class Strip:
-    normals: Points  # (rows,)
+    normals: Complex  # (rows,)
     step: float  # between samples, in the plane
     texture: Floats  # (rows, samples) slopes, which change sign with the image's polarity
     inside: np.ndarray  # (rows, offsets): whether the candidate lies on the image
@@ -44,13 +45,13 @@ def smooth(values: np.ndarray, width: float, closed: bool) -> np.ndarray:
     return ndimage.gaussian_filter1d(values, width, axis=0, mode="wrap" if closed else "nearest")
 
 
-def normals(marks: Points, closed: bool, width: float = 1.5) -> Points:
+def normals(marks: Complex, closed: bool, width: float = 1.5) -> Complex:
     tangents = np.roll(marks, -1) - np.roll(marks, 1) if closed else np.gradient(marks)
     return 1j * np.exp(1j * np.angle(smooth(tangents, width, closed)))
 
 
 def read_strip(
-    pyramid: Pyramid, marks: Points, mirrored: bool, closed: bool, unit: float, level: Level
+    pyramid: Pyramid, marks: Complex, mirrored: bool, closed: bool, unit: float, level: Level
 ) -> Strip:
     across = normals(marks, closed, 1 + level.stride / 2)[level.marks]
     step = level.step * unit

@@ -7,16 +7,17 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from aias_app.correspondence.screening import sample
-from aias_app.curves.curve import Array, Curve
+from aias_app.curves.curve import Array, Curve, Side
 from aias_app.imaging.asm.expert import learn_expert
 from aias_app.imaging.asm.lessons import Teacher
 from aias_app.imaging.asm.locator import learn_template, template_view
 from aias_app.imaging.asm.marking import mark
 from aias_app.imaging.asm.prior import learn_prior
 from aias_app.imaging.asm.pyramid import Pyramid, reflect
-from aias_app.imaging.asm.searcher import Searcher, Side
+from aias_app.imaging.asm.searcher import Searcher
 from aias_app.imaging.asm.strip import LEVELS
 from aias_app.imaging.image import Image
+from aias_app.progress import Progress, unreported
 from aias_app.threads import one_blas_thread
 
 MOST_EXAMPLES = 100  # more add time, and no accuracy
@@ -32,19 +33,17 @@ class Example:
 
     curve: Curve
     load: Callable[[], Image]
-    side: str | None = None  # "left" or "right", if known
+    side: Side | None = None
     aspect: float = 1.0  # of the image's pixels
 
 
-def train(
-    examples: Sequence[Example], progress: Callable[[int, int], object] = lambda done, total: None
-) -> Searcher:
+def train(examples: Sequence[Example], progress: Progress = unreported) -> Searcher:
     """Deterministic. `progress` may raise, to cancel."""
     with one_blas_thread():
         return _train(examples, progress)
 
 
-def _train(examples: Sequence[Example], progress: Callable[[int, int], object]) -> Searcher:
+def _train(examples: Sequence[Example], progress: Progress) -> Searcher:
     by_name = {example.curve.name: example for example in examples}
     curves = [
         replace(each.curve, spacing=(1.0, each.aspect), mirrored=each.side == "left")
