@@ -9,7 +9,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from aias_app.correspondence import warps as warping
 from aias_app.correspondence.aias import enough_dimensions
 from aias_app.correspondence.methods import method_named, survey_stages
 from aias_app.correspondence.orientation import Frame, orient, sample_positions
@@ -32,7 +31,6 @@ class Matcher:
     free_ends: bool
     like: tuple[Complex, bool]  # the template, and whether it is handed
     pins: Pins
-    grid: Array  # the common warp that spaces marks evenly again after an affine search
     samples: Complex  # of each example, oriented
     warps: Array  # of each example, oriented
     landscapes: tuple[Landscape, ...]
@@ -55,11 +53,6 @@ class Matcher:
         pins = Pins(tuple(names[k] for k in order), held[order], warps.mean(0))
         pinned = pins.start(items, curves.landmarks(pins.names, frame))[1]
 
-        grid = t = warping.even(warps.shape[1])
-        if affine:
-            undo = warping.evening(warps, warping.with_ends(pinned.max(0)))
-            warps, grid = warping.compose(warps, undo), np.interp(t, undo, t)
-            pins = replace(pins, rest=warps.mean(0))
         leeway = Leeway(tracks, pinned, free_ends)
         with one_blas_thread():
             marks = Problem(settings, leeway, warps).marks(warps)
@@ -73,11 +66,11 @@ class Matcher:
         shifts = (frame.origins - found.frame.origins) * signs
         warps = warps + (shifts - np.rint(shifts))[:, None]
         samples = _samples(curves, replace(found.frame, signs=signs) if closed else frame)
-        return cls(affine, free_ends, like, pins, grid, samples, warps, landscapes)
+        return cls(affine, free_ends, like, pins, samples, warps, landscapes)
 
     def match(self, items: Sequence[Curve], progress: Progress = unreported) -> Array:
         """The (m, count) positions of the curves. No curve's depend on another's."""
-        positions = np.empty((len(items), len(self.grid)))
+        positions = np.empty((len(items), self.warps.shape[1]))
         for batch in batches(len(items)):
             with one_blas_thread():
                 positions[batch] = self._match(Curves.of(items[batch], self.affine))
@@ -100,7 +93,7 @@ class Matcher:
         for frozen in self.landscapes:
             moved = Relaxation(leeway, frozen.stage, warps).alone(frozen, weights @ frozen.pulls)
             warps = moved if frozen is self.landscapes[-1] else np.where(familiar, warps, moved)
-        return curves.positions(frame, warps, pinned, guard=True, grid=self.grid)
+        return curves.positions(frame, warps, pinned, guard=True, respace=False)
 
 
 def _samples(curves: Curves, frame: Frame) -> Complex:

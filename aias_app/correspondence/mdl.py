@@ -61,6 +61,8 @@ class DescriptionLength(Objective):
         tangent = slopes.mean(0)
         mean = spread.mean.view(complex)
         poses = np.vstack([np.outer([1, 1j], mean), np.outer([1, 1j], np.full_like(mean, 1))])
-        free = np.vstack([spread.excused.view(complex), poses / size(poses)])
+        poses = as_vectors(poses / size(poses))
+        # What a mode shares with a pose must not be taken off twice.
+        free = np.vstack([spread.excused - spread.excused @ poses.T @ poses, poses]).view(complex)
         absorbed = (free.conj() * tangent).real @ basis.T
         return (basis * (np.abs(slopes) ** 2).mean(0)) @ basis.T - absorbed.T @ absorbed

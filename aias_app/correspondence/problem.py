@@ -55,21 +55,19 @@ class Curves:
         return frame.locate(self.to_measured(landmark_positions(self.items, names)))
 
     def positions(
-        self, frame: Frame, warps: Array, pinned: Mask, guard: bool, grid: Array | None = None
+        self, frame: Frame, warps: Array, pinned: Mask, guard: bool, respace: bool = True
     ) -> Array:
         """Warps as positions on the curves as drawn, with their slopes within bounds.
 
-        Marks that are even in an affine measure are spaced evenly again by one common warp:
-        `grid`, or else the one that these curves call for.
+        Marks that are even in an affine measure are spaced evenly again by one common warp.
         """
         if not self.plain.closed:
             warps = np.clip(warps, 0, 1)
         if self.affine:
             warps = np.maximum.accumulate(warps, axis=1)
             plain = self.measured.positions_on(self.plain, frame.place(warps))
-            if grid is None and guard:
+            if respace and guard:
                 grid = warping.evening(plain, warping.with_ends(pinned.max(0)))
-            if grid is not None:
                 along = warping.compose(warps, grid)
                 plain = self.measured.positions_on(self.plain, frame.place(along))
             frame = replace(frame, origins=plain[:, 0])

@@ -25,6 +25,7 @@ from aias_app.model.shape_model import ShapeModel
 
 # A poor fit leaves this many times the median curve's residual, and at least this one, in %.
 _POOR_RATIO, _POOR_RESIDUAL = 3.0, 1.0
+_FEWEST_JUDGED = 8  # among fewer curves, each is odd
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,7 +114,7 @@ class Result:
     @cached_property
     def scored(self) -> Scored:
         poor = ~self.included
-        poor[self.included] = self._held_out > self._limit
+        poor[self.included] = (self._held_out > self._limit) & (len(poor) >= _FEWEST_JUDGED)
         scores, residuals = self.model.scores(self.shapes), self.model.residuals(self.shapes)
         marks = self.mark_positions, self.shapes
         return Scored(self.curves, *marks, scores, residuals, poor, self._findings(poor))

@@ -20,7 +20,7 @@ from aias_app.curves.pca import principal_axes
 LIMIT = 3.0  # standard deviations
 SQUARED = "(% of size)²"
 _FEWEST_MODES, _EXPLAINED = 10, 0.99
-_ROUNDING = 1e-7  # a mode's deviation, relative to the shape's size, that is no variation
+_ROUNDING = 5e-5  # a deviation, relative to the size, that comes of a curve's points alone
 
 
 @dataclass(frozen=True, eq=False)

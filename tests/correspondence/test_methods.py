@@ -220,3 +220,12 @@ def test_other_refusals_give_their_cause():
 def test_the_classic_search_lowers_the_true_description_length_at_every_pass():
     dl = build(KINDS["hands"](10, 0), unpinned("mdl-classic")).history[:, 1]
     assert np.diff(dl).max() < 0.01
+
+
+@pytest.mark.parametrize("method", OPTIMISING)
+@pytest.mark.parametrize("free_ends", [False, True])
+def test_arcs_whose_modes_mimic_a_pose(method, free_ends):
+    turns = [np.linspace(0, angle, 80) for angle in np.linspace(1, 5.5, 12)]
+    arcs = [Curve(f"{k:02}", np.c_[np.cos(t), np.sin(t)]) for k, t in enumerate(turns)]
+    result = build(arcs, unpinned(method, free_ends=free_ends, time_limit=0.1))
+    assert (np.diff(result.positions) > 0).all()
