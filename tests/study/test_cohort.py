@@ -41,6 +41,7 @@ def test_only_the_group_that_differs_is_found_to():
     assert found.counts == (6, 6, 6)
     assert found.test.p < 0.001
     assert found.pairs[0, 1].p > 0.05 > max(found.pairs[0, 2].p, found.pairs[1, 2].p)
+    assert found.pairs[0, 2].p == pytest.approx(3 * 2 / 924, rel=0.5)  # 3 pairs; 2 splits of 924
     widths = np.ptp(found.shapes[..., 0], axis=1) / np.ptp(found.shapes[..., 1], axis=1)
     assert widths[2] / widths[0] == pytest.approx(1.5, rel=0.12)
 

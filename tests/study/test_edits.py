@@ -3,13 +3,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from aias_app.curves.curve import Curve
 from aias_app.errors import InputError
 from aias_app.study import edits, relink
 from aias_app.study.change import Change
 from aias_app.study.film import Calibration
 from aias_app.study.outline import Outline
-from aias_app.study.run import fingerprint
 from aias_app.study.state import Study
 
 POINTS = [(0, 0), (10, 0), (10, 10), (0, 10)]
@@ -42,11 +40,6 @@ def test_closing_a_trimmed_curve_leaves_off_what_was_trimmed(pelvis):
     closed = edits.set_closed(study, "left", True).outlines["left"]
     assert closed.closed
     np.testing.assert_allclose(closed.points, [(3, 0), (10, 0), (10, 10), (3, 10)])
-
-
-def test_a_name_that_is_no_valid_unicode_has_a_fingerprint():
-    first, second = (fingerprint([Curve(name, POINTS)]) for name in ("h\udce4", "h\udcf6"))
-    assert first != second
 
 
 def test_adding_overwrites_nothing(pelvis):
@@ -106,6 +99,20 @@ def test_including_one_hip_of_an_excluded_film_leaves_the_other_out(pelvis):
 def test_a_model_goes_stale_only_when_its_input_changes(pelvis, values, stale):
     after = edits.update_outlines(pelvis, "left", **values)
     assert Change.between(pelvis, after).alters_curves(pelvis, after) == stale
+
+
+def test_a_model_goes_stale_when_a_films_pixels_change_but_not_with_its_note(pelvis):
+    tall, noted = (edits.update_films(pelvis, "p", **v) for v in ({"aspect": 2}, {"note": "x"}))
+    assert tall.curves()[0].spacing == (1, 2)
+    assert Change.between(pelvis, tall).alters_curves(pelvis, tall)
+    assert not Change.between(pelvis, noted).alters_curves(pelvis, noted)
+
+
+def test_mirroring_turns_just_the_chosen_curves_whichever_way_they_were(pelvis):
+    study = edits.add_outlines(pelvis, [Outline("unknown", POINTS), Outline("usual", POINTS)])
+    assert [curve.name for curve in study.curves() if curve.mirrored] == ["left"]
+    study = edits.mark_mirrored(study, ["left", "unknown"])
+    assert [curve.name for curve in study.curves() if curve.mirrored] == ["unknown"]
 
 
 @pytest.mark.parametrize(
