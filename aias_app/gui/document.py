@@ -38,7 +38,6 @@ class Document(QObject):
     said = Signal(str)
     notified = Signal(Notice)
     dismissed = Signal(str)
-    step_requested = Signal(int)  # to the next (1) or previous (-1) row of the list as shown
     page_requested = Signal(str)  # "Annotate", "Model" or "Compare"
     filter_requested = Signal(str)  # one of the list's views, such as "To review" or "Flagged"
     model_wanted = Signal()  # the user is to be asked for a model file

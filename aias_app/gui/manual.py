@@ -24,14 +24,15 @@ from aias_app.about import DOCS
 from aias_app.gui import theme
 from aias_app.gui.widgets import action
 
-GUIDES = ("clinicians.md", "researchers.md", "projects.md")  # before the pages for look-up
+# The pages on the window, in their order. The rest follow by name.
+GUIDES = ("clinicians", "researchers", "projects", "search", "measurements", "models", "formats")
 PICTURE_WIDTH = 700
 
 
 def contents() -> dict[str, str]:
     """Each page's title, by its file's name."""
     titles = {path.name: _title(path) for path in sorted(DOCS.glob("*.md"))}
-    return {name: titles[name] for name in (*GUIDES, *titles) if name in titles}
+    return {name: titles[name] for name in (*(f"{guide}.md" for guide in GUIDES), *titles)}
 
 
 class Manual(QWidget):

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
 
 from aias_app.gui import theme
 from aias_app.gui.document import Document, Notice
-from aias_app.gui.widgets import action, button, label, literal
+from aias_app.gui.widgets import action, button, label, literal, tool
 
 MAX_SHOWN = 3
 MAX_LETTERS = 600
@@ -46,10 +46,9 @@ class Notices(QWidget):
         row.addWidget(text, 1)
         for name, slot in notice.buttons.items():
             row.addWidget(button(literal(name), partial(self._answer, notice.key, slot)))
-        close = QToolButton()
-        close.setDefaultAction(action(close, "Dismiss", partial(self._remove, notice.key)))
-        close.defaultAction().setIcon(theme.icon("close", "muted"))
-        row.addWidget(close)
+        close = action(bar, "Dismiss", partial(self._remove, notice.key))
+        close.setIcon(theme.icon("close", "muted"))
+        row.addWidget(tool(close, text=False))
         self.notices[notice.key], self._bars[notice.key] = notice, bar
         self._column.addWidget(bar)
         self._show_newest()

@@ -8,14 +8,13 @@ from PySide6.QtWidgets import (
     QProgressBar,
     QSizePolicy,
     QStatusBar,
-    QToolButton,
     QWidget,
 )
 
 from aias_app.gui.document import Document
 from aias_app.gui.jobs import Job
 from aias_app.gui.saver import Saver
-from aias_app.gui.widgets import action, label, tooltip
+from aias_app.gui.widgets import action, label, tool, tooltip
 
 MESSAGE_MS = 8000
 QUIET_MS = 200  # a shorter job would only flicker
@@ -66,8 +65,7 @@ class Meter(QWidget):
         self.count = label(role="muted")
         self.bar = QProgressBar(maximum=0, textVisible=False)
         self.bar.setFixedWidth(140)
-        self.stop = QToolButton()
-        self.stop.setDefaultAction(action(self, "Stop", job.stop, icon="close"))
+        self.stop = tool(action(self, "Stop", job.stop, icon="close"), text=False)
         self.stop.setFixedSize(20, 20)
         row = QHBoxLayout(self)
         row.setContentsMargins(8, 0, 0, 0)

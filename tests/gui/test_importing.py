@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QLabel
 from aias_app.formats.reading import read_curves
 from aias_app.formats.records import ReadOptions
 from aias_app.formats.tables import write_marks, write_points
-from aias_app.gui.importing import exporter
+from aias_app.gui import format_dialog
 from aias_app.gui.importing.preview import Preview
 from aias_app.study import edits
 
@@ -178,9 +178,9 @@ def test_export_keeps_ids_apart_and_spares_an_earlier_one(
     drop(window, folder)
     window.document.edit("Exclude", edits.set_status, "7", "excluded", "=1+1")
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path))
-    monkeypatch.setattr(exporter, "ask", lambda *question: question[-1][0])
+    monkeypatch.setattr(format_dialog, "ask", lambda *question: question[-1][0])
     trigger(window, "Export", "Curves and annotations…")
-    confirm(qtbot, window, shown(window, exporter.ExportDialog))
+    confirm(qtbot, window, shown(window, format_dialog.FormatDialog))
     out = tmp_path / "export 1"
     again = read_curves([out], ReadOptions())
     assert [(c.name, c.points[0, 0]) for c in again.curves] == [("007", 2), ("10", 4)]

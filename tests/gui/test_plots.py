@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from aias_app.gui import theme
-from aias_app.gui.plots.card import ChartCard
+from aias_app.gui.plots.panel import Panel
 from aias_app.gui.plots.ruler import round_values
 from aias_app.report.chart import Axis, Band, Bars, Chart, Dots, Labels, Lines, xy
 from aias_app.study import edits
@@ -20,14 +20,15 @@ LINES = Lines(np.array([[(0.0, 0), (10, 0)], [(0, 5), (10, 10)]]), 4, colour=1, 
 def card(qtbot, document):
     outlines = [Outline(name, [(0, 0), (1, 0), (1, 1)]) for name in "ab"]
     document.edit("Add", edits.add_outlines, outlines)
-    qtbot.addWidget(made := ChartCard(document))
+    qtbot.addWidget(made := Panel(document, {"View": lambda panel: (panel.chart, "")}))
     made.resize(420, 320)
     made.show()
     return made
 
 
 def show(card, *layers, **details):
-    card.show_chart(Chart("A chart", layers, **details))
+    card.chart = Chart("A chart", layers, **details)
+    card.draw()
     QTest.qWait(5)
     return card.view.plot
 

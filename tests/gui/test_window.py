@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 import threading
@@ -134,3 +135,13 @@ def test_the_window_is_built_before_the_heavy_libraries_load():
         "print(*{'scipy', 'pydicom', 'PIL', 'joblib', 'jinja2'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == ""
+
+
+def test_the_manual_shows_its_pictures(window):
+    pages = "".join(page.read_text(encoding="utf-8") for page in DOCS.glob("*.md"))
+    names = re.findall(r"!\[.*\]\((.*)\)", pages)
+    assert len(names) >= 3
+    window.help.read("clinicians.md")
+    for name in names:
+        page = window.help.manual.reader.document()
+        assert not page.resource(page.ResourceType.ImageResource, QUrl(name)).isNull()

@@ -83,3 +83,12 @@ def test_users_text_stays_text(tour):
     assert len(mentions) > 15
     assert [text for text in mentions if NAME not in text] == []
     assert any(text.startswith(f"Click on “{NAME}”") for text in mentions)
+
+
+def test_commands_are_in_sentence_case(window):
+    for name in ("Annotate", "Model", "Compare"):
+        window.pages.turn_to(name)
+    pages = set(window.menus["Help"].actions())
+    commands = {*window.findChildren(QAction), *window.findChildren(QAbstractButton)} - pages
+    texts = {each.text().replace("&", "") for each in commands}
+    assert {text for text in texts if re.search(" [A-Z][a-z]", text)} == set()

@@ -53,6 +53,9 @@ class ScalePanel(QWidget):
         self.button, menu = QPushButton("Calibrate"), QMenu(self)
         menu.addActions([*self._gauges, *self._by_header])
         self.button.setMenu(menu)
+        # A dialog that the menu opens would leave the button looking pointed at.
+        unpoint = partial(self.button.setAttribute, Qt.WidgetAttribute.WA_UnderMouse, False)
+        menu.aboutToHide.connect(unpoint)
         self.button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)

@@ -37,6 +37,7 @@ def draw_outlines(editor: Editor, ink: Ink) -> None:
     if outline.trim != WHOLE:
         for start, end in ((0, outline.trim[0]), (outline.trim[1], 1)):
             ink.line(polyline.stretch(outline.whole, start, end), ink.colours.muted, 1, dashed=True)
+    ink.shadow(outline.points, 1.6, outline.closed)
     ink.line(outline.points, curve_colour(editor, ink), 1.6, outline.closed, outline.automatic)
 
 

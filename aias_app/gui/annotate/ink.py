@@ -12,6 +12,7 @@ from aias_app.gui import theme
 from aias_app.gui.annotate.viewport import Viewport
 
 _MARGIN = 20
+_SHADOW = "#50000000"
 
 
 class Ink:
@@ -41,6 +42,11 @@ class Ink:
         else:  # separate lines take a tenth of the time of one wide path
             steps = np.hstack([starts, ends])[seen].tolist()
             self.painter.drawLines([QLineF(*step) for step in steps])
+
+    def shadow(self, points: ArrayLike, width: float, closed: bool = False) -> None:
+        """To go under a line of this width, for bone is as bright as the lines."""
+        if self.colours.dark:
+            self.line(points, _SHADOW, width + 2, closed)
 
     def dots(self, points: ArrayLike, colour: str, radius: float = 3.5) -> None:
         screen = self.viewport.to_screen(np.reshape(points, (-1, 2)))

@@ -96,7 +96,8 @@ class _WireTool(Tool):
         """The next leg is found here, so that it is found once a frame however fast the mouse."""
         trace, pointer = self.trace, self._pointer
         if trace and pointer:
-            ink.line(trace.preview(*self._leg(pointer)), _WIRE, 1.8)
+            ink.shadow(leg := trace.preview(*self._leg(pointer)), 1.8)
+            ink.line(leg, _WIRE, 1.8)
             if end := self.end_at(pointer):
                 ink.dots(end, ink.colours.text, 6)
         if trace:

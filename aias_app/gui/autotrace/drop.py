@@ -38,10 +38,10 @@ class DropTool(Tool):
     @property
     def hint(self) -> str:
         if self._searcher is None:
-            return "Learning the shape…   [Esc] leave"
+            return "Learning the shape… [Esc] leave"
         return (
             "Click to drop the shape on the bone, or drag from its middle to its top to size and "
-            "turn it   [Shift] other side   [Esc] leave"
+            "turn it. [Shift] other side [Esc] leave"
         )
 
     def pick_up(self) -> None:

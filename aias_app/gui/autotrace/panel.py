@@ -10,7 +10,6 @@ from aias_app.gui.autotrace.drop import DropTool
 from aias_app.gui.autotrace.refit import Refitter
 from aias_app.gui.autotrace.tracer import Tracer
 from aias_app.gui.autotrace.tutor import Tutor
-from aias_app.gui.dialogs import choose_file
 from aias_app.gui.widgets import action, button, label
 from aias_app.study import automatic
 from aias_app.study.change import Change
@@ -38,16 +37,16 @@ class AutotracePanel(QWidget):
         self._drop_tool = tool = DropTool(editor, tutor)
         tip = "Drop the learnt shape on the image, and let it settle"
         page.bar.addSeparator()
-        self.drop = page.add_tool(tool, "Drop Shape", "J", "magnet-on", tip)
+        self.drop = page.add_tool(tool, "Drop shape", "J", "magnet-on", tip)
         self.drop.triggered.connect(tool.pick_up)
         make = partial(action, self)
-        self.this = make("Trace &This Image", tracer.trace_this, "A")
-        self.remaining = make("Trace All &Remaining", tracer.trace_remaining, "Shift+A")
-        self.review = make("Re&view, Least Confident First", tracer.review, "Q")
-        self.accept = make("&Accept and Go On", tracer.accept, "Y")
-        self.discard = make("&Discard Automatic Outline", tracer.discard)
-        self.borrow = make("Use a &Model File…", self._open_model)
-        self.own = make("&Learn from This Project", tutor.forget)
+        self.this = make("Trace &this image", tracer.trace_this, "A")
+        self.remaining = make("Trace all &remaining", tracer.trace_remaining, "Shift+A")
+        self.review = make("Re&view, least confident first", tracer.review, "Q")
+        self.accept = make("&Accept and go on", tracer.accept, "Y")
+        self.discard = make("&Discard automatic outline", tracer.discard)
+        self.borrow = make("Open a &model…", page.document.model_wanted.emit)
+        self.own = make("&Learn from this project", partial(page.document.set_tracing_model, None))
         page.menus["Automatic"] = [
             *(self.this, self.remaining, None),
             *(self.review, self.accept, self.discard, None),
@@ -58,8 +57,8 @@ class AutotracePanel(QWidget):
         self.buttons = {
             each: _button_for(each, text, role)
             for each, text, role in (
-                (self.this, "Trace This Image", ""),
-                (self.remaining, "Trace All Remaining", ""),
+                (self.this, "Trace this image", ""),
+                (self.remaining, "Trace all remaining", ""),
                 (self.review, "Review", ""),
                 (self.accept, "Accept", "primary"),
                 (self.discard, "Discard", ""),
@@ -82,10 +81,6 @@ class AutotracePanel(QWidget):
         for signal in (editor.changed, tutor.changed, tracer.changed):
             signal.connect(self._show)
         self._show()
-
-    def _open_model(self) -> None:
-        if path := choose_file(self, "Trace with a model file", "AIAS model (*.aiasmodel)"):
-            self.tutor.open_model(path)
 
     def _note(self, change: Change) -> None:
         """Counting is slow in a large project, and most edits only move points."""
@@ -123,7 +118,7 @@ class AutotracePanel(QWidget):
             (self.discard, reviewing),
         ):
             self.buttons[each].setVisible(shown)
-        self.buttons[self.review].setText(f"Review {counted(waiting, 'Outline')}")
+        self.buttons[self.review].setText(f"Review {counted(waiting, 'outline')}")
         self.status.setText(self._status(traced, reviewing))
         self.verdict.setVisible(reviewing)
         if outline and reviewing:

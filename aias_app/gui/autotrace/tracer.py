@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
+from aias_app.formats.images import Header, readable_header
 from aias_app.gui.annotate.editor import Editor
 from aias_app.gui.autotrace.tutor import Tutor
 from aias_app.gui.document import Level
@@ -15,15 +16,19 @@ from aias_app.gui.listing.rows import ALL, REVIEW
 from aias_app.study import automatic, edits
 from aias_app.study.film import Film
 from aias_app.study.outline import Outline
-from aias_app.words import counted
+from aias_app.words import counted, listed
 
 if TYPE_CHECKING:
     from aias_app.imaging.asm.searcher import Searcher
 
 _NOTICE = "automatic tracing"
-_MOST_NAMED = 4
 
-Found = tuple[Film, list[Outline], str]  # with the reason, if the image could not be read
+
+class Found(NamedTuple):
+    film: Film
+    outlines: list[Outline]
+    header: Header | None
+    error: str  # why the image could not be read
 
 
 @dataclass
@@ -36,9 +41,7 @@ class _Tally:
     def __str__(self) -> str:
         text = f"Traced {self.found:,} of {counted(self.wanted, 'image')}."
         if self.missed:
-            more = len(self.missed) - _MOST_NAMED
-            names = ", ".join(self.missed[:_MOST_NAMED]) + f" and {more:,} more" * (more > 0)
-            text += f" Not found in {names}."
+            text += f" Not found in {listed(self.missed)}."
         if self.errors:
             text += f" {len(self.errors):,} could not be read: {'; '.join(self.errors[:2])}"
         return text
@@ -101,7 +104,8 @@ class Tracer(QObject):
             job.progress(0, len(films))
             results = trace(searcher, [film.path for film in films])
             for done, (film, traced) in enumerate(zip(films, results, strict=True), 1):
-                yield film, [as_outline(fit, searcher.closed) for fit in traced.fits], traced.error
+                outlines = [as_outline(fit, searcher.closed) for fit in traced.fits]
+                yield Found(film, outlines, readable_header(film.path), traced.error)
                 job.progress(done, len(films))
 
         self._batches += 1
@@ -123,10 +127,12 @@ class Tracer(QObject):
 
     def _add(self, tally: _Tally, results: list[Found]) -> None:
         document, before = self._document, self._document.study
-        found = {film.id: outlines for film, outlines, _ in results if outlines}
+        found = {each.film.id: each.outlines for each in results if each.outlines}
+        # A film that was never shown has not yet given its pixel size.
+        document.amend(edits.adopt_headers, {each.film.id: each.header for each in results})
         tally.found += len(found)
-        tally.errors += [error for *_, error in results if error]
-        tally.missed += [film.id for film, outlines, error in results if not (outlines or error)]
+        tally.errors += [each.error for each in results if each.error]
+        tally.missed += [each.film.id for each in results if not (each.outlines or each.error)]
         merge = f"{_NOTICE} {self._batches}"
         added = document.edit("Trace automatically", automatic.add_found, found, merge=merge)
         if document.film in found and (tally.wanted == 1 or self._editor.outline is None):
@@ -134,9 +140,10 @@ class Tracer(QObject):
             if new := [each.id for each in on_film if each.id not in before.outlines]:
                 document.select(new[0])
         if tally.wanted == 1 and not added:
-            self._explain(*results[0])
+            self._explain(results[0])
 
-    def _explain(self, film: Film, outlines: list[Outline], error: str) -> None:
+    def _explain(self, found: Found) -> None:
+        film, outlines, _, error = found
         if error:
             self._document.complain(error)
         elif outlines:

@@ -28,7 +28,9 @@ class Tutor(QObject):
         self._learnt: set[tuple] = set()
         self._job: Job | None = None
         self._waiting: list[Callable[[Searcher], object]] = []
-        document.was_reset.connect(self.forget)
+        document.was_reset.connect(self._forget)
+        document.tracing_model_changed.connect(self._follow)
+        self._follow()
 
     @property
     def able(self) -> bool:
@@ -58,7 +60,13 @@ class Tutor(QObject):
 
             self._start(work, "Learning from your outlines", lessons, None)
 
-    def open_model(self, path: Path) -> None:
+    def _follow(self) -> None:
+        if path := self._document.tracing_model:
+            self._open(path)
+        elif self.file:
+            self._forget()
+
+    def _open(self, path: Path) -> None:
         def work(job: Job) -> "Searcher":
             from aias_app.study.tracing import load_searcher
 
@@ -66,7 +74,7 @@ class Tutor(QObject):
 
         self._start(work, "Opening the model", set(), path)
 
-    def forget(self) -> None:
+    def _forget(self) -> None:
         self._cancel()
         self.searcher, self.file, self.failed, self._learnt = None, None, False, set()
         self.changed.emit()

@@ -17,7 +17,7 @@ from aias_app.gui.compare.view import View, chooser, fill
 from aias_app.gui.dialogs import choose_file
 from aias_app.gui.document import Document
 from aias_app.gui.jobs import Job
-from aias_app.gui.modelling.panel import Drawing, Panel
+from aias_app.gui.plots.panel import Drawing, Panel
 from aias_app.gui.widgets import button, label
 from aias_app.model.result import Result
 from aias_app.report import cohort_charts as charts

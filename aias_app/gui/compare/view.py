@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QComboBox, QGridLayout, QWidget
 
 from aias_app.gui.compare.lab import Lab
 from aias_app.gui.document import Document
-from aias_app.gui.modelling.panel import Drawing, Panel
+from aias_app.gui.plots.panel import Drawing, Panel
 from aias_app.gui.widgets import combo_box
 
 

@@ -128,7 +128,8 @@ class Importer(QObject):
             elif curves:
                 # Unasked, they would steer the search: the table may be an answer key.
                 offer = {"Import landmarks": partial(self.import_landmarks, table)}
-                document.notify(f"{table.name} lies with these curves.", offer, key="landmarks")
+                text = f"There are landmarks beside these curves, in {table.name}."
+                document.notify(text, offer, key="landmarks")
 
     def _note(self, notes: Sequence[str]) -> None:
         if notes:

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import (
     QGridLayout,
     QHBoxLayout,
     QLineEdit,
-    QToolButton,
     QVBoxLayout,
 )
 
@@ -18,7 +17,7 @@ from aias_app.gui.document import Document
 from aias_app.gui.listing import rows
 from aias_app.gui.listing.details import Details
 from aias_app.gui.listing.table import RowModel, RowTable
-from aias_app.gui.widgets import combo_box, label, menu_of
+from aias_app.gui.widgets import combo_box, label, menu_of, tool
 from aias_app.study.change import Change
 from aias_app.words import counted
 
@@ -63,7 +62,6 @@ class Listing(QFrame):
         document.changed.connect(self._changed)
         document.flags_changed.connect(self._flagged)
         document.selection_changed.connect(self._follow)
-        document.step_requested.connect(self.step)
         document.filter_requested.connect(self._show_view)
 
     @property
@@ -73,9 +71,8 @@ class Listing(QFrame):
 
     def add_buttons(self, actions: list[QAction]) -> None:
         for each in actions:
-            made = QToolButton()
+            made = tool(each, text=False)
             made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-            made.setDefaultAction(each)
             self._footer.addWidget(made)
 
     def begin(self) -> None:

@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from aias_app.gui.annotate.page import AnnotatePage
 
 _SETTING = "measurements/drawn"
-_SHADOW = "#50000000"  # bone is as bright as the lines
 _NO_CURVE = Measurements({}, {"": "Trace a proximal femur to see its measurements"})
 
 
@@ -86,8 +85,7 @@ class MeasurementsPanel(QWidget):
         for name, lines in self.found.constructions.items():
             if name == self._pointed or (wanted and not self._pointed):
                 for line in lines:
-                    if ink.colours.dark:
-                        ink.line(line, _SHADOW, width + 2)
+                    ink.shadow(line, width)
                     ink.line(line, CAPTIONS[name].colour, width)
 
     def _point(self, name: str | None) -> None:

@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QHBoxLayout, QMenu, QToolButton, QVBoxLayout, QWid
 from aias_app.curves.curve import Array
 from aias_app.gui import theme
 from aias_app.gui.document import Document
-from aias_app.gui.modelling.panel import Drawing, Panel
 from aias_app.gui.modelling.sliders import Sliders
 from aias_app.gui.modelling.still import Still
 from aias_app.gui.modelling.views import MOST_CELLS, Views
-from aias_app.gui.widgets import action
+from aias_app.gui.plots.panel import Drawing, Panel
+from aias_app.gui.widgets import action, tool
 from aias_app.model.shape_model import LIMIT
 from aias_app.report import model_charts as charts
 
@@ -94,9 +94,8 @@ class Board(QWidget):
             tip="Set the sliders to the selected curve",
         )
         self.to_mean.setEnabled(False)
-        buttons = [QToolButton(), QToolButton()]
-        for made, offered in zip(buttons, (self.to_curve, self.to_mean), strict=True):
-            made.setDefaultAction(offered)
+        buttons = [tool(self.to_curve, text=False), tool(self.to_mean, text=False)]
+        for made in buttons:
             made.setFixedHeight(22)
         self.shape.add_controls(buttons)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from threading import Event
 
@@ -20,6 +21,7 @@ from aias_app.gui.modelling.work import (
     without_the_rest,
 )
 from aias_app.model.frozen import FrozenModel
+from aias_app.study.automatic import untraced
 
 SMALL_SET = 300  # curves, up to which the model is built unasked
 _QUICK_SECONDS = 3.0  # a method that took longer waits for Run
@@ -147,19 +149,21 @@ class Builder(QObject):
         self.changed.emit()
 
     def open_model(self, path: Path) -> None:
+        document = self._document
+
         def opened(model: FrozenModel) -> None:
             self.borrow(Borrowed(path.name, model))
-            self._document.set_tracing_model(path if model.appearance else None)
-            if model.appearance:
-                self._document.say(f"{path.name} can also trace images, in Annotate.")
+            document.set_tracing_model(path if model.appearance else None)
+            if model.appearance and (untraced(document.study) or document.study.empty):
+                go = {"Go to Annotate": partial(document.page_requested.emit, "Annotate")}
+                document.notify(f"{path.name} can also trace your images.", go, key="tracing model")
 
-        self._document.jobs.start(
-            lambda _: load_model(path), f"Opening {path.name}", on_done=opened
-        )
+        document.jobs.start(lambda _: load_model(path), f"Opening {path.name}", on_done=opened)
 
     def close_model(self) -> None:
         self.borrow(None)
         self._document.set_tracing_model(None)
+        self._document.dismiss("tracing model")
 
     def borrow(self, borrowed: Borrowed | None) -> None:
         """Score on this model from now on. None goes back to the project's own."""

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QComboBox, QFrame, QVBoxLayout
 
 from aias_app.correspondence.methods import METHODS
 from aias_app.gui.document import Document
-from aias_app.gui.modelling.settings_form import SettingsForm
+from aias_app.gui.settings_form import SettingsForm
 from aias_app.gui.widgets import combo_box, tooltip
 from aias_app.study import edits
 from aias_app.study.state import Study

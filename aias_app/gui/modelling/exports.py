@@ -13,9 +13,11 @@ from aias_app.curves.alignment import as_complex, centre, size
 from aias_app.errors import InputError
 from aias_app.formats.model_file import save_model
 from aias_app.formats.tables import write_points
+from aias_app.formats.writing import WRITERS, write_curves
 from aias_app.gui.dialogs import CSV, CSV_OR_EXCEL, MODEL_KINDS, MODEL_SUFFIX, ask, choose_target
 from aias_app.gui.document import Document
 from aias_app.gui.exporting import export
+from aias_app.gui.format_dialog import FormatDialog
 from aias_app.gui.jobs import Job
 from aias_app.gui.modelling.advice import GRAVE, lack_of_curves
 from aias_app.gui.modelling.board import Board
@@ -45,8 +47,9 @@ class Exports(QObject):
             "Summary of the search…", "summary.json", "JSON (*.json)", _write_summary
         )
         self.shape = action(self, "S&hape on the sliders…", self._export_shape)
-        self.entries: list[QAction | None]
-        self.entries = [self.scores, self.marks, self.model, self.shape, self.summary]
+        self.other_marks = action(self, "Marks for &another tool…", self._choose_format)
+        self.entries: list[QAction | None] = [self.scores, self.model, self.marks]
+        self.entries += [self.other_marks, self.shape, self.summary]
         builder.finished.connect(self._enable)
         document.changed.connect(self._enable)
         self._enable()
@@ -56,23 +59,37 @@ class Exports(QObject):
 
     def _enable(self) -> None:
         any_curves = bool(self._document.study.outlines)
-        for each in (self.scores, self.marks):
+        for each in (self.scores, self.marks, self.other_marks):
             each.setEnabled(any_curves)
         for each in (self.model, self.summary):
             each.setEnabled(any_curves and not self._builder.borrowed)
         self.shape.setEnabled(bool(self._builder.outcome))
 
     def _choose(self, name: str, kinds: str, write: Write) -> None:
-        builder, parent = self._builder, self._board.window()
+        parent, title = self._board.window(), f"Export the {Path(name).stem}"
+        if self._may_export() and (path := choose_target(parent, title, name, kinds)):
+            self._builder.when_current(partial(self._write, path, write))
+
+    def _choose_format(self) -> None:
+        def chosen(folder: Path, kind: str) -> None:
+            self._builder.when_current(partial(self._write, folder, partial(_write_as, kind)))
+
+        if self._may_export():
+            detail = "The same number of points on every curve, in its own coordinates."
+            dialog = FormatDialog(self._board.window(), "the marks", detail, _holds_marks)
+            dialog.chosen.connect(chosen)
+            dialog.open()
+
+    def _may_export(self) -> bool:
+        builder = self._builder
         if not builder.borrowed and (lack := lack_of_curves(self._document.study)):
             self._document.complain(lack.replace("\n", " "))
-            return
+            return False
         if builder.outcome and not builder.stale and (unmatched := builder.outcome.unmatched):
             doubt = f"The model was stopped before it had {unmatched:,} of the curves."
-            if not ask(parent, doubt, "Run it again to have them all.", ["Export anyway"]):
-                return
-        if path := choose_target(parent, f"Export the {Path(name).stem}", name, kinds):
-            builder.when_current(partial(self._write, path, write))
+            detail = "Run it again to have them all."
+            return bool(ask(self._board.window(), doubt, detail, ["Export anyway"]))
+        return True
 
     def _write(self, path: Path, write: Write, outcome: Outcome) -> None:
         if (scored := outcome.still.scored) is None:
@@ -118,6 +135,21 @@ def _write_scores(outcome: Outcome, path: Path, _: Job) -> None:
 def _write_marks(outcome: Outcome, path: Path, _: Job) -> None:
     assert outcome.still.scored
     exports.write_marks(path, outcome.still.scored)
+
+
+def _write_as(kind: str, outcome: Outcome, folder: Path, job: Job) -> None:
+    study, scored = outcome.study, outcome.still.scored
+    assert scored
+    curves = [
+        replace(curve, points=marks, landmarks={})
+        for curve, marks in zip(scored.curves, scored.marks, strict=True)
+    ]
+    images = {n: film.path for n in scored.names if (film := study.film_of(study.outlines[n]))}
+    write_curves(folder, curves, kind, images, job.progress, "marks")
+
+
+def _holds_marks(folder: Path, kind: str) -> bool:
+    return any((folder / f"marks{suffix}").exists() for suffix in ("", WRITERS[kind].suffix))
 
 
 def _write_summary(outcome: Outcome, path: Path, _: Job) -> None:

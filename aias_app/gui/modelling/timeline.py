@@ -2,14 +2,14 @@
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QHBoxLayout, QSlider, QToolButton, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QSlider, QWidget
 
 from aias_app.gui import theme
 from aias_app.gui.document import Document
 from aias_app.gui.jobs import Job
 from aias_app.gui.modelling.still import Still
 from aias_app.gui.modelling.work import Outcome
-from aias_app.gui.widgets import action, label
+from aias_app.gui.widgets import action, label, tool
 
 _REPLAY_MS, _STEP_MS = 4000, (80, 450)
 
@@ -33,11 +33,9 @@ class Timeline(QWidget):
         )
         self._clock = QTimer(self)
         self._clock.timeout.connect(self._advance)
-        play = QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        play.setDefaultAction(self.play)
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
-        for part in (play, self.slider, self.moment):
+        for part in (tool(self.play), self.slider, self.moment):
             row.addWidget(part, part is self.slider)
         self.slider.valueChanged.connect(self._fetch)
         self.slider.sliderPressed.connect(self._halt)

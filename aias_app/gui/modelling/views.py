@@ -7,14 +7,14 @@ from numpy.typing import NDArray
 
 from aias_app.curves.curve import Array
 from aias_app.gui.document import Document
-from aias_app.gui.modelling.panel import Drawing, Panel
 from aias_app.gui.modelling.still import Still
+from aias_app.gui.plots.panel import Drawing, Panel
 from aias_app.report import model_charts as charts
 from aias_app.report.chart import Chart
 
 MOST_LINES, MOST_CELLS, MOST_DOTS = 80, 40, 3000  # curves; three times these, enlarged
 _RISE = 0.5  # of the description length, which would look like a fault
-_NO_CURVES = "Import curves to score them on this model."
+_NO_CURVES = "Import curves, or drop them here, to score them on this model."
 
 
 class Views:

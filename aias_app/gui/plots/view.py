@@ -42,7 +42,7 @@ class Plot(pg.GraphicsView):
         self._pressed = QPoint()
         self._zoomed = False
         grid = pg.GraphicsLayout()
-        grid.setContentsMargins(0, 4, 10, 0)
+        grid.setContentsMargins(0, 4, 16, 0)  # half of the last tick's label
         grid.setSpacing(0)
         grid.addItem(self._box, 0, 1)
         for ruler, cell in zip(self._rulers, ((1, 1), (0, 0)), strict=True):

@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pydicom
 import pytest
 from PIL import Image as Pillow
 from PySide6.QtCore import Qt
@@ -182,8 +183,23 @@ def test_a_model_file_traces_a_project_with_no_outlines(bench, panel, study, tmp
     appearance = tracing.learn_from(study).to_arrays()
     save_model(tmp_path / "theirs.aiasmodel", replace(model, appearance=appearance))
     bench.document.edit("Delete", edits.remove_outlines, TRACED)
-    panel.tutor.open_model(tmp_path / "theirs.aiasmodel")
+    bench.window.open_paths([tmp_path / "theirs.aiasmodel"])
     bench.settle()
+    assert bench.window.notices.texts == ["theirs.aiasmodel can also trace your images."]
     assert "theirs" in panel.status.text()
     press(bench, "A")
     assert gap(bench.outline) < 0.5
+    press(bench, "Ctrl+Z")
+    bench.window.pages.page("Model").bar.leave.trigger()
+    assert "Trace 3 outlines" in panel.status.text()
+
+
+def test_a_film_that_was_never_shown_is_calibrated_as_it_is_traced(bench, panel):
+    data = pydicom.Dataset()
+    data.SOPClassUID, data.PixelSpacing = pydicom.uid.ComputedRadiographyImageStorage, [0.2, 0.2]
+    data.set_pixel_data(PHOTOS["p8"][0].pixels, "MONOCHROME2", 8 * PHOTOS["p8"][0].pixels.itemsize)
+    data.save_as(path := bench.folder / "unseen.dcm", enforce_file_format=True)
+    bench.document.edit("Add", edits.add_films, [path])
+    press(bench, "Shift+A")
+    study = bench.document.study
+    assert study.scale(study.outlines["unseen"]) == ((0.2, 0.2), "mm")

@@ -9,7 +9,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from aias_app.formats.model_file import load_model
+from aias_app.formats.reading import read_curves
+from aias_app.formats.records import ReadOptions
 from aias_app.gui import project
+from aias_app.gui.format_dialog import FormatDialog
 from aias_app.gui.status import Meter
 from aias_app.study import edits
 from aias_app.study.build import build
@@ -90,3 +93,15 @@ def test_a_running_export_holds_the_window_open_until_it_is_stopped(desk, export
     desk.settle()
     assert desk.window.statusBar().currentMessage() == "Nothing was exported."
     assert not table.exists()
+
+
+def test_marks_go_to_another_tool(desk, export, monkeypatch):
+    add(desk, desk.outlines())
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(desk.folder))
+    path = export("a", "marks.tps")
+    dialog = desk.window.findChild(FormatDialog)
+    QTest.keyClicks(dialog.kinds, "T")
+    desk.click(dialog.confirm)
+    desk.settle()
+    again = read_curves([path], ReadOptions()).curves
+    np.testing.assert_allclose([each.points for each in again], desk.result.marks, atol=1e-3)
