@@ -30,7 +30,7 @@ from aias_app.study.comparison import runs
 from aias_app.study.comparison.assessment import MEASURES
 from aias_app.study.comparison.batch import Entry, compare
 from aias_app.study.comparison.presets import EXPERIMENTS, verdicts
-from aias_app.study.exchange import covariate_columns
+from aias_app.study.importing import covariate_columns
 from aias_app.study.outline import Outline
 from aias_app.study.project.file import is_project, read_project
 from aias_app.study.state import Study

@@ -14,7 +14,7 @@ from aias_app.errors import InputError
 from aias_app.formats.records import Reading
 from aias_app.formats.saving import together
 from aias_app.formats.writing import WRITERS, write_curves
-from aias_app.study.exchange import export_annotations
+from aias_app.study.annotations import export_annotations
 from aias_app.study.project.file import is_project, read_project
 from aias_app.words import counted
 

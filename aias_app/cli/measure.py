@@ -17,8 +17,8 @@ from aias_app.formats.records import Reading
 from aias_app.formats.saving import together
 from aias_app.study import edits
 from aias_app.study.calibrating import with_headers
-from aias_app.study.exchange import add_reading
 from aias_app.study.film import Calibration
+from aias_app.study.importing import add_reading
 from aias_app.study.measuring import export_measurements
 from aias_app.study.project.file import is_project, read_project
 from aias_app.study.state import Study

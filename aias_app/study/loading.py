@@ -1,6 +1,7 @@
 """Curves from files, folders and projects, where no preview can ask: for commands and the API."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from aias_app.curves.curve import Side
@@ -8,10 +9,12 @@ from aias_app.errors import InputError
 from aias_app.formats.layouts import LAYOUTS
 from aias_app.formats.masks import PICTURES
 from aias_app.formats.reading import read_curves
-from aias_app.formats.records import MM_PER_UNIT, Reading, ReadOptions, grouped
+from aias_app.formats.records import MM_PER_UNIT, Reading, ReadOptions, Skipped, grouped
 from aias_app.progress import Progress, unreported
-from aias_app.study.exchange import add_project
-from aias_app.study.project.file import is_project
+from aias_app.study import edits
+from aias_app.study.ids import unused
+from aias_app.study.importing import landmarks_for
+from aias_app.study.project.file import is_project, read_project
 
 # How a user gives an option, with one of these values: as a flag, or as a keyword.
 Spelling = Callable[[str, Sequence[object]], str]
@@ -41,7 +44,7 @@ def load(
     projects = list(dict.fromkeys(filter(is_project, paths)))
     reading = read_curves([path for path in paths if path not in projects], options, progress)
     for project in projects:
-        add_project(reading, project, options, side)
+        _add_project(reading, project, options, side)
     for question in reading.questions:
         if question.required:
             choices = list(question.choices)[:_MOST_CHOICES]
@@ -72,3 +75,27 @@ def remarks(reading: Reading, spell: Spelling) -> list[str]:
         if each.guessed and each.option != "pictures"  # here there is no other use for them
     ]
     return [*lines, *reading.notes]
+
+
+def _add_project(reading: Reading, path: Path, options: ReadOptions, side: Side | None) -> None:
+    """Add to a reading the curves that would enter a project's model of `side`."""
+    if options.points:
+        raise InputError(f"{path}: a range of points applies to files, not to a project")
+    study = read_project(path)
+    if options.closed is not None:
+        study = edits.set_closed(study, list(study.outlines), options.closed)
+    if options.landmarks:
+        table = landmarks_for(study, options.landmarks, reading.notes)
+        study = edits.add_landmarks(study, table)
+    for outline in study.outlines.values():
+        if study.admits(outline) and outline.defect:
+            reading.skipped.append(Skipped(path, f"curve {outline.id} {outline.defect}"))
+    pins = study.settings.use_landmarks or options.landmarks
+    side = side or reading.side or study.side
+    reading.side = side
+    for curve in study.curves(side):
+        name = unused(curve.name, reading.sources)
+        reading.curves.append(replace(curve, name=name, landmarks=curve.landmarks if pins else {}))
+        reading.sources[name] = path
+        if film := study.film_of(study.outlines[curve.name]):
+            reading.images[name] = film.path

@@ -12,7 +12,7 @@ from aias_app.curves.synthetic.kinds import KINDS
 from aias_app.formats.landmarks import write_landmarks
 from aias_app.formats.tables import write_marks, write_points
 from aias_app.study import edits
-from aias_app.study.exchange import add_reading
+from aias_app.study.importing import add_reading
 from aias_app.study.project.file import ProjectFile
 from aias_app.study.state import Study
 

@@ -11,7 +11,7 @@ from pydicom.encaps import encapsulate
 
 from aias_app.errors import InputError
 from aias_app.formats.images import find_images, read_header, read_image
-from aias_app.study.exchange import add_reading
+from aias_app.study.importing import add_reading
 from aias_app.study.state import Study
 
 RAMP = (np.arange(24 * 32).reshape(24, 32) * 5).astype(np.uint16)

@@ -5,7 +5,7 @@ from aias_app.formats.images import Header
 from aias_app.formats.records import Reading
 from aias_app.study import calibrating, edits
 from aias_app.study.calibrating import Magnified, Measured
-from aias_app.study.exchange import add_reading
+from aias_app.study.importing import add_reading
 from aias_app.study.outline import Outline
 from aias_app.study.state import Study
 

@@ -23,7 +23,7 @@ from aias_app.model.result import Result
 from aias_app.report import cohort_charts as charts
 from aias_app.report.chart import Chart
 from aias_app.study import cohort, edits
-from aias_app.study.exchange import covariate_columns
+from aias_app.study.importing import covariate_columns
 from aias_app.study.state import Study
 from aias_app.words import counted, listed
 

@@ -9,7 +9,7 @@ from aias_app.gui.document import Document
 from aias_app.gui.exporting import export
 from aias_app.gui.format_dialog import FormatDialog
 from aias_app.gui.widgets import action
-from aias_app.study.exchange import existing_export, export_annotations
+from aias_app.study.annotations import existing_export, export_annotations
 from aias_app.words import counted
 
 _DETAIL = (

@@ -16,7 +16,8 @@ from aias_app.gui.document import Document
 from aias_app.gui.importing.exporter import Exporter
 from aias_app.gui.importing.preview import Preview, Read
 from aias_app.gui.widgets import action
-from aias_app.study import edits, exchange
+from aias_app.study import edits
+from aias_app.study.importing import add_reading, landmarks_for
 from aias_app.study.state import Study
 from aias_app.words import counted, listed
 
@@ -69,7 +70,7 @@ class Importer(QObject):
             return
         notes: list[str] = []
         self._document.jobs.start(
-            lambda _: exchange.landmarks_for(study, path, notes),
+            lambda _: landmarks_for(study, path, notes),
             "Reading landmarks",
             on_done=partial(self._place, notes),
         )
@@ -103,7 +104,7 @@ class Importer(QObject):
     def _add(self, paths: list[Path], reading: Reading) -> None:
         before = self._document.study
         self._document.jobs.start(
-            lambda _: exchange.add_reading(before, reading),
+            lambda _: add_reading(before, reading),
             "Importing",
             on_done=partial(self._commit, paths, reading, before),
         )

@@ -1,0 +1,88 @@
+"""Exporting a study's curves, with a table of all that is noted about them."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from aias_app.formats import files
+from aias_app.formats.saving import together
+from aias_app.formats.tables import write_table
+from aias_app.formats.writing import WRITERS, write_curves
+from aias_app.progress import Progress, unreported
+from aias_app.study.outline import Outline
+from aias_app.study.state import Study
+
+_COLUMNS = (
+    *("curve", "file", "image", "closed", "side", "group", "status", "reason", "note"),
+    *("automatic", "confidence", "unit", "spacing_x", "spacing_y", "calibration", "magnification"),
+)
+
+
+def existing_export(folder: Path, kind: str) -> bool:
+    """Whether an export in this format might replace something."""
+    names = ("curves", f"curves{WRITERS[kind].suffix}", "landmarks.csv", "annotations.csv")
+    return any((folder / name).exists() for name in names)
+
+
+def export_annotations(
+    study: Study,
+    folder: Path,
+    kind: str,
+    everything: bool = False,
+    progress: Progress = unreported,
+) -> int:
+    """Write the model's curves, or `everything`, and give their number.
+
+    annotations.csv lists every curve and untraced image in either case.
+    """
+    chosen = [o for o in study.outlines.values() if (everything or study.admits(o))]
+    chosen = [outline for outline in chosen if not outline.defect]
+    images = {o.id: film.path for o in chosen if (film := study.film_of(o))}
+    with together():
+        paths = write_curves(folder, [study.curve(o) for o in chosen], kind, images, progress)
+        written = {outline.id: path for outline, path in zip(chosen, paths, strict=True)}
+        _write_notes(study, written, folder)
+    return len(chosen)
+
+
+def _write_notes(study: Study, written: Mapping[str, Path], folder: Path) -> None:
+    rows = [_annotation(study, each, written, folder) for each in study.outlines.values()]
+    rows += [
+        {"image": files.path_from(folder, f.path), "status": f.status}
+        | {"reason": f.reason, "note": f.note}
+        for f in study.films.values()
+        if not study.outlines_on(f.id)
+    ]
+    header = files.distinct([*_COLUMNS, *study.covariates])
+    table = (
+        [row.get(key) for key in _COLUMNS]
+        + [column.get(str(row.get("curve", ""))) for column in study.covariates.values()]
+        for row in rows
+    )
+    write_table(folder / "annotations.csv", header, table)
+
+
+def _annotation(
+    study: Study, outline: Outline, written: Mapping[str, Path], folder: Path
+) -> dict[str, object]:
+    film, calibration = study.film_of(outline), study.calibration(outline)
+    (spacing_x, spacing_y), unit = study.scale(outline)
+    file = written.get(outline.id)
+    marked = study.excluded_by(outline) or outline
+    return {
+        "curve": outline.id,
+        "file": file and file.relative_to(folder).as_posix(),
+        "image": film and files.path_from(folder, film.path),
+        "closed": "yes" if outline.closed else "no",
+        "side": outline.side,
+        "group": outline.group,
+        "status": marked.status,
+        "reason": marked.reason,
+        "note": "; ".join(filter(None, [film.note if film else "", outline.note])),
+        "automatic": "yes" if outline.automatic else "no",
+        "confidence": outline.confidence,
+        "unit": unit,
+        "spacing_x": spacing_x,
+        "spacing_y": spacing_y,
+        "calibration": calibration and calibration.source,
+        "magnification": calibration and calibration.magnification,
+    }
