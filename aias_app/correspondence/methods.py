@@ -28,6 +28,8 @@ def _aias(dimension: int, spans: int = 24, rounds: int = 300, stride: int = 1) -
 
 # A high cut-off first smooths the landscape, and so steps over local minima.
 _MDL = (_mdl(0.03, 16, 8, 2), _mdl(CUT_OFF, 28, 120))
+# A new curve fits the modes less well than those that made them, and would slide to hide that.
+_MDL_MATCHING = (_MDL[0], replace(_MDL[1], stiffness=0.012))
 # A straight end has no bend to be known by, so free ends stay where the survey put them.
 _ANATOMICAL = (
     Stage("likeness", 0.3, 14, 0.4, 10, 2, moves_ends=False),
@@ -115,20 +117,20 @@ METHODS = {
         "Combined",
         "AIAS, then MDL from its result, as in the paper. The most compact model.",
         _combined,
-        lambda _: _MDL,
+        lambda _: _MDL_MATCHING,
     ),
     "aias": Method(
         "AIAS",
         "Ericsson and Åström's method, which no affine distortion of a curve can change.",
         _aias_search,
-        lambda dimension: (_aias(MIN_DIMENSION, 12, 8, 2), _aias(dimension)),
+        lambda dimension: (_aias(MIN_DIMENSION, 12, 8, 2), replace(_aias(dimension), stiffness=0.08)),
         affine=True,
     ),
     "mdl": Method(
         "MDL",
         "Minimises the model's description length, using derivatives.",
         lambda problem: problem.relax(_MDL),
-        lambda _: _MDL,
+        lambda _: _MDL_MATCHING,
     ),
     "mdl-classic": Method(
         "Classic MDL",
