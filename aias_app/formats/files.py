@@ -31,14 +31,27 @@ def natural_order(text: str) -> str:
 
 
 def files_in(folder: Path, deep: bool = True) -> Iterator[Path]:
-    """A folder's visible files in natural order, then those of its subfolders."""
-    with naming(folder), os.scandir(folder) as listing:
-        entries = [entry for entry in listing if not entry.name.startswith(HIDDEN)]
-    entries.sort(key=lambda entry: natural_order(entry.name))
-    yield from (folder / entry.name for entry in entries if entry.is_file())
-    for entry in entries if deep else ():
-        if entry.is_dir(follow_symlinks=False) and os.access(entry, os.R_OK):
-            yield from files_in(folder / entry.name)
+    """A folder's visible files in natural order, then those of its subfolders.
+
+    Links are followed, to each folder once and never upward. A broken one counts as a file, so
+    that it is missed by name.
+    """
+    pending, seen = [folder], set(folder.resolve().parents)
+    while pending:
+        if (real := (folder := pending.pop()).resolve()) in seen:
+            continue
+        seen.add(real)
+        with naming(folder), os.scandir(folder) as listing:
+            entries = [entry for entry in listing if not entry.name.startswith(HIDDEN)]
+        entries.sort(key=lambda entry: natural_order(entry.name))
+        folders = []
+        for entry in entries:
+            path = folder / entry.name
+            if (entry.is_symlink() and not path.exists()) or entry.is_file():
+                yield path
+            elif deep and entry.is_dir() and os.access(entry, os.R_OK):
+                folders.append(path)
+        pending += reversed(folders)
 
 
 def dialog_kinds(kinds: Mapping[str, Sequence[str]]) -> str:

@@ -78,8 +78,10 @@ def table_for(path: Path, names: Sequence[str], notes: list[str]) -> Landmarks:
     if not names:
         return {}
     table = read_landmarks(path)
+    if not table:
+        raise InputError(f"{path}: places no landmark")
     owners = match_ids(table, names)
-    if table and not owners:
+    if not owners:
         raise InputError(f"{path}: no ID ({listed(list(table))}) is a curve's ({listed(names)})")
     if unmatched := [key for key in table if key not in owners]:
         notes.append(f"{Path(path).name}: no curve is named {listed(unmatched)}.")

@@ -1,14 +1,14 @@
-"""Curves from files and folders: the one table of readers, and the steps common to them all."""
+"""Curves from files and folders: the one table of readers, and which files go to which."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from aias_app.errors import InputError
 from aias_app.formats import (
     arrays,
-    conversion,
+    assembly,
     curve_tables,
     files,
     imagej,
@@ -21,7 +21,6 @@ from aias_app.formats import (
     tps,
 )
 from aias_app.formats.images import IMAGE_SUFFIXES, PICTURE_SUFFIXES, find_images, is_image
-from aias_app.formats.landmarks import table_for
 from aias_app.formats.pairing import ImageFinder
 from aias_app.formats.records import (
     Finding,
@@ -36,7 +35,6 @@ from aias_app.formats.records import (
 )
 from aias_app.formats.sheet import TEXT_SUFFIXES, WORKBOOK_SUFFIXES
 from aias_app.progress import Progress
-from aias_app.words import listed
 
 
 @dataclass(frozen=True)
@@ -96,7 +94,7 @@ def read_curves(
     outlined = set(tried) & ({t.file for t in traces} | {s.file for s in reading.skipped})
     finder = ImageFinder([*images, *find_images(options.images)], known_images, outlined)
     traces = structures.choose(traces, options.structure, reading)
-    _make_curves(traces, finder, options, reading)
+    assembly.make_curves(traces, finder, options, reading)
     used = outlined | set(reading.images.values())
     reading.other_images = [image for image in images if image not in used]
     if progress:
@@ -199,70 +197,3 @@ def _ask_once(reading: Reading, question: Question) -> None:
                 reading.questions[k] = question
             return
     reading.questions.append(question)
-
-
-def _make_curves(
-    traces: Sequence[Trace], finder: ImageFinder, options: ReadOptions, reading: Reading
-) -> None:
-    ranges = conversion.point_ranges(options.points) if options.points else None
-    sound: dict[str, Trace] = {}
-    for trace, name in zip(traces, structures.name_all(traces), strict=True):
-        try:
-            if ranges:
-                conversion.keep_points(trace, ranges)
-            conversion.check_points(trace.points)
-            sound[name] = trace
-        except InputError as error:
-            reading.skipped.append(Skipped(trace.file, f"curve {name} {error}", trace.line))
-    _settle_closing(list(sound.values()), options.closed, reading)
-    # The table is in the same coordinates as the curves' files.
-    placed = table_for(options.landmarks, list(sound), reading.notes) if options.landmarks else {}
-    converter = conversion.Converter(options)
-    unplaced, lone = [], []
-    for name, trace in sound.items():
-        if name in placed:
-            trace = replace(trace, landmarks={**trace.landmarks, **placed[name]})
-        found = finder.find(trace)
-        curve, image = converter.curve(trace, name, found)
-        reading.curves.append(curve)
-        reading.sources[name] = trace.file
-        if image:
-            reading.images[name] = image
-        elif found:
-            unplaced.append(name)
-        elif options.images:
-            lone.append(name)
-    reading.questions += converter.questions.values()
-    reading.headers = {path: header for path, header in converter.headers.items() if header}
-    if unplaced:
-        reading.notes.append(
-            f"Not placed on their images, which state no pixel size: {listed(unplaced)}."
-        )
-    if lone:
-        reading.notes.append(f"No image was found for {listed(lone)}.")
-    _name_mixtures(reading)
-
-
-def _settle_closing(traces: Sequence[Trace], wanted: bool | None, reading: Reading) -> None:
-    """The user's word, else the file's, else a repeated first point, else ends that all meet."""
-    unstated = []
-    for trace in traces:
-        if wanted is not None:
-            trace.closed = wanted
-        if trace.closed is not False and conversion.repeats_first_point(trace.points):
-            trace.points, trace.closed = trace.points[:-1], True
-        if trace.closed is None:
-            unstated.append(trace)
-    if conversion.ends_meet([trace.points for trace in unstated]):
-        reading.notes.append("Read as closed, because the ends of every curve meet.")
-        for trace in unstated:
-            trace.closed = True
-
-
-def _name_mixtures(reading: Reading) -> None:
-    kinds = (["closed" if c.closed else "open" for c in reading.curves],)
-    for values in (*kinds, [f"in {curve.unit}" for curve in reading.curves]):
-        if len(set(values)) > 1:
-            rare = min(sorted(set(values)), key=values.count)
-            names = [c.name for c, v in zip(reading.curves, values, strict=True) if v == rare]
-            reading.notes.append(f"Unlike the other curves, these are {rare}: {listed(names)}.")

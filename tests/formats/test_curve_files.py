@@ -240,3 +240,17 @@ def test_file_names_that_are_not_utf_8_give_distinct_ids(read, save, tmp_path):
     for name in (b"M\xfcller.csv", b"M\xe4ller.csv"):
         save(os.fsdecode(name), "x,y\n0,0\n5,1\n7,7\n")
     assert len({curve.name.encode() for curve in read(tmp_path).curves}) == 2
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="links need rights there")
+def test_linked_folders_are_read_once_and_a_broken_link_is_named(read, save, tmp_path):
+    for name in ("set/a.csv", "site/b.csv", "outside.csv"):
+        save(name, "x,y\n0,0\n5,1\n7,7\n")
+    links = {"site": "../site", "again": "../site", "up": "..", "c.csv": "gone", "loop": "loop"}
+    for name, target in links.items():
+        (tmp_path / "set" / name).symlink_to(target)
+    reading = read(tmp_path / "set")
+    assert [curve.name for curve in reading.curves] == ["a", "b"]
+    assert [(each.file.name, each.cause) for each in reading.skipped] == [
+        ("c.csv", "does not exist")
+    ]

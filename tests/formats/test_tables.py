@@ -284,3 +284,9 @@ def test_a_curve_named_sum_keeps_its_last_point(read, save):
 def test_a_row_past_the_limit_is_refused(read, save, monkeypatch):
     monkeypatch.setattr(sheet.limits, "ROW_CELLS", 50)
     assert "the limit is 50" in str(read(save("t.csv", "1," * 60)).skipped[0])
+
+
+def test_a_landmark_table_with_no_rows_is_refused(read, save):
+    curves = save("t.csv", long_table("id,x,y", "{c},{x},{y}"))
+    with pytest.raises(InputError, match="places no landmark"):
+        read(curves, landmarks=save("l.csv", "curve,landmark,x,y\n"))
