@@ -68,6 +68,8 @@ def _header(sheet: Sheet) -> Row | None:
     rows = [row for row in islice(sheet.rows(), TOP_ROWS) if len(row.cells) > 1]
     if not rows:
         return None
+    if _names_an_id(rows[0]) and (aligned := sheet.aligned(rows[0])) != rows[0]:
+        return aligned
     width = Counter(len(row.cells) for row in reversed(rows)).most_common(1)[0][0]
     wide = [row for row in rows if len(row.cells) >= width]
     named = (row for row in wide[:5] if _names_an_id(row))

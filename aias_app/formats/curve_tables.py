@@ -76,12 +76,13 @@ def _coordinate_columns(names: tuple[str, ...]) -> tuple[int, ...]:
 
 
 def _read_sheet(path: Path, sheet: Sheet, options: ReadOptions) -> Iterator[Finding]:
-    header = sheet.header(coordinate_columns)
+    header = sheet.find(coordinate_columns)
     if header is None:
         yield from _read_unnamed(path, sheet, options)
         return
     if find_column(header.cells, LANDMARK_COLUMNS) is not None:
         raise LandmarkTableError
+    header = sheet.aligned(header)
     coordinates, header = coordinate_columns(header.cells), sheet.with_units(header)
     if len(coordinates) == 2:
         findings = long_tables.read(path, sheet, header, coordinates, options.ids)

@@ -60,7 +60,8 @@ def _spelled_alike(table: Landmarks) -> Landmarks:
 
 
 def _columns(sheet: Sheet) -> Columns | None:
-    if header := sheet.header(coordinate_columns):
+    if header := sheet.find(coordinate_columns):
+        header = sheet.aligned(header)
         names, coordinates = header.cells, coordinate_columns(header.cells)
         landmark = find_column(names, (*LANDMARK_COLUMNS, "point", "mark", "label", "name"))
         curve = find_column([n * (k != landmark) for k, n in enumerate(names)], ID_COLUMNS)

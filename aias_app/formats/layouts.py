@@ -31,7 +31,9 @@ def read_block(
     row_names: Sequence[str] = (),
     lines: Sequence[int] = (),
 ) -> Iterator[Finding]:
-    """The curves in a 2-D or 3-D array. Where rows have names, each row is a curve."""
+    """The curves in a 2-D or 3-D array. Where rows have names, each is a curve, or x or y."""
+    if [name.casefold() for name in row_names] == ["x", "y"]:
+        row_names = ()
     if block.ndim == 2 and 2 in block.shape and not row_names:
         yield Trace(path, block if block.shape[1] == 2 else block.T)
         return

@@ -1,8 +1,9 @@
 """Writing a file, or a set of files, whole or not at all."""
 
+import filecmp
 import os
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
@@ -38,9 +39,7 @@ def together(inputs: Iterable[Path] = (), outdated: Iterable[Path] = ()) -> Iter
         yield batch
         outdated = set(outdated) - batch.paths
         _spare(inputs, batch.paths | outdated)
-        for draft, path in batch.drafts:
-            with _writing(path):
-                draft.replace(path)
+        _publish(batch.drafts)
         for path in outdated:
             path.unlink(missing_ok=True)
     except BaseException:
@@ -68,16 +67,33 @@ def atomic(path: Path) -> Iterator[Path]:
         draft = path.with_name(f".{uuid.uuid4().hex[:12]}{path.suffix}")
         batch.drafts.append((draft, path))
         yield draft
-        if path.exists():  # old work must not be traded for bytes that a power cut could lose
-            with draft.open("r+b") as stream:
-                os.fsync(stream.fileno())
-            draft.chmod(path.stat().st_mode)
 
 
 def write_text(path: Path, text: str) -> None:
     """Write UTF-8 text atomically."""
     with atomic(path) as draft:
         draft.write_bytes(text.encode(errors="replace"))
+
+
+def _publish(drafts: Sequence[tuple[Path, Path]]) -> None:
+    """Old work is not traded for bytes that a power cut could lose. Making sure takes
+    milliseconds a file, so one that has not changed stays."""
+    unchanged = set()
+    for draft, path in drafts:
+        with _writing(path):
+            if path.exists() and filecmp.cmp(draft, path, shallow=False):
+                unchanged.add(draft)
+            elif path.exists():
+                with draft.open("r+b") as stream:
+                    os.fsync(stream.fileno())
+                draft.chmod(path.stat().st_mode)
+    for draft, path in drafts:
+        with _writing(path):
+            if draft in unchanged:
+                os.utime(path, ns=(draft.stat().st_mtime_ns,) * 2)
+                draft.unlink()
+            else:
+                draft.replace(path)
 
 
 @contextmanager

@@ -21,7 +21,7 @@ TABLE_KINDS = files.dialog_kinds({"Tables": TEXT_SUFFIXES + WORKBOOK_SUFFIXES})
 ID_COLUMNS = (
     *("curve", "curveid", "curvename", "id", "specimen", "specimenid", "name", "subject"),
     *("subjectid", "patient", "patientid", "participant", "participantid", "sample", "sampleid"),
-    *("case", "caseid", "shape", "shapeid", "file", "filename", "image", "imageid", "label"),
+    *("case", "caseid", "shape", "shapeid", "file", "filename", "image", "imageid", "label", "eid"),
 )
 TOP_ROWS = 100  # the header lies within these
 _BLOCK = 1 << 19  # characters parsed in one call, during which no other thread runs
@@ -91,11 +91,9 @@ class Sheet:
         """The first of the top rows whose cells are the wanted ones."""
         return next((row for row in islice(self.rows(), TOP_ROWS) if wanted(row.cells)), None)
 
-    def header(self, wanted: Callable[[list[str]], object]) -> Row | None:
-        """As `find`, with each name over its column: NumPy puts a # first, and R leaves out the
+    def aligned(self, row: Row) -> Row:
+        """The header with each name over its column: NumPy puts a # first, and R leaves out the
         name of its row numbers."""
-        if not (row := self.find(wanted)):
-            return None
         below = [each.cells for each in islice(self.below(row), _SAMPLE_LINES)]
         extra = {len(each) - len(row.cells) for each in below}
         if extra == {-1} and row.cells[0] == "#":

@@ -290,3 +290,13 @@ def test_a_landmark_table_with_no_rows_is_refused(read, save):
     curves = save("t.csv", long_table("id,x,y", "{c},{x},{y}"))
     with pytest.raises(InputError, match="places no landmark"):
         read(curves, landmarks=save("l.csv", "curve,landmark,x,y\n"))
+
+
+def test_a_row_of_x_over_a_row_of_y_is_one_curve(read, save, arch):
+    (curve,) = read(save("t.csv", joined([["X", *arch[:, 0]], ["Y", *arch[:, 1]]]))).curves
+    assert curve.points.tolist() == arch.tolist()
+
+
+@pytest.mark.parametrize("text", ['"id" "age"\n"1" "a" 50\n"2" "b" 60\n', "# id age\na 50\nb 60\n"])
+def test_covariates_as_r_and_numpy_write_them(save, text):
+    assert read_covariates(save("c.txt", text)).numbers("age") == {"a": 50, "b": 60}

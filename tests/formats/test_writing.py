@@ -128,3 +128,12 @@ def test_a_failed_write_leaves_the_old_file(save, tmp_path):
 def test_file_names_are_safe_on_any_system():
     stems = files.file_names(["../x", "a/b", "A\\b", "con", "x.", "é" * 300])
     assert stems == ["_._x", "a_b", "A_b_2", "_con", "x_", "é" * 100]
+
+
+def test_a_file_is_replaced_only_if_it_changes(tmp_path, arch):
+    (path,) = write_curves(tmp_path, [Curve("a", arch)])
+    first = path.stat().st_ino
+    write_curves(tmp_path, [Curve("a", arch)])
+    assert (path.stat().st_ino, list(path.parent.iterdir())) == (first, [path])
+    write_curves(tmp_path, [Curve("a", arch + 1)])
+    assert np.loadtxt(path, delimiter=",", skiprows=1) == pytest.approx(arch + 1)
