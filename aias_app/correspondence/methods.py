@@ -123,7 +123,10 @@ METHODS = {
         "AIAS",
         "Ericsson and Åström's method, which no affine distortion of a curve can change.",
         _aias_search,
-        lambda dimension: (_aias(MIN_DIMENSION, 12, 8, 2), replace(_aias(dimension), stiffness=0.08)),
+        lambda dimension: (
+            _aias(MIN_DIMENSION, 12, 8, 2),
+            replace(_aias(dimension), stiffness=0.08),
+        ),
         affine=True,
     ),
     "mdl": Method(
