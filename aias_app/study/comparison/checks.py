@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import compress
 
 import numpy as np
@@ -24,11 +25,13 @@ from aias_app.model.shape_model import ShapeModel
 from aias_app.progress import Progress, unreported
 from aias_app.study.build import build
 from aias_app.study.comparison.runs import landmark_names
+from aias_app.study.parallel import on_all_cores
 
 FOLDS, MOST_HELD_OUT = 5, 100
 _LANDMARK_FOLDS = 8
 _MOST_REBUILT = 400  # curves
 _POINTS_A_CURVE = 256
+_WORTH_ALL_CORES = 1.0  # seconds that a search took
 
 
 def is_pinned(result: Result) -> bool:
@@ -105,17 +108,33 @@ def strict_leave_one_out(
     rows = np.random.default_rng(0).permutation(rows)
     folds = [fold[:MOST_HELD_OUT] for fold in np.array_split(rows, min(FOLDS, len(rows)))]
     folds = folds[: math.ceil(MOST_HELD_OUT / len(folds[0]))]  # of many curves, fewer are enough
-    modes, errors = min(MODES, len(rows) - len(folds[0]) - 1), []
-    for done, fold in enumerate(folds):
+    modes = min(MODES, len(rows) - len(folds[0]) - 1)
+    splits = [
+        (
+            sample([result.curves[row] for row in np.setdiff1d(rows, fold)], _MOST_REBUILT),
+            [result.curves[row] for row in fold],
+        )
+        for fold in folds
+    ]
+    least = 2 if result.seconds > _WORTH_ALL_CORES else len(folds) + 1
+    progress(0, len(folds))
+    errors: list[Array] = []
+    work = partial(_held_out_errors, result.settings, modes)
+    for done, found in enumerate(on_all_cores(work, splits, least, each=1), 1):
+        errors += found
         progress(done, len(folds))
-        others = [result.curves[row] for row in np.setdiff1d(rows, fold)]
-        frozen = _rebuilt(sample(others, _MOST_REBUILT), result.settings).frozen
-        held = [result.curves[row] for row in fold]
-        errors += [
-            _errors(frozen.shape, curve, positions, modes)
-            for curve, positions in zip(held, frozen.matcher.match(held), strict=True)
-        ]
     return bootstrap.mean(np.array(errors), np.concatenate(folds), len(result.curves))
+
+
+def _held_out_errors(
+    settings: Settings, modes: int, split: tuple[list[Curve], list[Curve]]
+) -> list[Array]:
+    others, held = split
+    frozen = _rebuilt(others, settings).frozen
+    return [
+        _errors(frozen.shape, curve, positions, modes)
+        for curve, positions in zip(held, frozen.matcher.match(held), strict=True)
+    ]
 
 
 def _errors(model: ShapeModel, curve: Curve, positions: Array, modes: int) -> Array:
