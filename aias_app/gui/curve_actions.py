@@ -48,10 +48,10 @@ class CurveActions(QObject):
         self.rename = make("Rena&me…", self._rename, "F2")
         self.delete = make("&Delete", self._delete)
         self.remove_film = make("Remove image from project", self._remove_films)
+        self.reshaping = [self.reverse, self.close]  # their keys work only where curves are edited
         self.entries: list[QAction | None] = [
             *(self.check, self.traced, self.to_do, self.exclude, self.include, None),
             *(self.left, self.right, self.no_side, None),
-            *(self.reverse, self.close, None),
             *(self.group, self.rename, self.delete, self.remove_film),
         ]
         document.selection_changed.connect(self._enable)

@@ -27,17 +27,17 @@ def ask(parent: QWidget, question: str, detail: str, answers: Sequence[str]) -> 
 
 def choose_files(parent: QWidget, title: str, kinds: str = "") -> list[Path]:
     names, _ = QFileDialog.getOpenFileNames(parent, title, _last_folder(), kinds)
-    return [_remember(Path(name)) for name in names]
+    return [remember(Path(name)) for name in names]
 
 
 def choose_file(parent: QWidget, title: str, kinds: str = "") -> Path | None:
     name, _ = QFileDialog.getOpenFileName(parent, title, _last_folder(), kinds)
-    return _remember(Path(name)) if name else None
+    return remember(Path(name)) if name else None
 
 
 def choose_folder(parent: QWidget, title: str) -> Path | None:
     name = QFileDialog.getExistingDirectory(parent, title, _last_folder())
-    return _remember(Path(name)) if name else None
+    return remember(Path(name)) if name else None
 
 
 def choose_target(parent: QWidget, title: str, name: str, kinds: str) -> Path | None:
@@ -45,7 +45,7 @@ def choose_target(parent: QWidget, title: str, name: str, kinds: str) -> Path | 
     chosen, kind = QFileDialog.getSaveFileName(parent, title, f"{_last_folder()}/{name}", kinds)
     if not chosen:
         return None
-    path = _remember(Path(chosen))
+    path = remember(Path(chosen))
     if path.suffix and f"*{path.suffix.lower()}" in kinds:
         return path
     # The dialog has asked about replacing another name than the one that will be written.
@@ -59,6 +59,7 @@ def _last_folder() -> str:
     return str(QSettings().value("folder", str(Path.home())))
 
 
-def _remember(path: Path) -> Path:
-    QSettings().setValue("folder", str(path.parent))
+def remember(path: Path) -> Path:
+    """The next dialog starts beside this."""
+    QSettings().setValue("folder", str(path.absolute().parent))
     return path

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, Qt, Signal
-from PySide6.QtWidgets import QComboBox, QDialog, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QDialog, QVBoxLayout, QWidget
 
 from aias_app.formats.writing import WRITERS
 from aias_app.gui.dialogs import ask, choose_folder
-from aias_app.gui.widgets import button, label
+from aias_app.gui.widgets import answers, button, label
 
 
 class FormatDialog(QDialog):
@@ -30,7 +30,7 @@ class FormatDialog(QDialog):
             self.kinds.addItem(writer.title, kind)
         self.kinds.setCurrentIndex(max(0, self.kinds.findData(QSettings().value("export/kind"))))
         self.confirm = button("Choose a folder…", self._choose_folder, role="primary")
-        self._column, row = QVBoxLayout(self), QHBoxLayout()
+        self._column = QVBoxLayout(self)
         self._column.setSpacing(10)
         for part in (
             label(f"Write {what} as", "heading"),
@@ -38,11 +38,7 @@ class FormatDialog(QDialog):
             label(detail, "muted", True),
         ):
             self._column.addWidget(part)
-        self._column.addLayout(row)
-        row.addStretch()
-        row.addWidget(button("Cancel", self.reject))
-        row.addWidget(self.confirm)
-        self.confirm.setDefault(True)
+        self._column.addWidget(answers(self, self.confirm))
 
     def add_option(self, option: QWidget) -> None:
         self._column.insertWidget(self._column.indexOf(self.kinds) + 1, option)
@@ -53,8 +49,8 @@ class FormatDialog(QDialog):
             return
         if self._taken(folder, kind):
             detail = "Export into a new folder within it, or replace the files of the same name?"
-            answers = ["Use a new folder", "Replace"]
-            answer = ask(self, f"{folder.name} holds such files already.", detail, answers)
+            ways = ["Use a new folder", "Replace"]
+            answer = ask(self, f"{folder.name} holds such files already.", detail, ways)
             if answer is None:
                 return
             folder = folder if answer == "Replace" else _new_folder(folder)

@@ -7,6 +7,8 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import (
     QComboBox,
+    QDialog,
+    QDialogButtonBox,
     QLabel,
     QMenu,
     QPushButton,
@@ -58,6 +60,15 @@ def tool(offered: QAction, text: bool = True) -> QToolButton:
     if text:
         made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     return made
+
+
+def answers(dialog: QDialog, confirm: QPushButton) -> QDialogButtonBox:
+    """With Cancel, in the system's order."""
+    box = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel, dialog)
+    box.addButton(confirm, QDialogButtonBox.ButtonRole.AcceptRole)
+    box.rejected.connect(dialog.reject)
+    confirm.setDefault(True)
+    return box
 
 
 def combo_box(name: str, options: Iterable[str] = ()) -> QComboBox:

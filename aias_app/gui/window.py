@@ -1,6 +1,6 @@
 """The main window: the list on the left, and the three steps beside it."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QMimeData, QSettings, QSize, Qt
@@ -9,7 +9,14 @@ from PySide6.QtWidgets import QMainWindow, QSplitter, QVBoxLayout, QWidget
 
 from aias_app.gui import keys, theme
 from aias_app.gui.commands import Commands
-from aias_app.gui.dialogs import MODEL_KINDS, MODEL_SUFFIX, choose_file, choose_files, choose_folder
+from aias_app.gui.dialogs import (
+    MODEL_KINDS,
+    MODEL_SUFFIX,
+    choose_file,
+    choose_files,
+    choose_folder,
+    remember,
+)
 from aias_app.gui.document import Document
 from aias_app.gui.help import Help
 from aias_app.gui.listing.panel import Listing
@@ -65,9 +72,10 @@ class Window(QMainWindow):
 
         importer.install(self)
 
-    def open_paths(self, paths: Iterable[Path]) -> None:
+    def open_paths(self, paths: Sequence[Path]) -> None:
         """Open a project, or add curves and images to this one."""
-        paths = list(paths)
+        if paths:
+            remember(paths[0])
         if projects := [path for path in paths if is_project(path)]:
             if len(paths) == 1:
                 self.project.open(projects[0])

@@ -8,7 +8,7 @@ from collections import Counter
 import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QPalette
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 from aias_app.about import DOCS
 from aias_app.gui import faults, theme
@@ -145,3 +145,15 @@ def test_the_manual_shows_its_pictures(window):
     for name in names:
         page = window.help.manual.reader.document()
         assert not page.resource(page.ResourceType.ImageResource, QUrl(name)).isNull()
+
+
+def test_dialogs_start_beside_what_was_dropped(qtbot, plain_pages, window, tmp_path, monkeypatch):
+    (path := tmp_path / "hip.csv").write_text("x,y\n0,0\n9,0\n9,9\n0,12\n")
+    window.open_paths([path])
+    window.document.jobs.wait()
+    offered = []
+    monkeypatch.setattr(
+        QFileDialog, "getSaveFileName", lambda _, title, name, kinds: (offered.append(name), "")
+    )
+    qtbot.keyClick(window, "s", Qt.KeyboardModifier.ControlModifier)
+    assert offered == [f"{tmp_path}/Untitled.aias"]

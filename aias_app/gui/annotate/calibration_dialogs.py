@@ -4,14 +4,13 @@ from PySide6.QtCore import QSettings, Qt
 from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
-    QDialogButtonBox,
     QDoubleSpinBox,
     QFormLayout,
     QWidget,
 )
 
 from aias_app.gui.annotate.editor import Editor
-from aias_app.gui.widgets import label
+from aias_app.gui.widgets import answers, button, label
 from aias_app.study import calibrating
 from aias_app.study.film import Calibration, header_calibration
 from aias_app.words import counted, listed
@@ -33,16 +32,11 @@ class _Dialog(QDialog):
         self.scope = QComboBox()
         self._scopes = self._find_scopes()
         self.scope.addItems(list(self._scopes))
-        kinds = QDialogButtonBox.StandardButton
-        answers = QDialogButtonBox(kinds.Ok | kinds.Cancel)
-        answers.button(kinds.Ok).setText("Calibrate")
-        answers.accepted.connect(self.accept)
-        answers.rejected.connect(self.reject)
         self._form = QFormLayout(self)
         self._form.setVerticalSpacing(10)
         self._form.addRow(label(about, "muted", wrap=True))
         self._form.addRow("Apply to:", self.scope)
-        self._form.addRow(answers)
+        self._form.addRow(answers(self, button("Calibrate", self.accept)))
         self.scope.setFocus()
 
     @property

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 def install(page: "AnnotatePage") -> None:
     panel = CurvePanel(page)
     page.add_panel("Curve", panel)
-    page.menus["Curve"] = [panel.smooth]
+    page.menus["Curve"] = [*panel.commands]
     page.canvas.menu_requested.connect(panel.offer_menu)
 
 
@@ -33,7 +33,7 @@ class CurvePanel(QWidget):
         self._shared = CurveActions.of(page.document)
         tip = "Make it a smooth curve with few points"
         self.smooth = action(self, "&Smooth curve", self._smooth, "S", tip=tip)
-        self.commands = [self._shared.reverse, self._shared.close, self.smooth]
+        self.commands = [*self._shared.reshaping, self.smooth]
         self.buttons = [button("", each.trigger) for each in self.commands]
         self.note = label(role="muted", wrap=True)
         grid = QGridLayout(self)

@@ -12,7 +12,7 @@ from aias_app.formats.records import Reading, ReadOptions, grouped
 from aias_app.gui.importing.questions import Questions
 from aias_app.gui.importing.sketch import Sketch
 from aias_app.gui.jobs import Job, Jobs
-from aias_app.gui.widgets import button, label
+from aias_app.gui.widgets import answers, button, label
 from aias_app.progress import Progress
 from aias_app.words import counted
 
@@ -39,6 +39,7 @@ class Preview(QDialog):
         self._rows = QStringListModel(self)
         self.names = QListView(uniformItemSizes=True)
         self.names.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
+        self.names.setObjectName("contents")
         self.names.setModel(self._rows)
         self.report = QPlainTextEdit(readOnly=True)
         self.summary, self.caption = label(role="heading"), label(role="muted", wrap=True)
@@ -61,16 +62,12 @@ class Preview(QDialog):
         right.addWidget(self.caption)
         top.addWidget(side)
         top.addLayout(right, 1)
-        cancel = button("Cancel", self.reject)
-        cancel.setAutoDefault(False)
         bottom.addWidget(self.error, 1)
-        bottom.addWidget(cancel)
-        bottom.addWidget(self.confirm)
+        bottom.addWidget(answers(self, self.confirm))
         column = QVBoxLayout(self)
         column.addLayout(top, 1)
         column.addWidget(self.report)
         column.addLayout(bottom)
-        self.confirm.setDefault(True)
         self.resize(980, 640)
 
     def _reread(self, option: str, answer: object) -> None:

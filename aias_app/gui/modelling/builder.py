@@ -140,7 +140,7 @@ class Builder(QObject):
         if self.borrowed:
             self._job.stop()
         elif last := self._searched:
-            study = self._study
+            study, self.activity = self._study, "Stopping"
             self._cancel()
             self._start(lambda _: without_the_rest(study, last))
         else:
@@ -238,7 +238,7 @@ class Builder(QObject):
         self.changed.emit()
 
     def _count(self, done: int, total: int) -> None:
-        matching = f"{'Scoring' if self.borrowed else 'Matching the rest'}: {done:,} of {total:,}"
+        matching = f"{'Scoring' if self.borrowed else 'Matching'} {done:,} of {total:,}"
         self.activity, self.progress = matching if done < total else "Finishing", done / total
         self.changed.emit()
 

@@ -53,3 +53,9 @@ def test_other_controls_keep_their_own_keys(bench, listing, kind, key):
     bench.canvas.setFocus()
     bench.press(key)
     assert bench.document.film == "b"
+
+
+def test_no_key_reshapes_a_curve_from_another_step(bench, listing):
+    before = bench.outline
+    bench.press("Ctrl+3", "O", "V", "S")
+    assert bench.outline is before
