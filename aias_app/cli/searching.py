@@ -10,6 +10,7 @@ from aias_app.model.findings import Finding
 
 _ADVICE = {
     "other side": "--mirror mirrors them for the analysis",
+    "no landmarks": "--landmarks gives them",
     "misfit": "--keep-misfits keeps them in",
     "ends": "--free-ends models the part that all share",
 }

@@ -10,10 +10,13 @@ from aias_app.correspondence.orientation import orient
 from aias_app.correspondence.problem import Curves
 from aias_app.correspondence.screening import sample
 from aias_app.correspondence.tracks import Tracks
+from aias_app.curves.alignment import procrustes
 from aias_app.curves.curve import Array, Curve, Mask
 
 _MOST_TRIMMED = 0.25  # by a free end
-_UNEVEN = 0.02  # the standard deviation of an end's place, in lengths, that is worth a word
+# Standard deviations of an end's place, in lengths. The lesser one is worth a word only if it
+# inflates the variance, for a true end can vary that much.
+_UNEVEN, _PLAINLY_UNEVEN, _INFLATED = 0.012, 0.025, 4.0
 _ENOUGH_CURVES = 100
 
 
@@ -24,18 +27,22 @@ def common_span(warps: Array) -> tuple[float, float]:
     return min(reach[:, 0].max(), _MOST_TRIMMED), max(reach[:, 1].min(), 1 - _MOST_TRIMMED)
 
 
-def end_offsets(items: Sequence[Curve]) -> Array:
-    """(m, 2) how far each end lies from the mean's, in lengths."""
-    curves = Curves.of(items, affine=False)
-    tracks = Tracks(curves.plain, orient(curves.plain, curves.chosen, affine=False).frame)
-    return survey(tracks, 129, free_ends=True, stages=SURVEY)[:, [0, -1]] - [0, 1]
-
-
 def uneven_ends(items: Sequence[Curve]) -> Mask:
     """The curves that stand out, if the ends evidently do not correspond; else none."""
-    some = sample(items, _ENOUGH_CURVES)
-    offsets = end_offsets(some)
+    curves = Curves.of(sample(items, _ENOUGH_CURVES), affine=False)
+    tracks = Tracks(curves.plain, orient(curves.plain, curves.chosen, affine=False).frame)
+    warps = survey(tracks, 129, free_ends=True, stages=SURVEY)
+    offsets = warps[:, [0, -1]] - [0, 1]
     spread = offsets.std(0).max()
-    far = (np.abs(offsets).max(1) >= spread) & (spread > _UNEVEN)
-    names = {curve.name for curve, meant in zip(some, far, strict=True) if meant}
+    common = warping.compose(warps, np.array(common_span(warps)))
+    inflation = _variance(tracks, np.tile([0.0, 1.0], (len(warps), 1))) / _variance(tracks, common)
+    evident = spread > _PLAINLY_UNEVEN or (spread > _UNEVEN and inflation > _INFLATED)
+    far = evident & (np.abs(offsets).max(1) >= spread)
+    names = {curve.name for curve, meant in zip(curves.items, far, strict=True) if meant}
     return np.array([curve.name in names for curve in items])
+
+
+def _variance(tracks: Tracks, ends: Array) -> float:
+    """Of evenly spaced marks between each curve's (m, 2) ends."""
+    marks = tracks.table.at(ends[:, :1] + np.diff(ends) * warping.even(64))[0]
+    return float(procrustes(marks).var(0).sum()) + 1e-12

@@ -37,6 +37,7 @@ class Frame:
 class Orientation:
     frame: Frame
     distances: Array  # from the template, 0 to 1
+    mirrored_distances: Array  # of their mirror images
     other_side: Mask
     template: Complex  # (SAMPLES,)
     handed: bool  # whether the template can be told from its mirror image
@@ -59,8 +60,8 @@ def orient(
     template, handed = like or _find_template(fits, chosen)
     fits.compare(template)
     drawn, backward, reflected, _ = fits.distances
-    plain = np.minimum(drawn, backward)
-    other_side = handed & (_CLEARLY * fits.distances[2:].min(0) < plain)
+    plain, mirrored = np.minimum(drawn, backward), fits.distances[2:].min(0)
+    other_side = handed & (_CLEARLY * mirrored < plain)
     ways = (backward * np.where(chosen, _BENEFIT_OF_DOUBT, 1) < drawn).astype(np.intp)
     if affine:
         ways[reflected < _CLEARLY * plain] = 2
@@ -68,7 +69,7 @@ def orient(
     rows, signs = np.arange(len(ways)), np.where(ways == 1, -1.0, 1.0)
     origins = fits.bases + signs * fits.shifts[ways, rows] if bundle.closed else (1 - signs) / 2
     frame = Frame(origins, signs)
-    return Orientation(frame, fits.distances[ways, rows], other_side, template, handed)
+    return Orientation(frame, fits.distances[ways, rows], mirrored, other_side, template, handed)
 
 
 def _find_template(fits: "_Fits", chosen: Mask) -> tuple[Complex, bool]:

@@ -27,9 +27,11 @@ def inspect(curves: Sequence[Curve], examples: Sequence[Curve], affine: bool = F
     like = usual.template, usual.handed
     sets = (Curves.of(curves[batch], affine) for batch in batches(len(curves)))
     found = [orient(each.measured, each.chosen, affine, like) for each in sets]
-    other_side = np.concatenate([each.other_side for each in found])
-    distances = np.concatenate([each.distances for each in found])
-    return Inspection(other_side, distances > misfit_distance(usual))
+    limit = misfit_distance(usual)
+    # What is unlike the rest on either side is no mirror image.
+    other_side = [each.other_side & (each.mirrored_distances <= limit) for each in found]
+    misfits = [each.distances > limit for each in found]
+    return Inspection(np.concatenate(other_side), np.concatenate(misfits))
 
 
 def other_side(curves: Sequence[Curve]) -> Mask:

@@ -76,7 +76,17 @@ class FrozenModel:
         poor = (residuals > self.residual_limit) | (other_side & (self.shape.alignment != "affine"))
         findings = about("other side", curves, other_side)
         findings += about("poor fit", curves, poor & ~other_side)
+        findings += about("no landmarks", curves, self._lack_landmarks(curves))
         return Scored(curves, positions, shapes, scores, residuals, poor, findings)
+
+    def _lack_landmarks(self, curves: Sequence[Curve]) -> Mask:
+        """Which curves lack a landmark that pinned most of the examples."""
+        usual = {
+            name
+            for name in self.matcher.pins.names
+            if 2 * sum(name in curve.landmarks for curve in self.examples) > len(self.examples)
+        }
+        return np.array([not usual <= curve.landmarks.keys() for curve in curves])
 
     def _check(self, curves: Sequence[Curve]) -> None:
         closed, unit = self.shape.closed, self.examples[0].unit

@@ -149,6 +149,9 @@ class Result:
         findings += about("poor fit", curves, poor & self.included & ~other_side)
         if not (self.closed or self.settings.free_ends or other_side[self._members].any()):
             findings += about("ends", self._examples, uneven_ends(self._examples))
+        if self.settings.free_ends:
+            spans = np.abs(self.positions[:, -1] - self.positions[:, 0])
+            findings += about("cut short", curves, self.included & (spans < 0.6))
         if names := pin_names(self._examples, self.settings):
             has = [[name in curve.landmarks for name in names] for curve in curves]
             unused = np.isnan(landmark_positions(curves, names)) & has

@@ -6,8 +6,9 @@ import pytest
 from aias_app.correspondence import methods
 from aias_app.correspondence.settings import Settings
 from aias_app.correspondence.sides import mirror, other_side
+from aias_app.curves.curve import Curve
 from aias_app.curves.polyline import project, resample, stretch
-from aias_app.curves.synthetic.kinds import KINDS
+from aias_app.curves.synthetic.kinds import KINDS, SAMPLE_COUNTS, SAMPLE_SEED
 from aias_app.errors import InputError
 from aias_app.model.placement import landmark_misses
 from aias_app.study.build import as_run, build, from_run
@@ -100,6 +101,7 @@ def test_a_few_strangers_are_flagged_and_do_not_spoil_the_rest():
     femurs, strangers = KINDS["femurs"](24, 0), KINDS["letter_g"](2, 0)
     clean, result = build(femurs, UNPINNED), build(femurs + strangers, UNPINNED)
     assert result.scored.poor_fits.tolist() == [False] * 24 + [True] * 2
+    assert found(result, "misfit") == [curve.name for curve in strangers]
     assert result.scores[:24] == pytest.approx(clean.scores)
     assert project(strangers[0].points, result.marks[24])[1].max() < 1e-6
     assert build(femurs + strangers, replace(UNPINNED, keep_misfits=True)).included.all()
@@ -132,3 +134,23 @@ def test_a_run_gives_its_result_again_until_the_curves_change():
     assert np.array_equal(from_run(as_run(result, "a"), curves[::-1]).scores, result.scores)
     with pytest.raises(InputError, match="changed"):
         from_run(as_run(result, "a"), curves[1:])
+
+
+def test_curves_without_the_landmarks_that_pinned_a_model_are_named():
+    curves = KINDS["femurs"](8, 0)
+    new = [replace(curves[0], landmarks={}), curves[1]]
+    assert found(build(curves).frozen.score(new), "no landmarks") == [curves[0].name]
+    assert not found(build(curves, UNPINNED).frozen.score(new), "no landmarks")
+
+
+def test_free_ends_name_the_curves_that_they_cut_short():
+    turns = [np.linspace(0, angle, 80) for angle in np.linspace(1, 5.5, 12)]
+    arcs = [Curve(f"{k:02}", np.c_[np.cos(t), np.sin(t)]) for k, t in enumerate(turns)]
+    names = found(build(arcs, Settings(free_ends=True, keep_misfits=True)), "cut short")
+    assert "11" in names
+    assert "00" not in names
+
+
+@pytest.mark.parametrize("kind", SAMPLE_COUNTS)
+def test_the_samples_raise_no_alarm(kind):
+    assert not build(KINDS[kind](SAMPLE_COUNTS[kind], SAMPLE_SEED), UNPINNED).findings

@@ -23,7 +23,7 @@ _FLAGS: dict[Kind, str] = {
     "poor fit": "Fitted poorly by the model",
     "landmarks": "A landmark lies off the curve",
 }
-GRAVE: tuple[Kind, ...] = ("other side", "misfit", "landmarks")
+GRAVE: tuple[Kind, ...] = ("other side", "misfit", "landmarks", "no landmarks")
 
 
 class Advice(QObject):
