@@ -1,13 +1,18 @@
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from aias_app.correspondence.settings import Settings
+from aias_app.curves.polyline import project
 from aias_app.curves.synthetic.kinds import KINDS
 from aias_app.errors import InputError
 from aias_app.formats import model_file
 from aias_app.formats.model_file import load_model, save_model
+from aias_app.imaging.asm.search import Search
+from aias_app.imaging.asm.searcher import Searcher
+from aias_app.imaging.synthetic.photo import photo
 from aias_app.study.build import build
 
 
@@ -51,3 +56,15 @@ def test_a_pickle_or_a_wrong_array_is_refused(path, value):
         np.savez(stream, **arrays)
     with pytest.raises(InputError, match="is damaged"):
         load_model(path)
+
+
+def test_a_version_1_model_opens_whole():
+    """It was built from photos of the first six of these synthetic femurs."""
+    model = load_model(Path(__file__).with_name("fixtures") / "version_1.aiasmodel")
+    assert (model.side, model.settings.marks, model.curve_count) == ("right", 32, 6)
+    femurs = KINDS["femurs"](7, 2)
+    scores = model.score([photo(femurs[0], 0)[1]]).scores[0, :3]
+    assert scores == pytest.approx([-0.26, -0.43, -0.58], abs=0.01)
+    image, truth = photo(femurs[6], 6)
+    (fit,) = Search(Searcher.from_arrays(model.appearance), image).find()
+    assert project(truth.points, fit.points)[1].mean() < 0.5
