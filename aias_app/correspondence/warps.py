@@ -11,7 +11,7 @@ import numpy as np
 from aias_app.curves.curve import Array, Mask
 
 # Slopes outside the first pair meet a steep penalty; none in a result lies outside the second.
-EASY_SLOPES, ALLOWED_SLOPES = (0.2, 2.0), (0.02, 3.8)
+EASY_SLOPES, ALLOWED_SLOPES = (0.2, 1.85), (0.02, 3.8)
 UNGUARDED_SLOPES = (0.0, np.inf)
 _END_WALL = 30.0  # relative to the wall on slopes
 _PIN_REACH = 0.03  # how far along the curve a pin holds a warp back

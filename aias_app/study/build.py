@@ -1,7 +1,6 @@
 """From curves to a result: the steps that the window, the command line and the API share."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -37,10 +36,9 @@ def finish(
         found.update(zip((curve.name for curve in others), matched, strict=True))
     positions = np.array([found[curve.name] for curve in curves])
     result = Result(tuple(curves), last.settings, positions, history, last.converged)
-    if others:  # the history ends with the figures of all the curves
+    if others:  # the last step's figures become those of all the curves
         seconds = last.seconds + clock() - began
-        end = seconds, result.dl, proximity(result.shapes, last.dimension)
-        result = replace(result, history=np.vstack([history, end]))
+        history[-1] = seconds, result.dl, proximity(result.shapes, last.dimension)
     return result
 
 

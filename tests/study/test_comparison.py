@@ -248,3 +248,10 @@ def test_without_the_guard_mdl_collapses_and_with_it_does_not():
     free, guarded = compare(letters, [unguided("mdl", guard=False), "mdl"]).runs
     assert free.coverage.collapsed
     assert not guarded.coverage.collapsed
+
+
+def test_a_cut_run_repeats_exactly_when_a_curve_was_left_out_of_the_search():
+    curves = [*KINDS["femurs"](12, 0), *KINDS["letter_g"](1, 0)]
+    run = runs.completed(curves, runs.Plan("cut", Settings("mdl", use_landmarks=False), steps=3))
+    again = runs.completed(curves, runs.again(run, stale=False))
+    assert np.array_equal(again.positions, run.positions)
