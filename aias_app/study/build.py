@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from aias_app.correspondence.aias import proximity
 from aias_app.correspondence.matcher import Matcher
 from aias_app.correspondence.search import Snapshot, search
 from aias_app.correspondence.settings import Settings
@@ -13,7 +12,6 @@ from aias_app.errors import InputError
 from aias_app.model.result import Result
 from aias_app.progress import Progress, unreported
 from aias_app.study.run import Run, fingerprint
-from aias_app.threads import clock
 
 
 def build(
@@ -30,16 +28,11 @@ def finish(
     last = snapshots[-1]
     history = np.array([(each.seconds, each.dl, each.mu) for each in snapshots])
     found = dict(zip((curve.name for curve in last.curves), last.positions, strict=True))
-    others, began = [curve for curve in curves if curve.name not in found], clock()
-    if others:
+    if others := [curve for curve in curves if curve.name not in found]:
         matched = Matcher.learn(last.curves, last.positions, last.settings).match(others, progress)
         found.update(zip((curve.name for curve in others), matched, strict=True))
     positions = np.array([found[curve.name] for curve in curves])
-    result = Result(tuple(curves), last.settings, positions, history, last.converged)
-    if others:  # the last step's figures become those of all the curves
-        seconds = last.seconds + clock() - began
-        history[-1] = seconds, result.dl, proximity(result.shapes, last.dimension)
-    return result
+    return Result(tuple(curves), last.settings, positions, history, last.converged)
 
 
 def as_run(result: Result, name: str) -> Run:

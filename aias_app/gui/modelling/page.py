@@ -108,8 +108,7 @@ class ModelPage(Page):
         result = outcome.result if outcome else None
         views.warp_reach, views.total = 0.0, len(result.curves) if result else 0
         self.timeline.set_outcome(outcome)
-        steps = len(outcome.snapshots) if outcome else 0
-        self.board.show_history(result.history[:steps] if result else np.empty((0, 3)))
+        self.board.show_history(result.history if result else np.empty((0, 3)))
         self._show(outcome.still if outcome else None)
 
     def _show_step(self, still: Still, step: int) -> None:
