@@ -14,6 +14,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import shiboken6
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 
 from aias_app.correspondence.settings import Settings
@@ -144,6 +145,7 @@ def main():
             memory(window, page, curves, args.rounds)
         window.document.jobs.close()
         window.project.saver.close()
+        shiboken6.delete(window)  # left to Python's exit, it could outlive the application
 
 
 if __name__ == "__main__":
