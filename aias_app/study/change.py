@@ -16,7 +16,7 @@ T = TypeVar("T")
 Rows = Mapping[str, tuple[T | None, T | None]]  # before and after by name; None where absent
 
 TABLES = ("films", "outlines", "runs", "covariates")
-VALUES = ("template", "settings")
+VALUES = ("template", "settings", "model_file")
 
 
 @dataclass(frozen=True)

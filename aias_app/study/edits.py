@@ -16,7 +16,7 @@ from aias_app.study.ids import in_order, unused
 from aias_app.study.outline import Outline
 from aias_app.study.reshape import cut
 from aias_app.study.run import Run
-from aias_app.study.state import Study, Template
+from aias_app.study.state import ModelFile, Study, Template
 
 T = TypeVar("T")
 Ids = str | Iterable[str]  # one ID or several
@@ -188,6 +188,10 @@ def set_template(study: Study, template: Template) -> Study:
 
 def set_settings(study: Study, settings: Settings) -> Study:
     return replace(study, settings=settings)
+
+
+def set_model_file(study: Study, file: ModelFile | None) -> Study:
+    return replace(study, model_file=file and replace(file, path=absolute(file.path)))
 
 
 def add_covariates(study: Study, columns: Mapping[str, Mapping[str, str]]) -> Study:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 
 from aias_app.correspondence.settings import Settings
 from aias_app.curves.curve import Curve, Point, Side
@@ -20,6 +21,14 @@ class Template:
 
 
 @dataclass(frozen=True)
+class ModelFile:
+    """A saved model, on which the curves are scored in place of one of their own."""
+
+    path: Path
+    mirror: bool = False  # curves that look like its other side
+
+
+@dataclass(frozen=True)
 class Study:
     """Made and changed by the functions of `edits`, which keep each table in natural order."""
 
@@ -29,6 +38,7 @@ class Study:
     covariates: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # column, ID, text
     template: Template = Template()
     settings: Settings = field(default_factory=Settings)
+    model_file: ModelFile | None = None
 
     @property
     def empty(self) -> bool:

@@ -8,6 +8,7 @@ from threading import Event
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from aias_app.errors import InputError
 from aias_app.formats.model_file import load_model
 from aias_app.gui.document import Document
 from aias_app.gui.jobs import Job
@@ -21,7 +22,9 @@ from aias_app.gui.modelling.work import (
     without_the_rest,
 )
 from aias_app.model.frozen import FrozenModel
+from aias_app.study import edits
 from aias_app.study.automatic import untraced
+from aias_app.study.state import ModelFile
 
 SMALL_SET = 300  # curves, up to which the model is built unasked
 _QUICK_SECONDS = 3.0  # a method that took longer waits for Run
@@ -45,12 +48,14 @@ class Builder(QObject):
         self._forget()
         document.was_reset.connect(self._reset)
         document.model_chosen.connect(self.open_model)
+        document.changed.connect(self._follow_file)
         document.changed.connect(self._follow)
         document.curves_changed.connect(self._follow)
 
     def _forget(self) -> None:
         self.outcome: Outcome | None = None
         self.borrowed: Borrowed | None = None
+        self._file: ModelFile | None = None  # that it came from
         self.history: list[tuple[float, float, float]] = []  # of the search that is running
         self.live, self.activity, self.progress, self._error = False, "", 0.0, ""
         self.total = 0  # curves
@@ -152,8 +157,9 @@ class Builder(QObject):
         document = self._document
 
         def opened(model: FrozenModel) -> None:
-            self.borrow(Borrowed(path.name, model))
-            document.set_tracing_model(path if model.appearance else None)
+            self._file = None  # so that a file opened again is read again
+            if not document.edit("Open a model", edits.set_model_file, ModelFile(path)):
+                self._follow_file()
             if model.appearance and (untraced(document.study) or document.study.empty):
                 go = {"Go to Annotate": partial(document.page_requested.emit, "Annotate")}
                 document.notify(f"{path.name} can also trace your images.", go, key="tracing model")
@@ -161,11 +167,34 @@ class Builder(QObject):
         document.jobs.start(lambda _: load_model(path), f"Opening {path.name}", on_done=opened)
 
     def close_model(self) -> None:
-        self.borrow(None)
-        self._document.set_tracing_model(None)
-        self._document.dismiss("tracing model")
+        self._document.edit("Close the model", edits.set_model_file, None)
 
-    def borrow(self, borrowed: Borrowed | None) -> None:
+    def mirror_borrowed(self) -> None:
+        if self._file:
+            self._document.edit("Mirror", edits.set_model_file, replace(self._file, mirror=True))
+
+    def _follow_file(self) -> None:
+        """Read on this thread, or an export in the meantime would take the project's own model."""
+        document, file = self._document, self._document.study.model_file
+        if file == self._file:
+            return
+        self._file, borrowed = file, None
+        document.dismiss("tracing model")
+        try:
+            if file:
+                borrowed = Borrowed(file.path.name, load_model(file.path), file.mirror)
+        except InputError as error:
+            document.complain(
+                f"This project is scored on a model file, but {error}. "
+                "Until you open that model again, scores are of the project's own model."
+            )
+        if borrowed or self.borrowed:
+            self._borrow(borrowed)
+        document.set_tracing_model(
+            file.path if file and borrowed and borrowed.model.appearance else None
+        )
+
+    def _borrow(self, borrowed: Borrowed | None) -> None:
         """Score on this model from now on. None goes back to the project's own."""
         if self.borrowed is None:
             self._own = self.outcome, self._built
@@ -180,10 +209,6 @@ class Builder(QObject):
             self._show(*self._own)
             self._tried, self._own = self._built, (None, None)
             self._catch_up()
-
-    def mirror_borrowed(self) -> None:
-        if self.borrowed:
-            self.borrow(replace(self.borrowed, mirror=True))
 
     def _input(self) -> object:
         return self._document.curves_revision, self.borrowed or self._document.study.settings

@@ -56,6 +56,7 @@ class ProjectFile:
             try:
                 tables = _read(database, path.parent, progress)
                 own = tables.pop("project")
+                own.setdefault("model_file", None)
                 parts: dict[str, Any] = {name: in_order(table) for name, table in tables.items()}
                 study = Study(**parts, **{name: own[name] for name in VALUES})
                 if own["sizes"] != _sizes(study):

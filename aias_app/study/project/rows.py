@@ -17,18 +17,18 @@ from aias_app.study.edits import absolute
 from aias_app.study.film import Calibration, Film
 from aias_app.study.outline import Outline
 from aias_app.study.run import Run
-from aias_app.study.state import Template
+from aias_app.study.state import ModelFile, Template
 
 _FIELDS = {
     kind: [each.name for each in fields(kind)]
-    for kind in (Calibration, Film, Outline, Run, Settings, Template)
+    for kind in (Calibration, Film, ModelFile, Outline, Run, Settings, Template)
 }
 
 
 def encode(thing: Any, folder: Path) -> tuple[str, bytes]:
-    """Images are referred to from `folder`, where the project lies."""
+    """Other files are referred to from `folder`, where the project lies."""
     details, numbers = thing, b""
-    if isinstance(thing, Film):
+    if isinstance(thing, Film | ModelFile):
         details = _plain(thing) | {"path": path_from(folder, thing.path)}
     elif isinstance(thing, Outline):
         details = _plain(thing)
@@ -55,6 +55,8 @@ def decode(table: str, name: str, text: str, numbers: bytes, folder: Path) -> An
         return replace(run, settings=_made(Settings, details["settings"]))
     if table == "project" and name in ("template", "settings"):
         return _made(Template if name == "template" else Settings, details)
+    if table == "project" and name == "model_file":
+        return ModelFile(**details | {"path": absolute(folder / details["path"])})
     return details
 
 

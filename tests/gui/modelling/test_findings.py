@@ -6,6 +6,7 @@ import pytest
 from aias_app.curves.synthetic.leaf import leaves
 from aias_app.formats.model_file import load_model
 from aias_app.study import edits
+from aias_app.study.project.file import read_project, write_project
 from aias_app.study.tracing import load_searcher
 
 
@@ -88,6 +89,28 @@ def test_a_second_site_scores_its_curves_on_a_colleagues_model(desk):
     desk.settle()
     assert desk.result is own
     assert desk.board.search.isVisible()
+
+
+def test_a_reopened_project_is_still_scored_on_the_colleagues_model(desk, tmp_path):
+    desk.open(desk.outlines(12))
+    path = desk.export(desk.page.exports.model, "theirs.aiasmodel")
+    desk.open(desk.outlines(6, seed=2))
+    desk.window.open_paths([path])
+    desk.settle()
+    theirs = desk.export(desk.page.exports.scores, "a.csv").read_text()
+    write_project(tmp_path / "site.aias", desk.document.study)
+
+    desk.document.undo()
+    desk.settle()
+    assert desk.export(desk.page.exports.scores, "b.csv").read_text() != theirs
+    desk.document.reset(read_project(tmp_path / "site.aias"))
+    desk.settle()
+    assert desk.export(desk.page.exports.scores, "c.csv").read_text() == theirs
+
+    path.unlink()
+    desk.document.reset(read_project(tmp_path / "site.aias"))
+    desk.settle()
+    assert "theirs.aiasmodel: does not exist" in desk.notices
 
 
 def test_a_model_opens_in_an_empty_window_and_scores_curves_as_they_come(desk):
