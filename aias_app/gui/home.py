@@ -1,4 +1,4 @@
-"""What the program keeps for its user between sessions: drafts, locks, the log and recent files."""
+"""What the program keeps for its user between runs: drafts, locks, the log and recent files."""
 
 import hashlib
 import os

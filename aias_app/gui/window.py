@@ -53,7 +53,7 @@ class Window(QMainWindow):
         self._entitle()
 
     def show_as_left(self) -> None:
-        """At the last session's size or, the first time, at one that suits the screen."""
+        """At the size that it was left in or, the first time, one that suits the screen."""
         room = self.screen().availableSize()
         if geometry := QSettings().value("window/geometry"):
             self.restoreGeometry(geometry)
