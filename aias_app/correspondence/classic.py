@@ -107,6 +107,6 @@ class _Search:
         return True
 
     def _allowed(self, nodes: Array) -> bool:
-        low, high = warping.EASY_SLOPES if self._problem.leeway.guard else warping.UNGUARDED_SLOPES
+        low, high = self._problem.leeway.slopes
         slopes = np.diff(nodes) * 8
         return bool(low <= slopes.min() and slopes.max() <= high)

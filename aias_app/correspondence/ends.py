@@ -6,7 +6,6 @@ import numpy as np
 
 from aias_app.correspondence import warps as warping
 from aias_app.correspondence.methods import SURVEY, survey
-from aias_app.correspondence.orientation import orient
 from aias_app.correspondence.problem import Curves
 from aias_app.correspondence.screening import sample
 from aias_app.correspondence.tracks import Tracks
@@ -30,7 +29,7 @@ def common_span(warps: Array) -> tuple[float, float]:
 def uneven_ends(items: Sequence[Curve]) -> Mask:
     """The curves that stand out, if the ends evidently do not correspond; else none."""
     curves = Curves.of(sample(items, _ENOUGH_CURVES), affine=False)
-    tracks = Tracks(curves.plain, orient(curves.plain, curves.chosen, affine=False).frame)
+    tracks = Tracks(curves.plain, curves.orient().frame)
     warps = survey(tracks, 129, free_ends=True, stages=SURVEY)
     offsets = warps[:, [0, -1]] - [0, 1]
     spread = offsets.std(0).max()

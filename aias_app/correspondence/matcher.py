@@ -11,7 +11,7 @@ import numpy as np
 
 from aias_app.correspondence.aias import enough_dimensions
 from aias_app.correspondence.methods import method_named, survey_stages
-from aias_app.correspondence.orientation import Frame, orient, sample_positions
+from aias_app.correspondence.orientation import Frame, sample_positions
 from aias_app.correspondence.pins import Pins
 from aias_app.correspondence.preparation import pin_names
 from aias_app.correspondence.problem import Curves, Problem
@@ -48,10 +48,11 @@ class Matcher:
         warps, tracks = frame.locate(positions), Tracks(curves.measured, frame)
 
         names = pin_names(items, settings)
-        held = _held_marks(warps, curves.landmarks(names, frame), closed)
+        along = curves.landmarks(names, frame)
+        held = _held_marks(warps, along, closed)
         order = [k for k in np.argsort(held) if held[k] >= 0]
         pins = Pins(tuple(names[k] for k in order), held[order], warps.mean(0))
-        pinned = pins.start(items, curves.landmarks(pins.names, frame))[1]
+        pinned = pins.start(items, along[:, order])[1]
 
         leeway = Leeway(tracks, pinned, free_ends)
         with one_blas_thread():
@@ -61,8 +62,8 @@ class Matcher:
                 stages = survey_stages(affine, free_ends) + stages
             landscapes = tuple(Relaxation(leeway, stage, warps).freeze() for stage in stages)
 
-        like = tracks.template, orient(curves.measured, curves.chosen, affine).handed
-        found = orient(curves.measured, curves.chosen, affine, like)
+        like = tracks.template, curves.orient().handed
+        found = curves.orient(like)
         shifts = (frame.origins - found.frame.origins) * signs
         warps = warps + (shifts - np.rint(shifts))[:, None]
         samples = _samples(curves, replace(found.frame, signs=signs) if closed else frame)
@@ -78,7 +79,7 @@ class Matcher:
         return positions
 
     def _match(self, curves: Curves) -> Array:
-        frame = orient(curves.measured, curves.chosen, self.affine, self.like).frame
+        frame = curves.orient(self.like).frame
         apart = 1 - np.abs(_samples(curves, frame) @ self.samples.conj().T) ** 2
         weights = np.maximum(apart, 1e-14) ** -2
         weights /= weights.sum(1, keepdims=True)

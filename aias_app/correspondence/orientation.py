@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from aias_app.curves.alignment import Complex, normalise, size
+from aias_app.curves.alignment import Complex, normalise, size, turn_to
 from aias_app.curves.bundle import Bundle
 from aias_app.curves.curve import Array, Mask
 
@@ -135,7 +135,7 @@ class _Fits:
         if self.closed:
             turns = np.outer(self.shifts[ways, rows], np.fft.fftfreq(SAMPLES, 1 / SAMPLES))
             shapes = np.fft.ifft(shapes * np.exp(2j * np.pi * turns))
-        weights = np.exp(-1j * np.angle(shapes @ template.conj()))
+        weights = turn_to(shapes, template)[:, 0]
         mean = weights / np.maximum(distances, distances.mean()) @ shapes
         return mean / size(mean)
 

@@ -78,7 +78,7 @@ def choose_pins(
         return Pins((), np.empty(0, np.intp), first + (last - first) * even(count))
     names, t = [names[k] for k in seen.tolist()], t[:, seen]
     if closed:
-        middle = np.angle(np.nansum(np.exp(2j * np.pi * t), axis=0)) / (2 * np.pi)
+        middle = _circular_mean(t, axis=0)
         t = middle + _nearest_turn(t - middle)
     # The median tells which curve is out of order; the mean then keeps the marks even.
     _in_order(curves, names, t, np.nanmedian(t, axis=0))
@@ -96,6 +96,10 @@ def choose_pins(
     indices = _apportion(np.diff(knots), count - 1)
     rest = np.interp(np.arange(count), indices, knots)
     return Pins(tuple(names[k] for k in order), indices[int(not closed) : -1], rest)
+
+
+def _circular_mean(turns: Array, axis: int) -> Array:
+    return np.angle(np.nansum(np.exp(2j * np.pi * turns), axis=axis)) / (2 * np.pi)
 
 
 def _nearest_turn(offsets: Array) -> Array:
@@ -116,7 +120,7 @@ def _in_order(curves: Sequence[Curve], names: Sequence[str], along: Array, usual
     """`along`, on closed curves in the turn nearest `usual`. Refuses landmarks out of order."""
     closed = curves[0].closed
     if closed:
-        shift = np.angle(np.nansum(np.exp(2j * np.pi * (along - usual)), axis=1)) / (2 * np.pi)
+        shift = _circular_mean(along - usual, axis=1)
         along = usual + shift[:, None] + _nearest_turn(along - usual - shift[:, None])
     turns = np.floor(usual) * closed
     order = np.argsort(usual - turns, kind="stable")

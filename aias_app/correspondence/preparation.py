@@ -9,7 +9,7 @@ import numpy as np
 from aias_app.correspondence import warps as warping
 from aias_app.correspondence.ends import common_span
 from aias_app.correspondence.methods import method_named, survey, survey_stages
-from aias_app.correspondence.orientation import Frame, orient
+from aias_app.correspondence.orientation import Frame
 from aias_app.correspondence.pins import choose_pins, shared_landmarks
 from aias_app.correspondence.problem import Curves, Problem
 from aias_app.correspondence.relaxation import Leeway
@@ -30,12 +30,12 @@ def members(curves: Sequence[Curve], settings: Settings) -> tuple[Curves, Frame]
     """The curves that are searched together, and how they are oriented."""
     method = method_named(settings.method)
     chosen = Curves.of(sample(curves, method.most_curves), method.affine)
-    orientation = orient(chosen.measured, chosen.chosen, method.affine)
+    orientation = chosen.orient()
     odd = misfits(orientation) | (orientation.other_side & (not method.affine))
     if not settings.keep_misfits and odd.any() and (~odd).sum() >= FEWEST_CURVES:
         kept = [curve for curve, out in zip(chosen.items, odd, strict=True) if not out]
         chosen = Curves.of(kept, method.affine)
-        orientation = orient(chosen.measured, chosen.chosen, method.affine)
+        orientation = chosen.orient()
     return chosen, orientation.frame
 
 

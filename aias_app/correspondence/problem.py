@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from aias_app.correspondence import warps as warping
-from aias_app.correspondence.orientation import Frame
+from aias_app.correspondence.orientation import Frame, Orientation, orient
 from aias_app.correspondence.pins import landmark_positions
 from aias_app.correspondence.relaxation import Leeway, Relaxation, Stage
 from aias_app.correspondence.settings import Settings
 from aias_app.correspondence.tracks import Tracks
+from aias_app.curves.alignment import Complex
 from aias_app.curves.bundle import Bundle
 from aias_app.curves.curve import Array, Curve, Mask
 
@@ -43,9 +44,9 @@ class Curves:
     def affine(self) -> bool:
         return self.measured is not self.plain
 
-    @property
-    def chosen(self) -> Mask:
-        return np.array([curve.keep_start for curve in self.items])
+    def orient(self, like: tuple[Complex, bool] | None = None) -> Orientation:
+        chosen = np.array([curve.keep_start for curve in self.items])
+        return orient(self.measured, chosen, self.affine, like)
 
     def to_measured(self, positions: Array) -> Array:
         return self.plain.positions_on(self.measured, positions) if self.affine else positions

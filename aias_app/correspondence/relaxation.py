@@ -52,6 +52,11 @@ class Leeway:
     inside: bool = True  # free ends stay on their curves
     guard: bool = True
 
+    @property
+    def slopes(self) -> tuple[float, float]:
+        """Those that a search keeps within."""
+        return warping.EASY_SLOPES if self.guard else warping.UNGUARDED_SLOPES
+
     @cached_property
     def freedom(self) -> Array | None:
         return warping.freedom(self.pinned, self.tracks.closed) if self.pinned.any() else None
@@ -141,9 +146,8 @@ class Relaxation:
         self, point: Array, moves: Array, wall: float, frozen: Spread | None = None
     ) -> tuple[Array, Array, Array]:
         leeway, warps = self._leeway, self._warps(point, moves)
-        limits = warping.EASY_SLOPES if leeway.guard else warping.UNGUARDED_SLOPES
         inside = leeway.free_ends and leeway.inside
-        penalty, gradient = warping.penalty(warps, self._stiffness, wall, limits, inside)
+        penalty, gradient = warping.penalty(warps, self._stiffness, wall, leeway.slopes, inside)
         cost, pull = self._objective.evaluate(warps[:, self._seen], frozen)
         gradient[:, self._seen] += pull
         if leeway.freedom is not None:

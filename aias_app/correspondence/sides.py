@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from aias_app.correspondence.orientation import orient
 from aias_app.correspondence.problem import Curves
 from aias_app.correspondence.screening import check_curves, misfit_distance, sample
 from aias_app.curves.bundle import batches
@@ -22,11 +21,10 @@ class Inspection:
 
 def inspect(curves: Sequence[Curve], examples: Sequence[Curve], affine: bool = False) -> Inspection:
     """Hold each curve against the mean of the examples, on the side that most of them show."""
-    some = Curves.of(examples, affine)
-    usual = orient(some.measured, some.chosen, affine)
+    usual = Curves.of(examples, affine).orient()
     like = usual.template, usual.handed
     sets = (Curves.of(curves[batch], affine) for batch in batches(len(curves)))
-    found = [orient(each.measured, each.chosen, affine, like) for each in sets]
+    found = [each.orient(like) for each in sets]
     limit = misfit_distance(usual)
     # What is unlike the rest on either side is no mirror image.
     other_side = [each.other_side & (each.mirrored_distances <= limit) for each in found]

@@ -39,12 +39,10 @@ def even(count: int) -> Array:
 
 
 def compose(warps: Array, t: Array) -> Array:
-    """The (m, count) warps read at other t; past the ends they go on at their mean slope."""
-    inside = np.clip(t, 0, 1)
-    place = inside * (warps.shape[1] - 1)
+    """The (m, count) warps read at other t, from 0 to 1."""
+    place = t * (warps.shape[1] - 1)
     cell = np.minimum(place.astype(np.intp), warps.shape[1] - 2)
-    within = warps[:, cell] + (warps[:, cell + 1] - warps[:, cell]) * (place - cell)
-    return within + (t - inside) * (warps[:, -1:] - warps[:, :1])
+    return warps[:, cell] + (warps[:, cell + 1] - warps[:, cell]) * (place - cell)
 
 
 def freedom(pinned: Mask, closed: bool) -> Array:

@@ -71,7 +71,7 @@ class FrozenModel:
         matched = self.matcher.match(curves, progress)
         positions = at_marks(matched, self.settings.marks, self.shape.closed)
         shapes = shapes_at(curves, positions)
-        scores, residuals = self.shape.scores(shapes), self.shape.residuals(shapes)
+        scores, residuals = self.shape.explain(self.shape.align(shapes))
         other_side = inspect(curves, self.examples).other_side
         poor = (residuals > self.residual_limit) | (other_side & (self.shape.alignment != "affine"))
         findings = about("other side", curves, other_side)

@@ -115,7 +115,7 @@ class Result:
     def scored(self) -> Scored:
         poor = ~self.included
         poor[self.included] = (self._held_out > self._limit) & (len(poor) >= _FEWEST_JUDGED)
-        scores, residuals = self.model.scores(self.shapes), self.model.residuals(self.shapes)
+        scores, residuals = self.model.explain(self.aligned)
         marks = self.mark_positions, self.shapes
         return Scored(self.curves, *marks, scores, residuals, poor, self._findings(poor))
 

@@ -73,7 +73,10 @@ class ShapeModel:
 
     def scores(self, shapes: Complex) -> Array:
         """(m, k)"""
-        offsets = (self.align(shapes) - self.mean).reshape(len(shapes), -1)
+        return self._scores(self.align(shapes))
+
+    def _scores(self, aligned: Array) -> Array:
+        offsets = (aligned - self.mean).reshape(len(aligned), -1)
         return offsets @ self.modes.reshape(-1, self.mean.size).T / self.deviations
 
     def shape(self, scores: ArrayLike = (), limit: float = np.inf) -> Array:
@@ -82,13 +85,13 @@ class ShapeModel:
         count = held.shape[-1]
         return self.mean + np.tensordot(held * self.deviations[:count], self.modes[:count], 1)
 
-    def residuals(self, shapes: Complex) -> Array:
-        """What the modes leave unexplained of each shape: RMS, in % of the mean's RMS radius."""
-        misses = self.align(shapes) - self.shape(self.scores(shapes))
-        return self.percent((misses**2).sum((1, 2)))
+    def explain(self, aligned: Array) -> tuple[Array, Array]:
+        """The scores of aligned shapes, and their residuals: RMS, in % of the mean's RMS radius."""
+        scores = self._scores(aligned)
+        return scores, self.percent(((aligned - self.shape(scores)) ** 2).sum((1, 2)))
 
     def percent(self, squared: Array) -> Array:
-        """Squared distances between aligned shapes, in the measure of `residuals`."""
+        """Squared distances between aligned shapes, in the measure of residuals."""
         return np.sqrt(self.squared_percent(squared))
 
     def squared_percent(self, squared: Array) -> Array:

@@ -26,7 +26,7 @@ def test_known_modes_are_recovered_from_any_pose():
         np.eye(2), abs=0.01
     )
     assert np.abs(model.scores(shapes)[:, :2]) == pytest.approx(np.abs(weights), abs=0.03)
-    assert model.residuals(shapes).max() < 1e-3
+    assert model.explain(model.align(shapes))[1].max() < 1e-3
 
 
 def test_each_alignment_removes_what_it_calls_pose():

@@ -73,7 +73,7 @@ def _scored(
     curves: Sequence[Curve], positions: Array, shapes: Complex, model: ShapeModel
 ) -> Scored:
     poor: Mask = np.zeros(len(curves), dtype=bool)
-    return Scored(curves, positions, shapes, model.scores(shapes), model.residuals(shapes), poor)
+    return Scored(curves, positions, shapes, *model.explain(model.align(shapes)), poor)
 
 
 def _turned(model: ShapeModel, like: ShapeModel) -> ShapeModel:
