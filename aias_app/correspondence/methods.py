@@ -115,7 +115,7 @@ METHODS = {
     ),
     "combined": Method(
         "Combined",
-        "AIAS, then MDL from its result, as in the paper. The most compact model.",
+        "A brief AIAS, then MDL from its result. The most compact model.",
         _combined,
         lambda _: _MDL_MATCHING,
     ),

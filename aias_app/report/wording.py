@@ -14,8 +14,11 @@ from aias_app.study.comparison.ranking import Comparison
 from aias_app.study.comparison.runs import departures
 
 _HOW = {
-    "anatomical": "matching the direction of the outlines at corresponding marks",
-    "combined": "affine invariant active shape followed by minimum description length",
+    "anatomical": "matching the curvature and direction of the outlines at corresponding marks",
+    "combined": (
+        "two steps of affine invariant active shape followed by minimum description length,"
+        " or the latter alone where that ended lower"
+    ),
     "aias": "affine invariant active shape, after Ericsson and Åström",
     "mdl": "minimum description length, minimised with derivatives",
     "mdl-classic": "minimum description length, by a search over nine nodes after Thodberg",
