@@ -151,6 +151,11 @@ def file_names(ids: Iterable[str]) -> list[str]:
     return distinct((s.encode()[:_NAME_BYTES].decode(errors="ignore") for s in stems), fold=True)
 
 
+def absolute(path: Path) -> Path:
+    """With no "..", but with links kept: a link's name is the one that its user knows."""
+    return Path(os.path.normpath(path.absolute()))
+
+
 def path_from(folder: Path, file: Path) -> str:
     """How a file in `folder` refers to another: by a relative path where there is one."""
     try:

@@ -4,7 +4,6 @@ import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from os.path import normpath
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -58,7 +57,7 @@ def image_ids(paths: Sequence[Path]) -> list[str]:
     """Distinct IDs. Where names clash, the folders that differ come first, as in p0_IM0001."""
     names = [cells.composed(image_name(path)) for path in paths]
     for group in files.clashes(names):
-        places = [Path(normpath(paths[k].absolute())).parent.parts[1:] for k in group]
+        places = [files.absolute(paths[k]).parent.parts[1:] for k in group]
         for k, name in zip(group, files.told_apart(names[group[0]], places, "_"), strict=True):
             names[k] = name
     return files.distinct(map(cells.composed, names))

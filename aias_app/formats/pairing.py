@@ -53,7 +53,7 @@ class ImageFinder:
         return None
 
     def _places_for(self, folder: Path) -> list[dict[str, "_Namesakes"]]:
-        above = Path(normpath(folder.absolute())).parent
+        above = files.absolute(folder).parent
         near = [folder, *(base / name for base in (folder, above) for name in _IMAGE_FOLDERS)]
         return list(filter(None, [self._given, *map(self._within, near), self._known]))
 
@@ -94,7 +94,7 @@ class _Namesakes:
 
 
 def _parts(folder: Path) -> _Parts:
-    return Path(normpath(folder.absolute())).parts
+    return files.absolute(folder).parts
 
 
 def _index(images: Iterable[Path], direction: int) -> dict[_Parts, list[Path]]:

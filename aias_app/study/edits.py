@@ -1,6 +1,5 @@
 """Pure edits: each takes a study and gives a new one, sharing all that it left alone."""
 
-import os
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Any, TypeVar
 from aias_app.correspondence.settings import Settings
 from aias_app.curves.curve import Point, Side, opposite
 from aias_app.errors import InputError
+from aias_app.formats.files import absolute
 from aias_app.formats.images import Header, image_ids
 from aias_app.imaging.image import Image
 from aias_app.study.film import Film, Status, header_calibration
@@ -36,11 +36,6 @@ def add_films(study: Study, paths: Iterable[Path]) -> Study:
 def film_ids(study: Study) -> dict[Path, str]:
     """Each film's ID, by its `absolute` path."""
     return {film.path: film.id for film in study.films.values()}
-
-
-def absolute(path: Path) -> Path:
-    """With no "..", but with links kept: a link's name is the one that its user knows."""
-    return Path(os.path.normpath(path.absolute()))
 
 
 def update_films(study: Study, ids: Ids, **values: Any) -> Study:

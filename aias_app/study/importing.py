@@ -8,6 +8,7 @@ import numpy as np
 
 from aias_app.curves.curve import Curve
 from aias_app.formats.covariates import Covariates
+from aias_app.formats.files import absolute
 from aias_app.formats.landmarks import Landmarks, match_ids, table_for
 from aias_app.formats.records import Reading
 from aias_app.study import edits
@@ -21,8 +22,8 @@ def add_reading(study: Study, reading: Reading) -> Study:
     old_films = study.films
     study = edits.add_films(study, [*reading.images.values(), *reading.other_images])
     ids = edits.film_ids(study)
-    on = {name: ids[edits.absolute(path)] for name, path in reading.images.items()}
-    films = {ids.get(edits.absolute(path)): header for path, header in reading.headers.items()}
+    on = {name: ids[absolute(path)] for name, path in reading.images.items()}
+    films = {ids.get(absolute(path)): header for path, header in reading.headers.items()}
     headers = {film: header for film, header in films.items() if film}
     study = edits.adopt_headers(study, headers)
     new = (_outline(study, c, on.get(c.name)) for c in reading.curves if not _has(study, c))

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from aias_app.study.edits import absolute
+from aias_app.formats.files import absolute
 from aias_app.study.state import Study
 
 Tail = tuple[str, ...]

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from aias_app.errors import InputError
+from aias_app.formats.files import absolute
 from aias_app.progress import Progress, unreported
 from aias_app.study.change import TABLES, VALUES, Change
-from aias_app.study.edits import absolute
 from aias_app.study.ids import in_order
 from aias_app.study.project.rows import decode, encode
 from aias_app.study.state import Study

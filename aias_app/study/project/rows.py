@@ -12,8 +12,7 @@ from typing import Any
 import numpy as np
 
 from aias_app.correspondence.settings import Settings
-from aias_app.formats.files import path_from
-from aias_app.study.edits import absolute
+from aias_app.formats.files import absolute, path_from
 from aias_app.study.film import Calibration, Film
 from aias_app.study.outline import Outline
 from aias_app.study.run import Run
