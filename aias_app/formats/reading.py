@@ -34,7 +34,7 @@ from aias_app.formats.records import (
     Trace,
 )
 from aias_app.formats.sheet import TEXT_SUFFIXES, WORKBOOK_SUFFIXES
-from aias_app.progress import Progress
+from aias_app.progress import Progress, unreported
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ _NAMED_AS_MASK = re.compile(r"(?i)(^|[^a-z])(masks?|seg|segs|segmentations?|labe
 def read_curves(
     paths: Iterable[Path | str],
     options: ReadOptions = ReadOptions(),  # noqa: B008 (it is immutable)
-    progress: Progress | None = None,
+    progress: Progress = unreported,
     known_images: Sequence[Path] = (),
 ) -> Reading:
     """Read files, and folders with their subfolders. A bad file or curve is listed as skipped.
@@ -81,8 +81,7 @@ def read_curves(
     traces: list[Trace] = []
     points = 0
     for done, path in enumerate(sources):
-        if progress:
-            progress(done, len(sources))
+        progress(done, len(sources))
         found = _read_file(path, options, reading, path in named)
         traces += found
         points += sum(len(trace.points) for trace in found)
@@ -97,8 +96,7 @@ def read_curves(
     assembly.make_curves(traces, finder, options, reading)
     used = outlined | set(reading.images.values())
     reading.other_images = [image for image in images if image not in used]
-    if progress:
-        progress(len(sources), len(sources))
+    progress(len(sources), len(sources))
     return reading
 
 

@@ -10,7 +10,7 @@ from aias_app.curves.curve import Curve
 from aias_app.errors import InputError
 from aias_app.formats import arrays, files, imagej, labelme, pts, saving, tables, tps
 from aias_app.formats.landmarks import write_landmarks
-from aias_app.progress import Progress
+from aias_app.progress import Progress, unreported
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,7 @@ def write_curves(
     curves: Sequence[Curve],
     kind: str = "csv",
     images: Mapping[str, Path] | None = None,
-    progress: Progress | None = None,
+    progress: Progress = unreported,
     stem: str = "curves",
 ) -> list[Path]:
     """Write `stem`.suffix, or `stem`/ID.suffix, and give each curve's file.
@@ -95,8 +95,7 @@ def write_curves(
         parts = [(path, list(curves)) for path in paths[:1]]
     with saving.together():
         for done, (path, part) in enumerate(parts):
-            if progress:
-                progress(done, len(parts))
+            progress(done, len(parts))
             writer.write(path, part, images or {})
         if not writer.holds_landmarks and any(curve.landmarks for curve in curves):
             # In the coordinates of the curves' files, under the names that those give the curves.
