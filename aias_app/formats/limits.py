@@ -15,11 +15,7 @@ NESTING = 20
 COORDINATE = 1e30
 
 
-class LimitError(InputError):
-    """Input past a limit."""
-
-
 def check(count: int, limit: int, what: str) -> None:
     """Refuse a count past its limit, in words that follow a file's name."""
     if count > limit:
-        raise LimitError(f"has {count:,} {what}; the limit is {limit:,}")
+        raise InputError(f"has {count:,} {what}; the limit is {limit:,}")
