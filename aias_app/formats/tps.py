@@ -13,7 +13,7 @@ import numpy as np
 from aias_app.curves.curve import Array, Curve
 from aias_app.errors import InputError
 from aias_app.formats import cells, files, saving
-from aias_app.formats.images import readable_header
+from aias_app.formats.images import Header, readable_header
 from aias_app.formats.landmarks import share_landmarks
 from aias_app.formats.records import MM_PER_UNIT, Finding, ReadOptions, Skipped, Trace
 from aias_app.formats.tables import spaced_pairs
@@ -149,16 +149,16 @@ def write(
             stream.write("\n".join([*lines, ""]).encode(errors="replace"))
 
 
-def upturned(curve: Curve, image: Path | None) -> Curve:
+def upturned(curve: Curve, header: Header | None) -> Curve:
     """In the file's coordinates: y points up, from the bottom of the image."""
-    header = readable_header(image)
     top = header.size[1] - 1 if header else 0
     landmarks = {name: (x, top - y) for name, (x, y) in curve.landmarks.items()}
     return replace(curve, points=curve.points * (1, -1) + (0, top), landmarks=landmarks)
 
 
 def _record(curve: Curve, names: list[str] | None, image: Path | None, folder: Path) -> list[str]:
-    curve = upturned(curve, image)
+    header = readable_header(image)
+    curve = upturned(curve, header)
     points = spaced_pairs(curve.points)
     if names is None:
         lines = [f"LM={len(points)}", *points]
@@ -166,7 +166,7 @@ def _record(curve: Curve, names: list[str] | None, image: Path | None, folder: P
         landmarks = np.array([curve.landmarks.get(name, _MISSING) for name in names])
         lines = [f"LM={len(names)}", *spaced_pairs(landmarks)]
         lines += ["OUTLINES=1" if curve.closed else "CURVES=1", f"POINTS={len(points)}", *points]
-    if image and readable_header(image):  # without its height, the coordinates cannot refer to it
+    if image and header:  # without its height, the coordinates cannot refer to it
         lines.append(f"IMAGE={files.path_from(folder, image)}")
     lines.append(f"ID={' '.join(curve.name.splitlines())}")
     extras: dict[str, object] = {"closed": curve.closed, **({"landmarks": names} if names else {})}

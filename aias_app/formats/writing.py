@@ -9,6 +9,7 @@ from aias_app.curves import polyline
 from aias_app.curves.curve import Curve
 from aias_app.errors import InputError
 from aias_app.formats import arrays, files, imagej, labelme, pts, saving, tables, tps
+from aias_app.formats.images import readable_header
 from aias_app.formats.landmarks import write_landmarks
 from aias_app.progress import Progress, unreported
 
@@ -85,7 +86,7 @@ def write_curves(
     """
     if kind not in WRITERS:
         raise InputError(f"{kind} is no format; there are {', '.join(WRITERS)}")
-    writer, folder = WRITERS[kind], Path(folder)
+    writer, folder, images = WRITERS[kind], Path(folder), images or {}
     if writer.file_each:
         names = files.file_names(curve.name for curve in curves)
         paths = [folder / stem / (name + writer.suffix) for name in names]
@@ -96,11 +97,11 @@ def write_curves(
     with saving.together():
         for done, (path, part) in enumerate(parts):
             progress(done, len(parts))
-            writer.write(path, part, images or {})
+            writer.write(path, part, images)
         if not writer.holds_landmarks and any(curve.landmarks for curve in curves):
             # In the coordinates of the curves' files, under the names that those give the curves.
             if writer.y_up:
-                curves = [tps.upturned(curve, (images or {}).get(curve.name)) for curve in curves]
+                curves = [tps.upturned(c, readable_header(images.get(c.name))) for c in curves]
             ids = [path.stem for path in paths] if writer.file_each else [c.name for c in curves]
             table = {key: curve.landmarks for key, curve in zip(ids, curves, strict=True)}
             write_landmarks(folder / "landmarks.csv", table)
