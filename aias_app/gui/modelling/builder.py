@@ -1,7 +1,6 @@
 """Keeps the model in step with the project: runs, pauses, stops, and rebuilds after edits."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from threading import Event
@@ -30,6 +29,7 @@ SMALL_SET = 300  # curves, up to which the model is built unasked
 _QUICK_SECONDS = 3.0  # a method that took longer waits for Run
 _SLOW_METHODS = ("mdl-classic",)
 _SETTLE_MS = 200
+_NOTICE = "model file"
 
 
 class Builder(QObject):
@@ -55,7 +55,7 @@ class Builder(QObject):
     def _forget(self) -> None:
         self.outcome: Outcome | None = None
         self.borrowed: Borrowed | None = None
-        self._file: ModelFile | None = None  # that it came from
+        self._read: Path | None = None  # the model file, also if that failed, to read it only once
         self.history: list[tuple[float, float, float]] = []  # of the search that is running
         self.live, self.activity, self.progress, self._error = False, "", 0.0, ""
         self.total = 0  # curves
@@ -154,15 +154,15 @@ class Builder(QObject):
         self.changed.emit()
 
     def open_model(self, path: Path) -> None:
-        document = self._document
+        document, path = self._document, edits.absolute(path)
 
         def opened(model: FrozenModel) -> None:
-            self._file = None  # so that a file opened again is read again
-            if not document.edit("Open a model", edits.set_model_file, ModelFile(path)):
-                self._follow_file()
+            self._read = path
+            document.edit("Open a model", edits.set_model_file, ModelFile(path))
+            self._adopt(Borrowed(path, model))
             if model.appearance and (untraced(document.study) or document.study.empty):
                 go = {"Go to Annotate": partial(document.page_requested.emit, "Annotate")}
-                document.notify(f"{path.name} can also trace your images.", go, key="tracing model")
+                document.notify(f"{path.name} can also trace your images.", go, key=_NOTICE)
 
         document.jobs.start(lambda _: load_model(path), f"Opening {path.name}", on_done=opened)
 
@@ -170,29 +170,35 @@ class Builder(QObject):
         self._document.edit("Close the model", edits.set_model_file, None)
 
     def mirror_borrowed(self) -> None:
-        if self._file:
-            self._document.edit("Mirror", edits.set_model_file, replace(self._file, mirror=True))
+        if self.borrowed:
+            file = ModelFile(self.borrowed.path, mirror=True)
+            self._document.edit("Mirror", edits.set_model_file, file)
+            self.run()
 
     def _follow_file(self) -> None:
         """Read on this thread, or an export in the meantime would take the project's own model."""
-        document, file = self._document, self._document.study.model_file
-        if file == self._file:
+        file = self._document.study.model_file
+        path = file.path if file else None
+        if path == self._read:
             return
-        self._file, borrowed = file, None
-        document.dismiss("tracing model")
+        self._read = path
         try:
-            if file:
-                borrowed = Borrowed(file.path.name, load_model(file.path), file.mirror)
+            borrowed = Borrowed(path, load_model(path)) if path else None
         except InputError as error:
-            document.complain(
+            self._adopt(None)
+            self._document.complain(
                 f"This project is scored on a model file, but {error}. "
                 "Until you open that model again, scores are of the project's own model."
             )
+        else:
+            self._adopt(borrowed)
+
+    def _adopt(self, borrowed: Borrowed | None) -> None:
+        self._document.dismiss(_NOTICE)
         if borrowed or self.borrowed:
             self._borrow(borrowed)
-        document.set_tracing_model(
-            file.path if file and borrowed and borrowed.model.appearance else None
-        )
+        traces = borrowed.path if borrowed and borrowed.model.appearance else None
+        self._document.set_tracing_model(traces)
 
     def _borrow(self, borrowed: Borrowed | None) -> None:
         """Score on this model from now on. None goes back to the project's own."""
@@ -211,7 +217,9 @@ class Builder(QObject):
             self._catch_up()
 
     def _input(self) -> object:
-        return self._document.curves_revision, self.borrowed or self._document.study.settings
+        study = self._document.study
+        way = (self.borrowed, study.model_file) if self.borrowed else study.settings
+        return self._document.curves_revision, way
 
     def _reset(self) -> None:
         self._cancel()

@@ -4,6 +4,7 @@ import time
 from collections.abc import Generator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
+from pathlib import Path
 from threading import Event
 
 from aias_app.correspondence.search import Snapshot, search
@@ -36,9 +37,12 @@ class Tick:
 class Borrowed:
     """A model from a file, on which the project's curves are scored."""
 
-    name: str
+    path: Path
     model: FrozenModel
-    mirror: bool = False  # curves that look like its other side
+
+    @property
+    def name(self) -> str:
+        return self.path.name
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,6 +96,7 @@ def scoring(study: Study, borrowed: Borrowed, progress: Progress) -> Outcome:
     still = Still(model.shape)
     if curves := study.curves(model.side):
         with one_blas_thread():
-            curves = mirror(curves, model.other_side(curves)) if borrowed.mirror else curves
+            if study.model_file and study.model_file.mirror:
+                curves = mirror(curves, model.other_side(curves))
             still = replace(still, scored=model.score(curves, progress))
     return Outcome(study, still)

@@ -5,6 +5,7 @@ import pytest
 
 from aias_app.curves.synthetic.leaf import leaves
 from aias_app.formats.model_file import load_model
+from aias_app.gui.modelling import builder
 from aias_app.study import edits
 from aias_app.study.project.file import read_project, write_project
 from aias_app.study.tracing import load_searcher
@@ -89,6 +90,26 @@ def test_a_second_site_scores_its_curves_on_a_colleagues_model(desk):
     desk.settle()
     assert desk.result is own
     assert desk.board.search.isVisible()
+
+
+def test_a_model_file_is_read_once_and_mirroring_can_be_undone(desk, monkeypatch):
+    desk.open(desk.outlines(16))
+    path = desk.export(desk.page.exports.model, "theirs.aiasmodel")
+    desk.open(with_mirror_images(desk.outlines(8, seed=2)))
+    read = []
+    monkeypatch.setattr(builder, "load_model", lambda path: read.append(path) or load_model(path))
+    desk.window.open_paths([path])
+    desk.settle()
+    unmirrored = desk.export(desk.page.exports.scores, "a.csv").read_text()
+    desk.answer("Mirror them")
+    assert desk.export(desk.page.exports.scores, "b.csv").read_text() != unmirrored
+    desk.document.undo()
+    assert desk.export(desk.page.exports.scores, "c.csv").read_text() == unmirrored
+    assert read == [path]
+
+    desk.window.open_paths([path])
+    desk.settle()
+    assert read == [path, path]
 
 
 def test_a_reopened_project_is_still_scored_on_the_colleagues_model(desk, tmp_path):
