@@ -6,6 +6,10 @@ import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
+import numpy as np
+
+from aias_app.curves.curve import Array
+
 _NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 _TIDY = str.maketrans({"−": "-", "–": "-", "’": " ", "'": " "})
 _MISSING = re.compile(r"(?i)|n/?a|nan|null|[-+]?inf(inity)?|[-.?]|#n/a|#[a-z/0]+[!?]")
@@ -91,7 +95,13 @@ def unguarded(cell: str) -> str:
     return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell
 
 
-def pair(line: str) -> tuple[float, float]:
+def point_lines(text: str, first: int) -> tuple[dict[int, str], Array]:
+    """The lines that are not blank, numbered from `first`, and the point on each."""
+    lines = {k: line for k, line in enumerate(text.split("\n"), first) if line.strip()}
+    return lines, np.array([_pair(line) for line in lines.values()]).reshape(-1, 2)
+
+
+def _pair(line: str) -> tuple[float, float]:
     """The x and y on a line of their own; NaN unless it holds just two numbers."""
     words = line.replace(";", " ").split()
     if len(words) == 1:

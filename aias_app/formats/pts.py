@@ -21,9 +21,7 @@ def read(path: Path, options: ReadOptions) -> Iterator[Finding]:
     body, closed, _ = rest.partition("}")
     if not (opened and closed):
         raise InputError("has no list of points between { and }")
-    first = head.count("\n") + 1
-    rows = {line: row for line, row in enumerate(body.split("\n"), first) if row.strip()}
-    points = np.array([cells.pair(row) for row in rows.values()]).reshape(-1, 2)
+    rows, points = cells.point_lines(body, head.count("\n") + 1)
     stated = _COUNT.search(head)
     if not (finite := np.isfinite(points).all(1)).all():
         cause = f"curve {path.stem} has no finite number for x or y"

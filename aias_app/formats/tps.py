@@ -89,11 +89,10 @@ def _specimens(text: str) -> list[_Specimen]:
 
 def _points(block: _Block, gaps: bool = False) -> Array:
     """With `gaps`, a point may be NA."""
-    rows = {n: row for n, row in enumerate(block.text.split("\n"), block.line) if row.strip()}
-    points = np.array([cells.pair(row) for row in rows.values()]).reshape(-1, 2)
-    if not (finite := np.isfinite(points).all(1)).all():
-        for (line, row), is_finite in zip(rows.items(), finite, strict=True):
-            if not is_finite and not (gaps and set(row.upper().split()) <= {"NA", "NAN"}):
+    rows, points = cells.point_lines(block.text, block.line)
+    if not (finite := np.isfinite(points)).all():
+        for (line, row), both in zip(rows.items(), finite, strict=True):
+            if not both.all() and not (gaps and set(row.upper().split()) <= {"NA", "NAN"}):
                 raise _BadLineError("has no finite number for x or y", line)
     if cells.number(block.count) != len(points):
         raise _BadLineError(f"states {block.count[:20]} points but lists {len(points)}", block.line)
