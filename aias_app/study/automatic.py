@@ -25,8 +25,7 @@ def teachers(study: Study) -> list[Outline]:
 
 
 def untraced(study: Study) -> list[Film]:
-    traced = {each.film for each in study.outlines.values()}
-    return [f for f in study.films.values() if f.status == "to do" and f.id not in traced]
+    return [f for f in study.films.values() if f.status == "to do" and not study.outlines_on(f.id)]
 
 
 def to_review(study: Study) -> list[Outline]:

@@ -57,7 +57,7 @@ def adopt_headers(study: Study, images: Mapping[str, Image | Header | None]) -> 
 def remove_films(study: Study, ids: Ids) -> Study:
     """Take films out of the study, with their outlines. The image files stay."""
     gone = set(_each(ids))
-    on_them = [each.id for each in study.outlines.values() if each.film in gone]
+    on_them = [each.id for film in gone for each in study.outlines_on(film)]
     return replace(remove_outlines(study, on_them), films=_without(study.films, gone))
 
 
