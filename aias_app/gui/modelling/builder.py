@@ -186,10 +186,11 @@ class Builder(QObject):
             borrowed = Borrowed(path, load_model(path)) if path else None
         except InputError as error:
             self._adopt(None)
-            self._document.complain(
+            text = (
                 f"This project is scored on a model file, but {error}. "
                 "Until you open that model again, scores are of the project's own model."
             )
+            self._document.notify(text, {"Forget it": self.close_model}, "error", _NOTICE)
         else:
             self._adopt(borrowed)
 

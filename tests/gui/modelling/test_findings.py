@@ -132,6 +132,15 @@ def test_a_reopened_project_is_still_scored_on_the_colleagues_model(desk, tmp_pa
     desk.document.reset(read_project(tmp_path / "site.aias"))
     desk.settle()
     assert "theirs.aiasmodel: does not exist" in desk.notices
+    desk.answer("Forget it")
+    assert desk.document.study.model_file is None
+
+    desk.document.undo()
+    assert "does not exist" in desk.notices
+    desk.window.open_paths([desk.export(desk.page.exports.model, path.name)])
+    desk.settle()
+    assert desk.bar.lender.text() == path.name
+    assert "does not exist" not in desk.notices
 
 
 def test_a_model_opens_in_an_empty_window_and_scores_curves_as_they_come(desk):
