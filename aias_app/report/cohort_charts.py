@@ -25,8 +25,9 @@ def score_scatter(
     variable: Variable | None = None,
 ) -> Chart:
     """One mode against another, from (m, k) scores and each mode's share of the variance."""
-    points = np.column_stack([scores, np.zeros((len(scores), 2))])[:, modes]
-    shares, ids = np.append(explained, [0, 0]), np.array(names, dtype=object)
+    spare = (0, max(modes) + 1)  # a mode that the model lacks is drawn as zero
+    points, shares = np.pad(scores, ((0, 0), spare))[:, modes], np.pad(explained, spare)
+    ids = np.array(names, dtype=object)
     size, opacity = (7.0, 0.9) if len(names) <= 400 else (3.5, 0.55)
 
     def dots(which: np.ndarray) -> Dots:

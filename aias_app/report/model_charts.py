@@ -163,8 +163,7 @@ def scatter(
     names: Sequence[str], scores: Array, poor: Mask, model: ShapeModel, modes: tuple[int, int]
 ) -> Chart:
     """On axes that span at least the limits of the modes."""
-    padded = np.pad(scores, ((0, 0), (0, max(modes) + 1)))
-    chart = score_scatter(names, padded, np.pad(model.explained, (0, max(modes))), modes)
+    chart = score_scatter(names, scores, model.explained, modes)
     [dots] = chart.layers
     assert isinstance(dots, Dots)
     cross = max(LIMIT, np.abs(dots.points).max()) * np.array([[(-1, 0), (1, 0)], [(0, -1), (0, 1)]])
