@@ -80,6 +80,13 @@ class Chart:
     caption: str = ""  # how to read it
     ramp: Axis | None = None  # what `Dots.values` mean, for a colour bar; else they span 0 to 1
 
+    @property
+    def legend(self) -> dict[str, Layer]:
+        """The layer that stands for each name: a line, if there is one."""
+        named = [layer for layer in self.layers if layer.name]
+        lines = [layer for layer in named if isinstance(layer, Lines)]
+        return {layer.name: layer for layer in (*named, *lines)}
+
 
 def xy(x: Array, y: Array) -> Array:
     """Points from coordinates that broadcast."""

@@ -139,9 +139,7 @@ def _ticks(drawn: Any, axis: Axis, letters: int) -> None:
 
 def _legend(figure: Figure, chart: Chart) -> None:
     """Below the axes, where it hides nothing."""
-    named = {layer.name: layer for layer in chart.layers if layer.name}
-    named |= {each.name: each for each in chart.layers if each.name and isinstance(each, Lines)}
-    if named:
+    if named := chart.legend:
         keys = [_key(layer) for layer in named.values()]
         columns = max(1, min(len(named), 76 // (max(map(len, named)) + 7)))
         figure.legend(keys, list(named), loc="outside lower center", ncols=columns)

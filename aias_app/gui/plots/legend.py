@@ -12,11 +12,7 @@ _RAMP_STEPS = 24
 
 
 def legend(chart: Chart) -> str:
-    keys: dict[str, Layer] = {}
-    for layer in chart.layers:
-        if layer.name and (layer.name not in keys or isinstance(layer, Lines)):
-            keys[layer.name] = layer
-    entries = [f"{_sign(layer)}&nbsp;{_unbroken(name)}" for name, layer in keys.items()]
+    entries = [f"{_sign(layer)}&nbsp;{_unbroken(name)}" for name, layer in chart.legend.items()]
     if chart.ramp and chart.ramp.limits:
         low, high = chart.ramp.limits
         cells = "".join(
