@@ -9,7 +9,7 @@ from aias_app.correspondence.methods import METHODS
 from aias_app.correspondence.settings import Settings
 from aias_app.gui.settings_form import SettingsForm
 from aias_app.gui.widgets import tooltip
-from aias_app.study.comparison.runs import Plan, plan
+from aias_app.study.comparison.runs import Plan, plan, possible
 
 
 class Choices(QFrame):
@@ -45,8 +45,9 @@ class Choices(QFrame):
             self.free_ends.setChecked(project.free_ends)
             self.form.show_settings(replace(project, use_landmarks=False, time_limit=None))
         self.form.use_landmarks.setEnabled(landmarks)
+        offered = possible(METHODS, landmarks)
         for key, box in self.methods.items():
-            box.setEnabled(landmarks or not METHODS[key].pinned)
+            box.setEnabled(key in offered)
             box.setToolTip(tooltip(METHODS[key].summary if box.isEnabled() else "Needs landmarks."))
 
     def plans(self) -> list[Plan]:
