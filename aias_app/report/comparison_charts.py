@@ -42,8 +42,7 @@ def _by_modes(comparison: Comparison, key: str, first: int) -> list[Series]:
 def history(comparison: Comparison, running: Sequence[Series] = ()) -> Chart:
     timed = [run for run in comparison.runs if len(run.run.history)]
     done = [_series(comparison, run, *run.run.history.T[:2]) for run in timed]
-    names = {each.name for each in running}
-    return line_charts.history_chart([*(s for s in done if s.name not in names), *running])
+    return line_charts.history_chart([*done, *running])
 
 
 def leave_one_out(comparison: Comparison, strict: bool = False) -> Chart:

@@ -47,7 +47,7 @@ class Board(QWidget):
         self._lay_out()
         for panel in self.panels:
             panel.outdated.connect(partial(self._redraw, panel))
-            panel.enlarge.toggled.connect(partial(self._enlarged, panel))
+            panel.enlarge.toggled.connect(self._enlarged)
         for panel in (self.curves, self.strip):
             panel.view.resized.connect(partial(self._redraw, panel))
         document.selection_changed.connect(self._selected)
@@ -138,7 +138,7 @@ class Board(QWidget):
                 panel.setVisible(panel in shown)
             holder.setVisible(any(panel in shown for panel in panels))
 
-    def _enlarged(self, panel: Panel, _: bool) -> None:
+    def _enlarged(self) -> None:
         self._arrange()
         self._redraw(*self.panels)
 
