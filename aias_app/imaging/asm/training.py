@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -44,6 +45,7 @@ def train(examples: Sequence[Example], progress: Progress = unreported) -> Searc
 
 
 def _train(examples: Sequence[Example], progress: Progress) -> Searcher:
+    opened = lru_cache(1)(_open)  # a curve of unknown side comes twice in a row
     by_name = {example.curve.name: example for example in examples}
     curves = [
         replace(each.curve, spacing=(1.0, each.aspect), mirrored=each.side == "left")
@@ -57,8 +59,7 @@ def _train(examples: Sequence[Example], progress: Progress) -> Searcher:
     for done, (curve, shape) in enumerate(marked):
         progress(done, count + count * len(LEVELS))
         example = by_name[curve.name]
-        image = example.load()
-        pyramid = Pyramid(image)
+        image, pyramid = opened(example)
         teacher = Teacher(pyramid, shape, curve.mirrored, closed, prior, random)
         factor, shift = prior.pose(shape)
         views.append(template_view(pyramid, prior.mean, factor, shift, curve.mirrored))
@@ -87,6 +88,11 @@ def _train(examples: Sequence[Example], progress: Progress) -> Searcher:
         end_margins=np.full(2, -1.0) if closed else _end_margins(np.array(ends)),
         side=_side(sides),
     )
+
+
+def _open(example: Example) -> tuple[Image, Pyramid]:
+    image = example.load()
+    return image, Pyramid(image)
 
 
 def _end_margins(margins: Array) -> Array:
