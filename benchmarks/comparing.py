@@ -4,10 +4,7 @@ python benchmarks/comparing.py [--counts 32 400 4000]
 """
 
 import argparse
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
 
 from aias_app.curves.synthetic.kinds import KINDS
@@ -15,6 +12,7 @@ from aias_app.formats.landmarks import write_landmarks
 from aias_app.formats.tables import write_marks
 
 from common.markdown import table
+from common.timing import timed_command
 
 QUICK = ["--no-strict", *(f"--method={name}" for name in ("anatomical", "combined", "aias"))]
 VARIANTS = {
@@ -26,10 +24,7 @@ VARIANTS = {
 
 def seconds(folder, flags):
     inputs = [folder / "curves.csv", "--landmarks", folder / "key.csv", "--out", folder / "out"]
-    started = time.perf_counter()
-    command = [sys.executable, "-m", "aias_app", "compare", *inputs, *flags]
-    subprocess.run(command, check=True, capture_output=True)
-    return time.perf_counter() - started
+    return timed_command("compare", *inputs, *flags)
 
 
 def row(count):

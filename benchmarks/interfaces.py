@@ -3,10 +3,7 @@
 python benchmarks/interfaces.py
 """
 
-import subprocess
-import sys
 import tempfile
-import time
 from contextlib import chdir
 from pathlib import Path
 
@@ -18,6 +15,7 @@ from aias_app.formats.tables import write_points
 from aias_app.imaging.synthetic.film import hip_film
 
 from common.markdown import table
+from common.timing import timed, timed_command
 
 CURVES, FILMS = 40, 6
 COMMANDS = [
@@ -59,17 +57,10 @@ def write_inputs(scale):
         write_points(Path(f"traced/{k}.csv"), film.outlines["right"])
 
 
-def timed(function, *arguments, **keywords):
-    start = time.perf_counter()
-    function(*arguments, **keywords)
-    return time.perf_counter() - start
-
-
 def measure(scale):
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         write_inputs(scale)
-        lines = ([sys.executable, "-m", "aias_app", *line.split()] for line in COMMANDS)
-        seconds = [timed(subprocess.run, line, check=True, capture_output=True) for line in lines]
+        seconds = [timed_command(*line.split()) for line in COMMANDS]
         films = {path.stem: path for path in Path("films").iterdir()}
         names = {"aias": aias, "sites": sites, "traced": aias.read_curves("traced"), "films": films}
         return seconds + [timed(exec, call, names) for call in CALLS]

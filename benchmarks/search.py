@@ -9,7 +9,6 @@ point to curve, in pixels of the unaltered image; an outline that is not found c
 """
 
 import argparse
-import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -34,6 +33,7 @@ from aias_app.threads import one_blas_thread
 
 from common.markdown import table
 from common.outlines import distance
+from common.timing import timed
 
 PARTS = ("accuracy", "few", "altered", "absent", "refit", "speed")
 DRAWS = 3  # of each small training set
@@ -222,12 +222,7 @@ def after_drags(splits: Sequence[Split], drags: int) -> list[float]:
 
 
 def seconds(work: Callable[[], object], repeats: int = 5) -> str:
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return f"{np.median(times):.3f}"
+    return f"{np.median([timed(work) for _ in range(repeats)]):.3f}"
 
 
 def speed(sets: dict[str, list[Split]]) -> Iterable[Sequence[str]]:
