@@ -79,6 +79,11 @@ class Job(QObject):
         self._handlers = Handlers(on_error=lambda _: None, on_end=self._handlers.on_end)
         self.stop()
 
+    def abandon(self) -> None:
+        """Cancel, without even `on_end`, which might start other work."""
+        self._handlers = Handlers()
+        self.cancel()
+
     def progress(self, done: int, total: int) -> None:
         """For the work to call. It waits here while paused, and ends here once stopped."""
         self._count = (done, total)
@@ -171,8 +176,8 @@ class Jobs(QObject):
 
         `on_items(list)` gets what was yielded, a frame's worth at a time; `on_done(result)` the
         return value, unless the work was cut short; `on_error(message)` a failure, which is
-        otherwise shown as a notice; `on_end()` comes last in every case. A job with a title
-        shows in the status bar, with its progress and a button that stops it.
+        otherwise shown as a notice; `on_end()` comes last, unless the window is closing. A job with
+        a title shows in the status bar, with its progress and a button that stops it.
         """
         job = Job(work, title, Handlers(**handlers))
         job.failed.connect(self.failed)
@@ -190,7 +195,8 @@ class Jobs(QObject):
             running[0].wait()
 
     def close(self) -> None:
-        self.cancel()
+        for job in self.running:
+            job.abandon()
         for job in self.running:
             job.wait(PATIENCE_SECONDS)
             if job.running:

@@ -52,3 +52,9 @@ def test_bad_input_becomes_a_notice_and_a_cancelled_job_says_nothing(document):
     document.jobs.start(fail)
     document.jobs.wait()
     assert [(notice.text, notice.level) for notice in notices] == [("a.csv is empty", "error")]
+
+
+def test_closing_leaves_no_job_though_one_would_start_another(document):
+    document.jobs.start(endless, on_end=lambda: document.jobs.start(endless))
+    document.jobs.close()
+    assert document.jobs.running == []
