@@ -48,7 +48,6 @@ class Document(QObject):
     def __init__(self, study: Study | None = None) -> None:
         super().__init__()
         self.study = study or Study()
-        self.revision = 0
         self.curves_revision = 0
         self.history = History()
         self.jobs = Jobs(self)
@@ -107,7 +106,6 @@ class Document(QObject):
         self.study, self.history, self.result, self._flags = study, History(), None, {}
         self.selection, self.selected_films, self.current, self.film = (), (), None, None
         self.upcoming, self.missing, self.tracing_model = (), frozenset(), None
-        self.revision += 1
         self.curves_revision += 1
         self.was_reset.emit()
         self.changed.emit(change)
@@ -178,7 +176,6 @@ class Document(QObject):
     def _become(self, study: Study, change: Change) -> None:
         altered = change.alters_curves(self.study, study)
         self.study = study
-        self.revision += 1
         self.curves_revision += altered
         shown = [] if self.film is None else [self.film]
         moved = self._choose(self.selection, self.current, [*shown, *self.selected_films])

@@ -14,6 +14,8 @@ def test_any_series_of_gestures_can_be_undone(bench, seed):
     bench.add_arc(landmarks={"tip": tuple(bench.rim(45))})
     bench.document.history = History()
     first, dice = bench.document.study, random.Random(seed)
+    changes = []
+    bench.document.changed.connect(changes.append)
 
     def place():
         outline = bench.outline
@@ -34,7 +36,7 @@ def test_any_series_of_gestures_can_be_undone(bench, seed):
             dialog.accept()
         bench.settle()
     bench.press("E")
-    assert bench.document.revision > 10
+    assert len(changes) > 10
     while bench.document.history.undo_label:
         bench.document.undo()
     assert bench.document.study == first
