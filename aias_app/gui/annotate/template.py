@@ -3,7 +3,6 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QDialog,
-    QDialogButtonBox,
     QFormLayout,
     QHBoxLayout,
     QLineEdit,
@@ -15,7 +14,7 @@ from PySide6.QtWidgets import (
 
 from aias_app.errors import InputError
 from aias_app.gui.document import Document
-from aias_app.gui.widgets import button, label
+from aias_app.gui.widgets import answers, button, label
 from aias_app.study.ids import unused
 from aias_app.study.landmarking import revise_template
 from aias_app.study.samples import FEMUR_TEMPLATE
@@ -56,16 +55,12 @@ class TemplateDialog(QDialog):
         row = QHBoxLayout()
         row.addWidget(self.list, 1)
         row.addLayout(side)
-        kinds = QDialogButtonBox.StandardButton
-        self.answers = QDialogButtonBox(kinds.Ok | kinds.Cancel)
-        self.answers.accepted.connect(self.accept)
-        self.answers.rejected.connect(self.reject)
         form = QFormLayout(self)
         form.addRow("Template name:", self.name)
         form.addRow(label(_HELP, "muted", wrap=True))
         form.addRow(row)
         form.addRow(self.error)
-        form.addRow(self.answers)
+        form.addRow(answers(self, button("OK", self.accept)))
         self.resize(460, 400)
 
         study = document.study
