@@ -13,7 +13,7 @@ from aias_app.gui.annotate.editor import Editor
 from aias_app.gui.annotate.ink import Ink
 from aias_app.gui.annotate.tool import Drag, Pointer, Tool
 from aias_app.gui.annotate.viewport import Viewport
-from aias_app.study import edits, reshape
+from aias_app.study import reshape
 from aias_app.study.outline import Outline
 
 if TYPE_CHECKING:
@@ -64,10 +64,8 @@ def part_at(outline: Outline | None, pointer: Pointer) -> Part | None:
 
 
 def delete(editor: Editor, part: Part) -> None:
-    if not (outline := editor.outline):
-        return
     if part.kind == "landmark":
-        editor.document.edit("Delete landmark", edits.set_landmark, outline.id, part.name, None)
+        editor.delete_landmark(part.name)
     elif part.kind == "end":
         editor.apply("Delete point", lambda o: reshape.delete_handle(reshape.cut(o), -part.index))
     else:

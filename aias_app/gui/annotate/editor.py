@@ -1,10 +1,10 @@
 """What is being annotated: the current film and outline, and the draft of a gesture."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from aias_app.curves.curve import Curve
+from aias_app.curves.curve import Curve, Point
 from aias_app.gui.annotate.loader import Loader
 from aias_app.gui.annotate.picture import Picture
 from aias_app.gui.annotate.tool import Drag
@@ -58,6 +58,10 @@ class Editor(QObject):
         return self._draft or self.document.outline
 
     @property
+    def landmarks(self) -> Mapping[str, Point]:
+        return self.outline.landmarks if self.outline else {}
+
+    @property
     def others(self) -> list[Outline]:
         """The rest of the film's outlines."""
         own = self.outline.id if self.outline else None
@@ -100,6 +104,10 @@ class Editor(QObject):
         """Change the current outline in one undo step, or tell the user why not."""
         if outline := self.document.outline:
             self.document.edit(label, lambda study: edits.put_outlines(study, [change(outline)]))
+
+    def delete_landmark(self, name: str) -> None:
+        if outline := self.outline:
+            self.document.edit("Delete landmark", edits.set_landmark, outline.id, name, None)
 
     def set_awake(self, awake: bool) -> None:
         """Behind another page, it reads no image and has nothing measured."""

@@ -23,7 +23,7 @@ from aias_app.gui.annotate.ink import Ink
 from aias_app.gui.annotate.template import TemplateDialog
 from aias_app.gui.annotate.tool import NEAR, Drag, Pointer, Tool
 from aias_app.gui.widgets import action, button, label, tooltip
-from aias_app.study import edits, landmarking
+from aias_app.study import landmarking
 from aias_app.study.ids import unused
 
 if TYPE_CHECKING:
@@ -55,12 +55,12 @@ class LandmarkTool(Tool):
 
     @property
     def names(self) -> list[str]:
-        own = self.editor.outline.landmarks if self.editor.outline else {}
-        return list(dict.fromkeys([*self.document.study.template.landmarks, *own]))
+        asked = self.document.study.template.landmarks
+        return list(dict.fromkeys([*asked, *self.editor.landmarks]))
 
     @property
     def wanted(self) -> str | None:
-        done = {*self._skipped, *(self.editor.outline.landmarks if self.editor.outline else ())}
+        done = {*self._skipped, *self.editor.landmarks}
         missing = (name for name in self.names if name not in done)
         return self.chosen if self.chosen in self.names else next(missing, None)
 
@@ -107,9 +107,7 @@ class LandmarkTool(Tool):
             names = self.names[: self.names.index(name) + 1] if name else self.names
             if done := [n for n in names if n in outline.landmarks or n in self._skipped]:
                 self._skipped.discard(done[-1])
-                self.document.edit(
-                    "Delete landmark", edits.set_landmark, outline.id, done[-1], None
-                )
+                self.editor.delete_landmark(done[-1])
         else:
             return False
         self.chosen = None
@@ -137,7 +135,7 @@ class LandmarkTool(Tool):
         return point if gap <= _SNAP else None
 
     def _under(self, pointer: Pointer) -> str | None:
-        landmarks = self.editor.outline.landmarks if self.editor.outline else {}
+        landmarks = self.editor.landmarks
         index = pointer.pick([*landmarks.values()])
         return None if index is None else list(landmarks)[index]
 
@@ -180,8 +178,8 @@ class LandmarkPanel(QWidget):
         self._page.canvas.setFocus()
 
     def _refresh(self) -> None:
-        outline, names, wanted = self._page.editor.outline, self._tool.names, self._tool.wanted
-        placed = set(outline.landmarks if outline else ())
+        names, wanted = self._tool.names, self._tool.wanted
+        placed = set(self._page.editor.landmarks)
         if self._shown == (state := (names, placed, wanted, self._open)):
             return
         self._shown = state

@@ -12,7 +12,6 @@ from aias_app.gui.annotate.editing import landmark_drag
 from aias_app.gui.annotate.editor import Editor
 from aias_app.gui.annotate.ink import Ink
 from aias_app.gui.annotate.tool import Drag, Pointer, Tool
-from aias_app.study import edits
 
 
 class CorrectTool(Tool):
@@ -39,9 +38,8 @@ class CorrectTool(Tool):
         return landmark_drag(self.editor, outline, name) if outline and name else None
 
     def double_click(self, pointer: Pointer) -> None:
-        outline, name = self.editor.outline, self._under(pointer)
-        if outline and name in outline.landmarks:
-            self.document.edit("Delete landmark", edits.set_landmark, outline.id, name, None)
+        if (name := self._under(pointer)) in self.editor.landmarks:
+            self.editor.delete_landmark(name)
 
     def paint(self, ink: Ink) -> None:
         for name, point in self._grips.items():
@@ -56,7 +54,7 @@ class CorrectTool(Tool):
 
     @property
     def _placed(self) -> dict[str, Point]:
-        landmarks = self.editor.outline.landmarks if self.editor.outline else {}
+        landmarks = self.editor.landmarks
         return {name: at for name, at in landmarks.items() if standard_name(name) in PROXIMAL_FEMUR}
 
     @property
