@@ -93,9 +93,9 @@ class Editor(QObject):
         self.curve_shown.emit(self.curve)
         self.changed.emit()
 
-    def commit(self, label: str, outline: Outline, merge: str = "") -> None:
+    def commit(self, label: str, outline: Outline) -> None:
         self._draft = None
-        if not self.document.edit(label, edits.put_outlines, [outline], merge=merge):
+        if not self.document.edit(label, edits.put_outlines, [outline]):
             self.preview(None)
         if self.document.current != outline.id:
             self.document.select(outline.id)
