@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
-from aias_app.formats.files import files_in
+from aias_app.formats.files import absolute, files_in
 from aias_app.gui.dialogs import choose_file, choose_folder
 from aias_app.gui.document import Document
 from aias_app.gui.jobs import Job
@@ -95,7 +95,7 @@ class Relinking(QObject):
     def _choose_file(self) -> None:
         document, film = self._document, self._document.film
         if film and (path := choose_file(self._window, f"Locate the image of {film}")):
-            owner = edits.film_ids(document.study).get(edits.absolute(path), film)
+            owner = edits.film_ids(document.study).get(absolute(path), film)
             if owner == film:
                 document.edit("Relink image", relink.relink, {film: path})
             else:
