@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from aias_app.curves.curve import Curve
-from aias_app.formats.images import find_images
+from aias_app.formats.pictures.images import find_images
 from aias_app.formats.records import ReadOptions
 from aias_app.study.loading import load, remarks
 
@@ -35,10 +35,10 @@ def read_curves(
         structure=None if structure is None else str(structure),
         **answers,
     )
-    reading = load([path for each in paths for path in _listed(each)], options, _keyword, skip_bad)
-    for line in remarks(reading, _keyword):
+    contents = load([path for each in paths for path in _listed(each)], options, _keyword, skip_bad)
+    for line in remarks(contents, _keyword):
         _log.warning(line)
-    return reading.curves
+    return contents.curves
 
 
 def train_search(curves: Sequence[Curve], images: Mapping[str, Path | str]) -> "Searcher":

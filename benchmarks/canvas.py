@@ -18,8 +18,8 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from aias_app.gui.launch import Launch
-from aias_app.gui.window import Window
+from aias_app.gui.shell.launch import Launch
+from aias_app.gui.shell.window import Window
 
 from common.desktop import application
 from common.markdown import table

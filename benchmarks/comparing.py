@@ -8,8 +8,8 @@ import tempfile
 from pathlib import Path
 
 from aias_app.curves.synthetic.kinds import KINDS
-from aias_app.formats.landmarks import write_landmarks
-from aias_app.formats.tables import write_marks
+from aias_app.formats.tabular.landmarks import write_landmarks
+from aias_app.formats.tabular.tables import write_marks
 
 from common.markdown import table
 from common.timing import timed_command

@@ -29,7 +29,7 @@ from aias_app.correspondence.settings import Settings
 from aias_app.curves.curve import Curve
 from aias_app.curves.polyline import resample, stretch
 from aias_app.curves.synthetic.kinds import KINDS
-from aias_app.formats.tables import write_marks
+from aias_app.formats.tabular.tables import write_marks
 from aias_app.model.placement import coverage, landmark_misses
 from aias_app.model.result import Result
 from aias_app.study.build import build

@@ -11,7 +11,7 @@ import PIL.Image
 
 import aias_app as aias
 from aias_app.curves.synthetic.kinds import KINDS
-from aias_app.formats.tables import write_points
+from aias_app.formats.tabular.tables import write_points
 from aias_app.imaging.synthetic.film import hip_film
 
 from common.markdown import table

@@ -20,10 +20,10 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from aias_app.correspondence.settings import Settings
 from aias_app.curves.synthetic.femur import femurs
 from aias_app.formats.reading import read_curves
-from aias_app.gui.window import Window
-from aias_app.study import edits
-from aias_app.study.outline import Outline
-from aias_app.study.state import Study
+from aias_app.gui.shell.window import Window
+from aias_app.study.editing import edits
+from aias_app.study.state.outline import Outline
+from aias_app.study.state.study import Study
 
 from common.desktop import application
 from common.markdown import table

@@ -17,12 +17,12 @@ import numpy as np
 from PySide6.QtWidgets import QApplication
 
 from aias_app.curves.synthetic.femur import femurs
-from aias_app.gui.launch import Launch
-from aias_app.gui.window import Window
-from aias_app.study import edits
-from aias_app.study.outline import Outline
+from aias_app.gui.shell.launch import Launch
+from aias_app.gui.shell.window import Window
+from aias_app.study.editing import edits
 from aias_app.study.project.file import write_project
-from aias_app.study.state import Study
+from aias_app.study.state.outline import Outline
+from aias_app.study.state.study import Study
 
 from common.desktop import application
 from common.markdown import table

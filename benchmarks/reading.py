@@ -16,7 +16,7 @@ from aias_app.curves import polyline
 from aias_app.curves.curve import Curve
 from aias_app.curves.synthetic.kinds import KINDS
 from aias_app.formats.reading import read_curves
-from aias_app.formats.tables import write_marks
+from aias_app.formats.tabular.tables import write_marks
 from aias_app.formats.writing import write_curves
 
 from common.markdown import table

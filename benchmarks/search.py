@@ -20,7 +20,7 @@ from scipy import ndimage
 from aias_app.curves import polyline
 from aias_app.curves.curve import Array, Curve
 from aias_app.curves.synthetic.kinds import KINDS
-from aias_app.formats.images import read_image
+from aias_app.formats.pictures.images import read_image
 from aias_app.formats.reading import read_curves
 from aias_app.formats.records import ReadOptions
 from aias_app.imaging.asm.search import Fit, Search
@@ -62,8 +62,8 @@ def learn(cases: Iterable[Case]) -> Searcher:
 
 
 def read_cases(folder: Path, closed: bool) -> list[Case]:
-    reading = read_curves([folder / "contours"], ReadOptions(closed, images=(folder / "images",)))
-    return [Case(read_image(reading.images[curve.name]), [curve]) for curve in reading.curves]
+    contents = read_curves([folder / "contours"], ReadOptions(closed, images=(folder / "images",)))
+    return [Case(read_image(contents.images[curve.name]), [curve]) for curve in contents.curves]
 
 
 def film_case(seed: int, view: str, shape: tuple[int, int] | None = None) -> Case:

@@ -31,7 +31,7 @@ QApplication.exec = watched_exec
 """
 AIAS = """
 from aias_app.cli.main import main
-from aias_app.gui.window import Window
+from aias_app.gui.shell.window import Window
 Window.open_paths = lambda *_: print("ready", flush=True)  # the last step of the launch
 main([])
 """

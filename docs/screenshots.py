@@ -16,8 +16,8 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from aias_app.gui import theme
-from aias_app.gui.window import Window
+from aias_app.gui.controls import theme
+from aias_app.gui.shell.window import Window
 
 FOLDER = Path(__file__).with_name("images")
 SIZE = 1366, 710

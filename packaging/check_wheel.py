@@ -40,9 +40,10 @@ def check_window() -> None:
     """A sample opens, and its model builds."""
     from PySide6.QtWidgets import QApplication
 
-    from aias_app.gui import manual, theme
-    from aias_app.gui.launch import Launch
-    from aias_app.gui.window import Window
+    from aias_app.gui.controls import theme
+    from aias_app.gui.shell import manual
+    from aias_app.gui.shell.launch import Launch
+    from aias_app.gui.shell.window import Window
 
     app, errors = QApplication([]), []
     sys.excepthook = lambda kind, error, trace: errors.append(error)

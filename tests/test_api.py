@@ -8,7 +8,7 @@ import pytest
 import aias_app
 from aias_app.about import DOCS
 from aias_app.curves.polyline import project
-from aias_app.formats.tables import write_points
+from aias_app.formats.tabular.tables import write_points
 from aias_app.imaging.synthetic.film import hip_film
 from aias_app.study.comparison import checks
 

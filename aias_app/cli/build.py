@@ -18,7 +18,7 @@ from aias_app.correspondence.search import search
 from aias_app.correspondence.settings import Settings
 from aias_app.correspondence.sides import mirror
 from aias_app.formats.model_file import SUFFIX, save_model
-from aias_app.formats.records import Reading
+from aias_app.formats.records import Contents
 from aias_app.formats.saving import together
 from aias_app.study import exports
 from aias_app.study.build import finish
@@ -35,8 +35,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     settings = read_settings(args, args.method)
-    reading = load_curves(args)
-    curves = mirror(reading.curves) if args.mirror else reading.curves
+    contents = load_curves(args)
+    curves = mirror(contents.curves) if args.mirror else contents.curves
     snapshots = []
     with progress_bar("Searching", "steps") as progress:
         for snapshot in search(curves, settings):
@@ -44,23 +44,23 @@ def run(args: argparse.Namespace) -> None:
             progress(round(100 * snapshot.progress), 100)
     with progress_bar("Matching", "curves") as progress:
         result = finish(curves, snapshots, progress)
-    model = replace(result.frozen, side=reading.side)
+    model = replace(result.frozen, side=contents.side)
     if args.images:
-        model = replace(model, appearance=_appearance(args, reading))
-    with together(files_read(args, reading)):
+        model = replace(model, appearance=_appearance(args, contents))
+    with together(files_read(args, contents)):
         exports.write_marks(args.out / "marks.csv", result.scored)
         exports.write_scores(args.out / "scores.csv", result.scored)
         exports.write_summary(args.out / "summary.json", result)
         save_model(args.out / f"model{SUFFIX}", model)
-    report_reading(reading)
+    report_reading(contents)
     report(result.findings)
     say(f"{len(curves):,} curves, description length {result.dl:.2f}. Written to {args.out}")
 
 
-def _appearance(args: argparse.Namespace, reading: Reading) -> dict[str, np.ndarray]:
+def _appearance(args: argparse.Namespace, contents: Contents) -> dict[str, np.ndarray]:
     from aias_app.study.tracing import learn
 
     projects = [read_project(path) for path in args.curves if is_project(path)]
     sides = {name: each.side for study in projects for name, each in study.outlines.items()}
     with progress_bar("Learning the images", "steps") as progress:
-        return learn(reading.curves, reading.images, sides, progress).to_arrays()
+        return learn(contents.curves, contents.images, sides, progress).to_arrays()

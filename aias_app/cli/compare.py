@@ -19,10 +19,10 @@ from aias_app.correspondence.settings import Settings
 from aias_app.correspondence.sides import mirror
 from aias_app.curves.curve import Curve
 from aias_app.errors import InputError
-from aias_app.formats.covariates import read_covariates
-from aias_app.formats.records import Reading
+from aias_app.formats.records import Contents
 from aias_app.formats.results import is_result
 from aias_app.formats.saving import together
+from aias_app.formats.tabular.covariates import read_covariates
 from aias_app.report import document, wording
 from aias_app.report.export import FORMATS, save_chart
 from aias_app.study.cohort import Variable
@@ -30,10 +30,10 @@ from aias_app.study.comparison import runs
 from aias_app.study.comparison.assessment import MEASURES
 from aias_app.study.comparison.batch import Entry, compare
 from aias_app.study.comparison.presets import EXPERIMENTS, verdicts
-from aias_app.study.importing import covariate_columns
-from aias_app.study.outline import Outline
+from aias_app.study.editing.importing import covariate_columns
 from aias_app.study.project.file import is_project, read_project
-from aias_app.study.state import Study
+from aias_app.study.state.outline import Outline
+from aias_app.study.state.study import Study
 from aias_app.words import listed
 
 Columns = dict[str, Mapping[str, str]]
@@ -64,9 +64,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     settings = read_settings(args, Settings.method)
     settings = replace(settings, use_landmarks=args.pins and settings.use_landmarks)
-    reading = load_curves(args)
-    curves, columns = _read(args, reading)
-    variables = _variables(args, reading, columns)
+    contents = load_curves(args)
+    curves, columns = _read(args, contents)
+    variables = _variables(args, contents, columns)
     with progress_bar("Comparing", "runs") as progress:
         comparison = compare(
             curves,
@@ -76,7 +76,7 @@ def run(args: argparse.Namespace) -> None:
             progress=progress,
             on_failure=say,
         )
-    inputs = [*files_read(args, reading), *args.import_marks, *filter(None, [args.covariates])]
+    inputs = [*files_read(args, contents), *args.import_marks, *filter(None, [args.covariates])]
     with together(inputs, outdated=list(filter(is_result, (args.out / "figures").glob("*")))):
         document.write_comparison(args.out / "comparison.csv", comparison)
         with progress_bar("Drawing", "figures") as progress:
@@ -84,7 +84,7 @@ def run(args: argparse.Namespace) -> None:
         charts = document.charts(comparison, variables) if args.figures else ()
         for number, chart in enumerate(charts, 1):
             save_chart(chart, args.out / "figures" / f"figure-{number}.{args.figures}")
-    report_reading(reading)
+    report_reading(contents)
     report(comparison.ranked[0].findings)
     for verdict in verdicts(comparison.runs) if args.experiment else ():
         say(f"{verdict.claim}: {verdict.outcome} ({verdict.measured})")
@@ -102,9 +102,9 @@ def _entries(args: argparse.Namespace, curves: list[Curve], settings: Settings) 
     return [*dict.fromkeys(plan.settings for plan in plans), *imported]
 
 
-def _read(args: argparse.Namespace, reading: Reading) -> tuple[list[Curve], Columns]:
+def _read(args: argparse.Namespace, contents: Contents) -> tuple[list[Curve], Columns]:
     """A project brings its covariates, and its landmarks even if they guide no model of its own."""
-    curves, columns = reading.curves, {}
+    curves, columns = contents.curves, {}
     if len(args.curves) == 1 and is_project(args.curves[0]):
         study = read_project(args.curves[0])
         columns = dict(study.covariates)
@@ -116,18 +116,18 @@ def _read(args: argparse.Namespace, reading: Reading) -> tuple[list[Curve], Colu
         if not any(attached.values()):
             raise InputError(f"{args.covariates}: no ID ({listed(unmatched)}) is a curve's")
         if unmatched:
-            reading.notes.append(f"{args.covariates}: no curve is named {listed(unmatched)}")
+            contents.notes.append(f"{args.covariates}: no curve is named {listed(unmatched)}")
         columns |= attached
     return mirror(curves) if args.mirror else curves, columns
 
 
-def _variables(args: argparse.Namespace, reading: Reading, columns: Columns) -> list[Variable]:
+def _variables(args: argparse.Namespace, contents: Contents, columns: Columns) -> list[Variable]:
     if missing := [name for name in args.by if name not in columns]:
         raise InputError(f"--by: the covariates have no column {listed(missing)}")
     variables = []
     for name in args.by or columns:
         try:
-            variables.append(Variable.of(name, columns[name], [c.name for c in reading.curves]))
+            variables.append(Variable.of(name, columns[name], [c.name for c in contents.curves]))
         except InputError as error:
-            reading.notes.append(f"Not tested: {error}")
+            contents.notes.append(f"Not tested: {error}")
     return variables

@@ -11,7 +11,7 @@ from aias_app.cli.inputs import (
 )
 from aias_app.cli.messages import progress_bar, say
 from aias_app.errors import InputError
-from aias_app.formats.records import Reading
+from aias_app.formats.records import Contents
 from aias_app.formats.saving import together
 from aias_app.formats.writing import WRITERS, write_curves
 from aias_app.study.annotations import export_annotations
@@ -31,16 +31,19 @@ def run(args: argparse.Namespace) -> None:
             raise InputError(f"{args.out}: lies in the input {path}; choose another --out")
     old = [*(args.out / "curves").glob(f"*{WRITERS[args.to].suffix}"), args.out / "landmarks.csv"]
     is_whole = len(args.curves) == 1 and is_project(args.curves[0]) and not has_reading_flags(args)
-    reading = Reading() if is_whole else load_curves(args)
-    with together(files_read(args, reading)) as batch, progress_bar("Writing", "files") as progress:
+    contents = Contents() if is_whole else load_curves(args)
+    with (
+        together(files_read(args, contents)) as batch,
+        progress_bar("Writing", "files") as progress,
+    ):
         if is_whole:
             study = read_project(args.curves[0])
             count = export_annotations(study, args.out, args.to, progress=progress)
         else:
-            count = len(write_curves(args.out, reading.curves, args.to, reading.images, progress))
+            count = len(write_curves(args.out, contents.curves, args.to, contents.images, progress))
         # These may be anybody's work, so they are neither deleted nor left to pass for ours.
         folders = {path.parent for path in batch.paths}
         if stale := sorted(p for p in set(old) - batch.paths if p.parent in folders and p.exists()):
             raise InputError(f"{stale[0]}: is not of these curves; choose another --out")
-    report_reading(reading)
+    report_reading(contents)
     say(f"Wrote {counted(count, 'curve')} under {args.out}")

@@ -9,11 +9,11 @@ from aias_app.cli.messages import progress_bar, say
 from aias_app.curves import polyline
 from aias_app.errors import InputError
 from aias_app.formats import cells, files
-from aias_app.formats.images import find_images, image_ids
+from aias_app.formats.pictures.images import find_images, image_ids
 from aias_app.formats.results import is_result
 from aias_app.formats.saving import together
-from aias_app.formats.sheet import read_sheets
-from aias_app.formats.tables import write_points, write_table
+from aias_app.formats.tabular.sheet import read_sheets
+from aias_app.formats.tabular.tables import write_points, write_table
 from aias_app.study.tracing import Traced, load_searcher, trace
 
 _HEADER = ("image", "confidence", "status", "curve", "side", "mirrored", "inverted", "note")

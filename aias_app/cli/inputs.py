@@ -7,7 +7,7 @@ from pathlib import Path
 
 from aias_app.cli.messages import progress_bar, say
 from aias_app.curves.curve import Side
-from aias_app.formats.records import Reading, ReadOptions
+from aias_app.formats.records import Contents, ReadOptions
 from aias_app.study.loading import ANSWERS, load, remarks
 
 
@@ -29,7 +29,7 @@ def add_input_flags(parser: argparse.ArgumentParser) -> None:
     add("--points", metavar="RANGES", help="the points to keep, in order, such as 1-35,40")
 
 
-def load_curves(args: argparse.Namespace, side: Side | None = None) -> Reading:
+def load_curves(args: argparse.Namespace, side: Side | None = None) -> Contents:
     with progress_bar("Reading", "files") as progress:
         return load(args.curves, _options(args), _flag, args.skip_bad, side, progress)
 
@@ -39,13 +39,13 @@ def has_reading_flags(args: argparse.Namespace) -> bool:
     return replace(_options(args), images=()) != ReadOptions()
 
 
-def files_read(args: argparse.Namespace, reading: Reading) -> list[Path]:
-    return [*reading.sources.values(), *filter(None, [args.landmarks])]
+def files_read(args: argparse.Namespace, contents: Contents) -> list[Path]:
+    return [*contents.sources.values(), *filter(None, [args.landmarks])]
 
 
-def report_reading(reading: Reading) -> None:
+def report_reading(contents: Contents) -> None:
     """Once the work is done, so that a refusal is the only line."""
-    say(*remarks(reading, _flag))
+    say(*remarks(contents, _flag))
 
 
 def _options(args: argparse.Namespace) -> ReadOptions:

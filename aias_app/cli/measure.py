@@ -13,15 +13,15 @@ from aias_app.cli.inputs import (
 )
 from aias_app.cli.messages import progress_bar, say
 from aias_app.errors import InputError
-from aias_app.formats.records import Reading
+from aias_app.formats.records import Contents
 from aias_app.formats.saving import together
-from aias_app.study import edits
-from aias_app.study.calibrating import with_headers
-from aias_app.study.film import Calibration
-from aias_app.study.importing import add_reading
+from aias_app.study.editing import edits
+from aias_app.study.editing.calibrating import with_headers
+from aias_app.study.editing.importing import add_contents
 from aias_app.study.measuring import export_measurements
 from aias_app.study.project.file import is_project, read_project
-from aias_app.study.state import Study
+from aias_app.study.state.film import Calibration
+from aias_app.study.state.study import Study
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,11 +34,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     path = args.out / "measurements.csv"
     has_project = any(map(is_project, args.curves))
-    reading = Reading() if has_project else load_curves(args)
-    study = _project(args) if has_project else _calibrated(args, add_reading(Study(), reading))
-    with together(files_read(args, reading)), progress_bar("Measuring", "curves") as progress:
+    contents = Contents() if has_project else load_curves(args)
+    study = _project(args) if has_project else _calibrated(args, add_contents(Study(), contents))
+    with together(files_read(args, contents)), progress_bar("Measuring", "curves") as progress:
         tally = export_measurements(study, path, progress)
-    report_reading(reading)
+    report_reading(contents)
     say(f"{tally}. Wrote {path}")
 
 

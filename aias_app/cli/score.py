@@ -34,15 +34,15 @@ def run(args: argparse.Namespace) -> None:
         )
     if args.closed is None:
         args.closed = model.shape.closed
-    reading = load_curves(args, model.side)
-    curves = reading.curves
+    contents = load_curves(args, model.side)
+    curves = contents.curves
     if args.mirror:
         curves = mirror(curves, model.other_side(curves))
     with progress_bar("Matching", "curves") as progress:
         scored = model.score(curves, progress)
-    with together(files_read(args, reading)):
+    with together(files_read(args, contents)):
         exports.write_marks(args.out / "marks.csv", scored)
         exports.write_scores(args.out / "scores.csv", scored)
-    report_reading(reading)
+    report_reading(contents)
     report(scored.findings)
     say(f"{counted(len(curves), 'curve')} scored. Written to {args.out}")

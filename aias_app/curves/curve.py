@@ -16,6 +16,15 @@ Side = Literal["left", "right"]
 STRAIGHT = 1e-3
 
 
+@dataclass(frozen=True)
+class Identity:
+    """Whose specimen it is, of which side and when. What is not known is empty."""
+
+    subject: str = ""
+    side: Side | None = None
+    visit: str = ""
+
+
 @dataclass(frozen=True, eq=False)
 class Curve:
     """A polyline of (n, 2) points in its own coordinates: x right, y down.
@@ -32,6 +41,7 @@ class Curve:
     keep_start: bool = False  # a person chose the start and direction: do not search for them
     spacing: Point = (1.0, 1.0)  # `unit`s per step in x and in y
     unit: str = "px"
+    identity: Identity = Identity()
 
     def __post_init__(self) -> None:
         points = np.array(self.points, dtype=float)

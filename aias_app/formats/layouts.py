@@ -8,7 +8,7 @@ import numpy as np
 from aias_app.curves.curve import Array, defect
 from aias_app.errors import InputError
 from aias_app.formats import limits
-from aias_app.formats.records import Finding, NotCurvesError, Question, ReadOptions, Trace
+from aias_app.formats.records import Entry, NotCurvesError, Question, RawCurve, ReadOptions
 
 LAYOUTS = {
     "rows-xyxy": "in rows: x1, y1, x2, y2, …",
@@ -30,12 +30,12 @@ def read_block(
     options: ReadOptions,
     row_names: Sequence[str] = (),
     lines: Sequence[int] = (),
-) -> Iterator[Finding]:
+) -> Iterator[Entry]:
     """The curves in a 2-D or 3-D array. Where rows have names, each is a curve, or x or y."""
     if [name.casefold() for name in row_names] == ["x", "y"]:
         row_names = ()
     if block.ndim == 2 and 2 in block.shape and not row_names:
-        yield Trace(path, block if block.shape[1] == 2 else block.T)
+        yield RawCurve(path, block if block.shape[1] == 2 else block.T)
         return
     ways = {
         layout: curves
@@ -62,7 +62,7 @@ def read_block(
     for k, points in enumerate(ways[layout]):
         name = row_names[k] if row_names else f"{path.stem}_{k + 1}" * (len(ways[layout]) > 1)
         line = lines[k] if lines and layout.startswith("rows") else None
-        yield Trace(path, without_padding(points), name, line)
+        yield RawCurve(path, without_padding(points), name, line)
 
 
 def without_padding(points: Array) -> Array:

@@ -6,34 +6,24 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from aias_app.errors import InputError
-from aias_app.formats import (
-    arrays,
-    assembly,
-    curve_tables,
-    files,
-    imagej,
-    labelme,
-    limits,
-    masks,
-    pts,
-    results,
-    structures,
-    tps,
-)
-from aias_app.formats.images import IMAGE_SUFFIXES, PICTURE_SUFFIXES, find_images, is_image
-from aias_app.formats.pairing import ImageFinder
+from aias_app.formats import files, limits, results
+from aias_app.formats.assembling import assembly, structures
+from aias_app.formats.assembling.pairing import ImageFinder
+from aias_app.formats.pictures.images import IMAGE_SUFFIXES, PICTURE_SUFFIXES, find_images, is_image
 from aias_app.formats.records import (
-    Finding,
+    Contents,
+    Entry,
     Ignored,
     LandmarkTableError,
     NotCurvesError,
     Question,
-    Reading,
+    RawCurve,
     ReadOptions,
     Skipped,
-    Trace,
 )
-from aias_app.formats.sheet import TEXT_SUFFIXES, WORKBOOK_SUFFIXES
+from aias_app.formats.tabular import curve_tables
+from aias_app.formats.tabular.sheet import TEXT_SUFFIXES, WORKBOOK_SUFFIXES
+from aias_app.formats.tools import arrays, imagej, labelme, masks, pts, tps
 from aias_app.progress import Progress, unreported
 
 
@@ -41,7 +31,7 @@ from aias_app.progress import Progress, unreported
 class Reader:
     title: str
     suffixes: tuple[str, ...]
-    read: Callable[[Path, ReadOptions], Iterator[Finding]]
+    read: Callable[[Path, ReadOptions], Iterator[Entry]]
 
 
 READERS = (
@@ -68,21 +58,21 @@ def read_curves(
     options: ReadOptions = ReadOptions(),  # noqa: B008 (it is immutable)
     progress: Progress = unreported,
     known_images: Sequence[Path] = (),
-) -> Reading:
+) -> Contents:
     """Read files, and folders with their subfolders. A bad file or curve is listed as skipped.
 
     `progress` is called with the steps done and the steps in all, and may raise to cancel.
     `known_images` are the last resort for a curve's image.
     """
-    reading = Reading()
-    sources, images, named = _gather([Path(path) for path in paths], options, reading)
-    tried = _possible_masks(images, not sources, options.pictures, reading)
+    contents = Contents()
+    sources, images, named = _gather([Path(path) for path in paths], options, contents)
+    tried = _possible_masks(images, not sources, options.pictures, contents)
     sources += tried
-    traces: list[Trace] = []
+    traces: list[RawCurve] = []
     points = 0
     for done, path in enumerate(sources):
         progress(done, len(sources))
-        found = _read_file(path, options, reading, path in named)
+        found = _read_file(path, options, contents, path in named)
         traces += found
         points += sum(len(trace.points) for trace in found)
         if len(traces) > limits.CURVES or points > limits.POINTS_IN_ALL:
@@ -90,18 +80,18 @@ def read_curves(
                 f"{path}: takes the import past the limit of {limits.CURVES:,} curves or "
                 f"{limits.POINTS_IN_ALL:,} points"
             )
-    outlined = set(tried) & ({t.file for t in traces} | {s.file for s in reading.skipped})
+    outlined = set(tried) & ({t.file for t in traces} | {s.file for s in contents.skipped})
     finder = ImageFinder([*images, *find_images(options.images)], known_images, outlined)
-    traces = structures.choose(traces, options.structure, reading)
-    assembly.make_curves(traces, finder, options, reading)
-    used = outlined | set(reading.images.values())
-    reading.other_images = [image for image in images if image not in used]
+    traces = structures.choose(traces, options.structure, contents)
+    assembly.make_curves(traces, finder, options, contents)
+    used = outlined | set(contents.images.values())
+    contents.other_images = [image for image in images if image not in used]
     progress(len(sources), len(sources))
-    return reading
+    return contents
 
 
 def _gather(
-    paths: Sequence[Path], options: ReadOptions, reading: Reading
+    paths: Sequence[Path], options: ReadOptions, contents: Contents
 ) -> tuple[list[Path], list[Path], set[Path]]:
     """The files of curves, the images, and which files were named rather than found. Each once."""
     found: dict[tuple[Path, str], Path] = {}
@@ -114,7 +104,7 @@ def _gather(
 
     named = {path for path in paths if not path.is_dir()}
     for path in paths:
-        for file in [path] if path in named else _contents(path, reading):
+        for file in [path] if path in named else _contents(path, contents):
             found.setdefault(identity(file), file)
     if options.landmarks:
         found.pop(identity(Path(options.landmarks)), None)
@@ -122,7 +112,7 @@ def _gather(
     for file in found.values():
         suffix = file.suffix.lower()
         if file in named and not file.is_file():
-            reading.skipped.append(
+            contents.skipped.append(
                 Skipped(file, "is no file" if file.exists() else "does not exist")
             )
         elif suffix in _BY_SUFFIX and suffix not in PICTURE_SUFFIXES:
@@ -131,11 +121,11 @@ def _gather(
             images.append(file)
         elif file in named:
             kinds = " ".join(_BY_SUFFIX)
-            reading.skipped.append(Skipped(file, f"is of no kind that can be read ({kinds})"))
+            contents.skipped.append(Skipped(file, f"is of no kind that can be read ({kinds})"))
     return sources, images, named
 
 
-def _contents(folder: Path, reading: Reading) -> list[Path]:
+def _contents(folder: Path, contents: Contents) -> list[Path]:
     """Less the results of earlier commands. A model's marks are read if there is nothing else."""
     given, made = list[Path](), list[Path]()
     for file in files.files_in(folder):
@@ -143,12 +133,12 @@ def _contents(folder: Path, reading: Reading) -> list[Path]:
     marks = results.model_marks(made)
     if not any(file.suffix.lower() in _BY_SUFFIX for file in given):
         return given + marks
-    reading.ignored += [Ignored(file, "holds the marks of a model") for file in marks]
+    contents.ignored += [Ignored(file, "holds the marks of a model") for file in marks]
     return given
 
 
 def _possible_masks(
-    images: Sequence[Path], alone: bool, answer: str | None, reading: Reading
+    images: Sequence[Path], alone: bool, answer: str | None, contents: Contents
 ) -> list[Path]:
     """The images to outline, without decoding a whole folder of films to see that none is one."""
     pictures = [image for image in images if image.suffix.lower() in PICTURE_SUFFIXES]
@@ -158,18 +148,18 @@ def _possible_masks(
     for group in (by_name, pictures if alone else []):
         if group and any(masks.is_mask(group[k]) for k in {0, len(group) // 2, len(group) - 1}):
             text, guessed = "What are the pictures of few shades?", group is not by_name
-            reading.questions += [
+            contents.questions += [
                 Question("pictures", text, masks.PICTURES, "masks", False, guessed)
             ]
             return group
     return []
 
 
-def _read_file(path: Path, options: ReadOptions, reading: Reading, named: bool) -> list[Trace]:
+def _read_file(path: Path, options: ReadOptions, contents: Contents, named: bool) -> list[RawCurve]:
     try:
         findings = list(_BY_SUFFIX[path.suffix.lower()].read(path, options))
     except LandmarkTableError as error:
-        reading.landmark_tables.append(path)
+        contents.landmark_tables.append(path)
         findings = [Ignored(path, str(error))]
     except NotCurvesError as error:
         findings = [(Skipped if named else Ignored)(path, str(error))]
@@ -177,21 +167,21 @@ def _read_file(path: Path, options: ReadOptions, reading: Reading, named: bool) 
         findings = [Skipped(path, files.cause_of(error))]
     traces = []
     for finding in findings:
-        if isinstance(finding, Trace):
+        if isinstance(finding, RawCurve):
             traces.append(finding)
         elif isinstance(finding, Ignored):
-            reading.ignored.append(finding)
+            contents.ignored.append(finding)
         elif isinstance(finding, Skipped):
-            reading.skipped.append(finding)
+            contents.skipped.append(finding)
         else:
-            _ask_once(reading, finding)
+            _ask_once(contents, finding)
     return traces
 
 
-def _ask_once(reading: Reading, question: Question) -> None:
-    for k, earlier in enumerate(reading.questions):
+def _ask_once(contents: Contents, question: Question) -> None:
+    for k, earlier in enumerate(contents.questions):
         if earlier.option == question.option:
             if question.required and not earlier.required:
-                reading.questions[k] = question
+                contents.questions[k] = question
             return
-    reading.questions.append(question)
+    contents.questions.append(question)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from aias_app.curves.curve import Array, Curve, Point, Side
 from aias_app.errors import InputError
-from aias_app.formats.images import Header
+from aias_app.formats.pictures.images import Header
 
 ALL_STRUCTURES = "all"
 NO_IDS = "none"
@@ -74,7 +74,7 @@ class Question:
 
 
 @dataclass(slots=True, eq=False)
-class Trace:
+class RawCurve:
     """A curve as its file has it, before any choice, conversion or check."""
 
     file: Path
@@ -92,11 +92,11 @@ class Trace:
     y_up: bool = False
 
 
-Finding = Trace | Skipped | Question
+Entry = RawCurve | Skipped | Question
 
 
 @dataclass(eq=False)
-class Reading:
+class Contents:
     """All that some files gave. Curves have distinct names, and none has a defect."""
 
     curves: list[Curve] = field(default_factory=list)

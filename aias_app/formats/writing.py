@@ -8,9 +8,11 @@ from pathlib import Path
 from aias_app.curves import polyline
 from aias_app.curves.curve import Curve
 from aias_app.errors import InputError
-from aias_app.formats import arrays, files, imagej, labelme, pts, saving, tables, tps
-from aias_app.formats.images import readable_header
-from aias_app.formats.landmarks import write_landmarks
+from aias_app.formats import files, saving
+from aias_app.formats.pictures.images import readable_header
+from aias_app.formats.tabular import tables
+from aias_app.formats.tabular.landmarks import write_landmarks
+from aias_app.formats.tools import arrays, imagej, labelme, pts, tps
 from aias_app.progress import Progress, unreported
 
 

@@ -29,9 +29,9 @@ def run(paths: list[Path], sample: str | None = None) -> int:
 
     from pyqtgraph.util.garbage_collector import GarbageCollector
 
-    from aias_app.gui.faults import Faults
-    from aias_app.gui.launch import Launch
-    from aias_app.gui.window import Window
+    from aias_app.gui.shell.faults import Faults
+    from aias_app.gui.shell.launch import Launch
+    from aias_app.gui.shell.window import Window
 
     # Left to Python, a job's thread could be the one to destroy Qt objects, and that crashes.
     _collector = GarbageCollector(interval=0.25)

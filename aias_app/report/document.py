@@ -9,7 +9,7 @@ from pathlib import Path
 from aias_app.about import __version__
 from aias_app.errors import InputError
 from aias_app.formats.saving import write_text
-from aias_app.formats.tables import as_csv, write_table
+from aias_app.formats.tabular.tables import as_csv, write_table
 from aias_app.progress import Progress, unreported
 from aias_app.report import cohort_charts, comparison_charts, comparison_shapes, tables, wording
 from aias_app.report.chart import Chart

@@ -8,7 +8,7 @@ import numpy as np
 
 from aias_app.errors import InputError
 from aias_app.formats.saving import atomic
-from aias_app.formats.tables import write_table
+from aias_app.formats.tabular.tables import write_table
 from aias_app.report.chart import Axis, Band, Chart, Dots, Labels, Layer
 
 FORMATS = ("svg", "png", "pdf", "csv")

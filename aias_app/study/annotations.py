@@ -5,11 +5,11 @@ from pathlib import Path
 
 from aias_app.formats import files
 from aias_app.formats.saving import together
-from aias_app.formats.tables import write_table
+from aias_app.formats.tabular.tables import write_table
 from aias_app.formats.writing import WRITERS, write_curves
 from aias_app.progress import Progress, unreported
-from aias_app.study.outline import Outline
-from aias_app.study.state import Study
+from aias_app.study.state.outline import Outline
+from aias_app.study.state.study import Study
 
 _COLUMNS = (
     *("curve", "file", "image", "closed", "side", "group", "status", "reason", "note"),

@@ -11,7 +11,7 @@ from aias_app.curves.curve import Curve
 from aias_app.errors import InputError
 from aias_app.model.result import Result
 from aias_app.progress import Progress, unreported
-from aias_app.study.run import Run, fingerprint
+from aias_app.study.state.run import Run, fingerprint
 
 
 def build(

@@ -13,7 +13,7 @@ from aias_app.formats.files import natural_order
 from aias_app.model import groups
 from aias_app.model.groups import Association
 from aias_app.model.result import Result
-from aias_app.study.state import Study
+from aias_app.study.state.study import Study
 
 MOST_GROUPS = 8  # as many as there are colours
 _MOST_GRADES = 5  # numbers that repeat so few values, such as a grade, are groups

@@ -5,8 +5,8 @@ from dataclasses import asdict
 from pathlib import Path
 
 from aias_app.about import __version__
-from aias_app.formats import tables
 from aias_app.formats.saving import write_text
+from aias_app.formats.tabular import tables
 from aias_app.model.frozen import Scored
 from aias_app.model.result import Result
 

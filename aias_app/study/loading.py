@@ -7,14 +7,14 @@ from pathlib import Path
 from aias_app.curves.curve import Side
 from aias_app.errors import InputError
 from aias_app.formats.layouts import LAYOUTS
-from aias_app.formats.masks import PICTURES
 from aias_app.formats.reading import read_curves
-from aias_app.formats.records import MM_PER_UNIT, Reading, ReadOptions, Skipped, grouped
+from aias_app.formats.records import MM_PER_UNIT, Contents, ReadOptions, Skipped, grouped
+from aias_app.formats.tools.masks import PICTURES
 from aias_app.progress import Progress, unreported
-from aias_app.study import edits
-from aias_app.study.ids import unused
-from aias_app.study.importing import landmarks_for
+from aias_app.study.editing import edits
+from aias_app.study.editing.importing import landmarks_for
 from aias_app.study.project.file import is_project, read_project
+from aias_app.study.state.ids import unused
 
 # How a user gives an option, with one of these values: as a flag, or as a keyword.
 Spelling = Callable[[str, Sequence[object]], str]
@@ -35,49 +35,49 @@ def load(
     skip_bad: bool = False,
     side: Side | None = None,
     progress: Progress = unreported,
-) -> Reading:
+) -> Contents:
     """At least one curve, with no question open. A project's are mirrored to show `side`."""
     for option, allowed in ANSWERS.items():
         if (given := getattr(options, option)) not in (None, *allowed):
             raise InputError(f"{given!r} is no {option}: give {spell(option, allowed)}")
     paths = list(paths)
     projects = list(dict.fromkeys(filter(is_project, paths)))
-    reading = read_curves([path for path in paths if path not in projects], options, progress)
+    contents = read_curves([path for path in paths if path not in projects], options, progress)
     for project in projects:
-        _add_project(reading, project, options, side)
-    for question in reading.questions:
+        _add_project(contents, project, options, side)
+    for question in contents.questions:
         if question.required:
             choices = list(question.choices)[:_MOST_CHOICES]
             raise InputError(f"{question.text} Answer with {spell(question.option, choices)}")
-    if reading.skipped and not (skip_bad and reading.curves):
-        others = len(reading.skipped) - 1
+    if contents.skipped and not (skip_bad and contents.curves):
+        others = len(contents.skipped) - 1
         advice = [f"{others:,} more cannot be read"] * bool(others)
-        advice += [f"{spell('skip_bad', [True])} goes on with the rest"] * bool(reading.curves)
-        raise InputError(f"{reading.skipped[0]}" + (f" ({'; '.join(advice)})" if advice else ""))
-    if not reading.curves:
-        if reading.ignored:
-            raise InputError(f"no curves were found: {reading.ignored[0]}")
-        hint = " (its images are no masks)" if reading.other_images else ""
+        advice += [f"{spell('skip_bad', [True])} goes on with the rest"] * bool(contents.curves)
+        raise InputError(f"{contents.skipped[0]}" + (f" ({'; '.join(advice)})" if advice else ""))
+    if not contents.curves:
+        if contents.ignored:
+            raise InputError(f"no curves were found: {contents.ignored[0]}")
+        hint = " (its images are no masks)" if contents.other_images else ""
         raise InputError(f"{paths[0]}: holds no curves{hint}" if paths else "no file was given")
-    return reading
+    return contents
 
 
-def remarks(reading: Reading, spell: Spelling) -> list[str]:
+def remarks(contents: Contents, spell: Spelling) -> list[str]:
     """What was left out or guessed, a line each."""
-    lines = [f"Skipped {each}" for each in reading.skipped]
-    left_out = grouped(reading.ignored)
+    lines = [f"Skipped {each}" for each in contents.skipped]
+    left_out = grouped(contents.ignored)
     lines += left_out[:_MOST_LINES]
     if len(left_out) > _MOST_LINES:
         lines.append(f"Left out more, for {len(left_out) - _MOST_LINES:,} other causes")
     lines += [
         f"{each.text} Taken: {each.choices[each.answer]}. {spell(each.option, [])} changes this."
-        for each in reading.questions
+        for each in contents.questions
         if each.guessed and each.option != "pictures"  # here there is no other use for them
     ]
-    return [*lines, *reading.notes]
+    return [*lines, *contents.notes]
 
 
-def _add_project(reading: Reading, path: Path, options: ReadOptions, side: Side | None) -> None:
+def _add_project(contents: Contents, path: Path, options: ReadOptions, side: Side | None) -> None:
     """Add to a reading the curves that would enter a project's model of `side`."""
     if options.points:
         raise InputError(f"{path}: a range of points applies to files, not to a project")
@@ -85,17 +85,17 @@ def _add_project(reading: Reading, path: Path, options: ReadOptions, side: Side 
     if options.closed is not None:
         study = edits.set_closed(study, list(study.outlines), options.closed)
     if options.landmarks:
-        table = landmarks_for(study, options.landmarks, reading.notes)
+        table = landmarks_for(study, options.landmarks, contents.notes)
         study = edits.add_landmarks(study, table)
     for outline in study.outlines.values():
         if study.admits(outline) and outline.defect:
-            reading.skipped.append(Skipped(path, f"curve {outline.id} {outline.defect}"))
+            contents.skipped.append(Skipped(path, f"curve {outline.id} {outline.defect}"))
     pins = study.settings.use_landmarks or options.landmarks
-    side = side or reading.side or study.side
-    reading.side = side
+    side = side or contents.side or study.side
+    contents.side = side
     for curve in study.curves(side):
-        name = unused(curve.name, reading.sources)
-        reading.curves.append(replace(curve, name=name, landmarks=curve.landmarks if pins else {}))
-        reading.sources[name] = path
+        name = unused(curve.name, contents.sources)
+        contents.curves.append(replace(curve, name=name, landmarks=curve.landmarks if pins else {}))
+        contents.sources[name] = path
         if film := study.film_of(study.outlines[curve.name]):
-            reading.images[name] = film.path
+            contents.images[name] = film.path

@@ -5,13 +5,13 @@ from pathlib import Path
 
 from aias_app.curves.curve import Curve
 from aias_app.femur.measure import MEASURES, Measurements, measure
-from aias_app.formats.tables import write_table
+from aias_app.formats.tabular.tables import write_table
 from aias_app.progress import Progress, unreported
-from aias_app.study.calibrating import with_headers
-from aias_app.study.film import Film
-from aias_app.study.outline import Outline
+from aias_app.study.editing.calibrating import with_headers
 from aias_app.study.parallel import on_all_cores
-from aias_app.study.state import Study
+from aias_app.study.state.film import Film
+from aias_app.study.state.outline import Outline
+from aias_app.study.state.study import Study
 from aias_app.words import counted
 
 HEADER = (

@@ -15,10 +15,10 @@ from aias_app.curves.templates import PROXIMAL_FEMUR
 from aias_app.errors import InputError
 from aias_app.formats.saving import atomic
 from aias_app.progress import Progress, unreported
-from aias_app.study import edits
-from aias_app.study.film import Calibration
-from aias_app.study.outline import Outline
-from aias_app.study.state import Study, Template
+from aias_app.study.editing import edits
+from aias_app.study.state.film import Calibration
+from aias_app.study.state.outline import Outline
+from aias_app.study.state.study import Study, Template
 
 
 @dataclass(frozen=True)

@@ -9,16 +9,16 @@ from aias_app.curves import polyline, spline
 from aias_app.curves.curve import Curve, Side
 from aias_app.errors import InputError
 from aias_app.formats import files
-from aias_app.formats.images import read_image, readable_header
 from aias_app.formats.model_file import load_model
+from aias_app.formats.pictures.images import read_image, readable_header
 from aias_app.imaging.asm.search import Fit, Search
 from aias_app.imaging.asm.searcher import Searcher
 from aias_app.imaging.asm.training import Example, train
 from aias_app.progress import Progress, unreported
-from aias_app.study.automatic import FEWEST_TRACED, teachers
-from aias_app.study.outline import Outline
+from aias_app.study.editing.automatic import FEWEST_TRACED, teachers
 from aias_app.study.parallel import on_all_cores
-from aias_app.study.state import Study
+from aias_app.study.state.outline import Outline
+from aias_app.study.state.study import Study
 from aias_app.words import listed
 
 _WORTH_ALL_CORES = 12  # images

@@ -10,8 +10,8 @@ from aias_app.about import __version__
 from aias_app.cli.main import main
 from aias_app.correspondence.methods import METHODS
 from aias_app.curves.synthetic.femur import femurs
-from aias_app.formats.landmarks import write_landmarks
-from aias_app.formats.tables import write_marks
+from aias_app.formats.tabular.landmarks import write_landmarks
+from aias_app.formats.tabular.tables import write_marks
 from aias_app.report import document
 
 CURVES = [replace(c, name=f"<i>{c.name}") for c in femurs(6, 1)]

@@ -9,7 +9,7 @@ from PIL import Image as Pillow
 from aias_app.cli.main import main
 from aias_app.curves import polyline
 from aias_app.curves.synthetic.kinds import KINDS
-from aias_app.formats.tables import write_points
+from aias_app.formats.tabular.tables import write_points
 from aias_app.imaging.synthetic.photo import photo
 from aias_app.study import tracing
 

@@ -10,12 +10,12 @@ from aias_app.curves import templates
 from aias_app.curves.synthetic.femur import femurs_with_geometry
 from aias_app.curves.synthetic.kinds import KINDS
 from aias_app.femur.measure import MEASURES
-from aias_app.formats.tables import write_points
-from aias_app.study import edits
-from aias_app.study.film import Calibration
-from aias_app.study.outline import Outline
+from aias_app.formats.tabular.tables import write_points
+from aias_app.study.editing import edits
 from aias_app.study.project.file import write_project
-from aias_app.study.state import Study
+from aias_app.study.state.film import Calibration
+from aias_app.study.state.outline import Outline
+from aias_app.study.state.study import Study
 
 FEMUR, TRUTH = femurs_with_geometry(1, 4)[0]
 PIXEL = 0.2

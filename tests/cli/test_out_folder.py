@@ -7,7 +7,7 @@ import pytest
 
 from aias_app.cli.main import main
 from aias_app.curves.synthetic.kinds import KINDS
-from aias_app.formats.tables import write_points
+from aias_app.formats.tabular.tables import write_points
 from aias_app.report import document
 
 FEMURS = [curve.points for curve in KINDS["femurs"](6, 2)]

@@ -13,10 +13,10 @@ from scipy.io import savemat
 from aias_app.curves.curve import Curve, defect
 from aias_app.errors import InputError
 from aias_app.formats import limits
-from aias_app.formats.covariates import read_covariates
-from aias_app.formats.images import read_image
-from aias_app.formats.landmarks import read_landmarks
+from aias_app.formats.pictures.images import read_image
 from aias_app.formats.reading import read_curves
+from aias_app.formats.tabular.covariates import read_covariates
+from aias_app.formats.tabular.landmarks import read_landmarks
 from aias_app.formats.writing import WRITERS, write_curves
 
 RING = np.array([[0, 0], [9, 1], [12, 7], [5, 11.5], [-3, 20]])
@@ -46,10 +46,10 @@ def sound(tmp_path_factory):
 
 
 def assert_curves_or_refusal(path):
-    reading = read_curves([path])
-    assert reading.curves or reading.skipped or reading.ignored
-    assert not any(defect(curve.points) for curve in reading.curves)
-    assert all("\n" not in str(each) and path.name in str(each) for each in reading.skipped)
+    contents = read_curves([path])
+    assert contents.curves or contents.skipped or contents.ignored
+    assert not any(defect(curve.points) for curve in contents.curves)
+    assert all("\n" not in str(each) and path.name in str(each) for each in contents.skipped)
     for reader in (read_landmarks, read_covariates) if path.suffix == ".csv" else ():
         try:
             reader(path)
@@ -93,8 +93,8 @@ def test_the_limits_stand_above_real_use():
 )
 def test_a_file_past_a_limit(sound, monkeypatch, limit, kind, words):
     monkeypatch.setattr(limits, limit, 1)
-    reading = read_curves([sound[kind]])
-    assert not reading.curves and words in reading.skipped[0].cause
+    contents = read_curves([sound[kind]])
+    assert not contents.curves and words in contents.skipped[0].cause
 
 
 def test_small_files_that_unpack_large(tmp_path, monkeypatch):

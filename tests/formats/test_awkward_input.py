@@ -9,12 +9,12 @@ import pytest
 from aias_app.cli.main import main
 from aias_app.curves import polyline
 from aias_app.curves.synthetic.kinds import KINDS
-from aias_app.formats.landmarks import write_landmarks
-from aias_app.formats.tables import write_marks, write_points
-from aias_app.study import edits
-from aias_app.study.importing import add_reading
+from aias_app.formats.tabular.landmarks import write_landmarks
+from aias_app.formats.tabular.tables import write_marks, write_points
+from aias_app.study.editing import edits
+from aias_app.study.editing.importing import add_contents
 from aias_app.study.project.file import ProjectFile
-from aias_app.study.state import Study
+from aias_app.study.state.study import Study
 
 FEMURS = {f"hip{k:02}": c for k, c in enumerate(KINDS["femurs"](20, 5))}
 OPEN = {name: curve.points for name, curve in FEMURS.items()}
@@ -78,7 +78,7 @@ def assert_each_is_on_its_own_curve(outcome, curves):
 def test_ids_that_are_alike_as_numbers_with_one_excluded(aias, read, tmp_path):
     curves = dict(zip(["007", "7", "10", "1e1", "70"], OPEN.values(), strict=False))
     write_marks(tmp_path / "set.csv", list(curves), curves.values())
-    study = add_reading(Study(), read(tmp_path / "set.csv"))
+    study = add_contents(Study(), read(tmp_path / "set.csv"))
     ProjectFile.create(tmp_path / "p.aias", edits.set_status(study, "7", "excluded"))
     del curves["7"]
     assert_each_is_on_its_own_curve(aias("build", tmp_path / "p.aias"), curves)

@@ -10,9 +10,9 @@ from pydicom import uid
 from pydicom.encaps import encapsulate
 
 from aias_app.errors import InputError
-from aias_app.formats.images import find_images, read_header, read_image
-from aias_app.study.importing import add_reading
-from aias_app.study.state import Study
+from aias_app.formats.pictures.images import find_images, read_header, read_image
+from aias_app.study.editing.importing import add_contents
+from aias_app.study.state.study import Study
 
 RAMP = (np.arange(24 * 32).reshape(24, 32) * 5).astype(np.uint16)
 
@@ -118,7 +118,7 @@ def test_millimetre_points_land_on_their_film_and_take_its_calibration(read, sav
     dicom(tmp_path / "hip.dcm", ImagerPixelSpacing=[0.25, 0.5])
     path = save("hip.dcm.pts", "{\n1 1\n5 2\n8 5\n}")
     assert [each.option for each in read(path).questions if each.required] == ["unit"]
-    study = add_reading(Study(), read(path, unit="mm"))
+    study = add_contents(Study(), read(path, unit="mm"))
     [outline] = study.outlines.values()
     assert outline.points.tolist() == [[2, 4], [10, 8], [16, 20]]
     assert study.scale(outline) == ((0.5, 0.25), "mm")

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from aias_app.formats.images import read_image
+from aias_app.formats.pictures.images import read_image
 
 CURVES = {  # each curve's points, whether they are closed, and how much else the file holds
     "outlines.tps": ([200] * 2, True, 0),

@@ -8,9 +8,9 @@ import pytest
 import xlsxwriter
 
 from aias_app.errors import InputError
-from aias_app.formats import sheet
-from aias_app.formats.covariates import read_covariates
-from aias_app.formats.landmarks import match_ids, read_landmarks
+from aias_app.formats.tabular import sheet
+from aias_app.formats.tabular.covariates import read_covariates
+from aias_app.formats.tabular.landmarks import match_ids, read_landmarks
 
 IDS = ["007", "7", "hüfte"]
 

@@ -14,9 +14,10 @@ from scipy.io import loadmat
 
 from aias_app.curves.curve import Curve
 from aias_app.errors import InputError
-from aias_app.formats import files, tables
+from aias_app.formats import files
 from aias_app.formats.reading import read_curves
 from aias_app.formats.records import ReadOptions
+from aias_app.formats.tabular import tables
 from aias_app.formats.writing import WRITERS, write_curves
 
 NAMES = ["007", "7", "=1+1", "hüfte, links"]
@@ -37,9 +38,9 @@ def test_round_trip(read, tmp_path, kind, closed):
     curves = some_curves(closed)
     paths = write_curves(tmp_path, curves, kind)
     table = None if WRITERS[kind].holds_landmarks else tmp_path / "landmarks.csv"
-    reading = read(*paths, landmarks=table)
-    assert [curve.name for curve in reading.curves] == NAMES and not reading.skipped
-    for old, new in zip(curves, reading.curves, strict=True):
+    contents = read(*paths, landmarks=table)
+    assert [curve.name for curve in contents.curves] == NAMES and not contents.skipped
+    for old, new in zip(curves, contents.curves, strict=True):
         precision = {"roi": 1e-5, "xlsx": 1e-13}.get(kind, 0)
         assert np.abs(new.points - old.points).max() <= precision
         assert (new.closed, new.landmarks) == (closed, old.landmarks)
@@ -49,10 +50,10 @@ def test_round_trip(read, tmp_path, kind, closed):
 def test_the_image_and_the_scale_come_back(read, tmp_path, kind):
     PIL.Image.effect_noise((70, 60), 50).save(image := tmp_path / "film.png")
     curve = Curve("a", some_curves()[0].points, spacing=(0.2, 0.2), unit="mm")
-    reading = read(*write_curves(tmp_path / "out", [curve], kind, {"a": image}))
-    assert reading.images == {"a": image}
-    assert reading.curves[0].points == pytest.approx(curve.points, abs=1e-12)
-    assert reading.curves[0].spacing == ((0.2, 0.2) if kind == "tps" else (1, 1))
+    contents = read(*write_curves(tmp_path / "out", [curve], kind, {"a": image}))
+    assert contents.images == {"a": image}
+    assert contents.curves[0].points == pytest.approx(curve.points, abs=1e-12)
+    assert contents.curves[0].spacing == ((0.2, 0.2) if kind == "tps" else (1, 1))
 
 
 def test_roifile_agrees(tmp_path):

@@ -3,10 +3,10 @@ import threading
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, QSettings
 
-from aias_app.gui import theme
-from aias_app.gui.document import Document
-from aias_app.gui.pages import PAGES
-from aias_app.gui.window import Window
+from aias_app.gui.controls import theme
+from aias_app.gui.core.document import Document
+from aias_app.gui.shell.pages import PAGES
+from aias_app.gui.shell.window import Window
 
 
 @pytest.fixture(autouse=True)
@@ -35,7 +35,7 @@ def document():
 def plain_pages(monkeypatch):
     """Blank steps, for tests of the window around them."""
     for name in PAGES:
-        monkeypatch.setitem(PAGES, name, "aias_app.gui.page:Page")
+        monkeypatch.setitem(PAGES, name, "aias_app.gui.core.page:Page")
 
 
 @pytest.fixture

@@ -15,13 +15,13 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtCore import QCoreApplication
 
-from aias_app.gui import home
-from aias_app.gui.document import Document
-from aias_app.gui.saver import Saver
-from aias_app.study import edits
-from aias_app.study.outline import Outline
+from aias_app.gui.core.document import Document
+from aias_app.gui.shell import home
+from aias_app.gui.shell.saver import Saver
+from aias_app.study.editing import edits
 from aias_app.study.project.file import ProjectFile, journal, read_project
-from aias_app.study.state import Study
+from aias_app.study.state.outline import Outline
+from aias_app.study.state.study import Study
 
 
 def step(study, number):

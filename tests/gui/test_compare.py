@@ -10,12 +10,12 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 from aias_app.cli.main import main
 from aias_app.curves.polyline import resample
 from aias_app.curves.synthetic.kinds import KINDS
-from aias_app.formats.tables import write_marks
+from aias_app.formats.tabular.tables import write_marks
 from aias_app.report import document as report
-from aias_app.study import edits
-from aias_app.study.outline import Outline
+from aias_app.study.editing import edits
 from aias_app.study.project.file import read_project
-from aias_app.study.state import Study
+from aias_app.study.state.outline import Outline
+from aias_app.study.state.study import Study
 
 CURVES = KINDS["letter_g"](8, 1)
 LEFT = Qt.MouseButton.LeftButton

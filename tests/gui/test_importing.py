@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QLabel
 
 from aias_app.formats.reading import read_curves
 from aias_app.formats.records import ReadOptions
-from aias_app.formats.tables import write_marks, write_points
-from aias_app.gui import format_dialog
+from aias_app.formats.tabular.tables import write_marks, write_points
+from aias_app.gui.controls import format_dialog
 from aias_app.gui.importing.preview import Preview
-from aias_app.study import edits
+from aias_app.study.editing import edits
 
 ARCH = np.array([[2.0, 30], [5, 12], [14, 4], [25, 6], [33, 15], [36, 31]])
 LEFT = Qt.MouseButton.LeftButton

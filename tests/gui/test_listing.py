@@ -4,9 +4,9 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QInputDialog
 
-from aias_app.study import edits
-from aias_app.study.outline import Outline
-from aias_app.study.state import Study
+from aias_app.study.editing import edits
+from aias_app.study.state.outline import Outline
+from aias_app.study.state.study import Study
 
 POINTS = [(0, 0), (10, 0), (10, 10)]
 Key, CTRL = Qt.Key, Qt.KeyboardModifier.ControlModifier

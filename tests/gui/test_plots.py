@@ -5,12 +5,12 @@ from PySide6.QtGui import QColor, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
-from aias_app.gui import theme
+from aias_app.gui.controls import theme
 from aias_app.gui.plots.panel import Panel
 from aias_app.gui.plots.ruler import round_values
 from aias_app.report.chart import Axis, Band, Bars, Chart, Dots, Labels, Lines, xy
-from aias_app.study import edits
-from aias_app.study.outline import Outline
+from aias_app.study.editing import edits
+from aias_app.study.state.outline import Outline
 
 LEFT = Qt.MouseButton.LeftButton
 LINES = Lines(np.array([[(0.0, 0), (10, 0)], [(0, 5), (10, 10)]]), 4, colour=1, ids=["a", "b"])

@@ -12,11 +12,11 @@ import pytest
 from PIL import Image
 from PySide6.QtWidgets import QFileDialog, QPushButton
 
-from aias_app.gui import home, project
-from aias_app.study import edits
-from aias_app.study.outline import Outline
+from aias_app.gui.shell import home, project
+from aias_app.study.editing import edits
 from aias_app.study.project.file import ProjectFile, read_project, write_project
-from aias_app.study.state import Study
+from aias_app.study.state.outline import Outline
+from aias_app.study.state.study import Study
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs fork and resource limits")
 pytestmark = pytest.mark.usefixtures("plain_pages")

@@ -6,14 +6,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from aias_app.correspondence.settings import Settings
-from aias_app.gui import home
-from aias_app.gui.document import Document
-from aias_app.gui.saver import Saver
-from aias_app.study import edits, relink
-from aias_app.study.film import Calibration, Status
-from aias_app.study.outline import Outline
+from aias_app.gui.core.document import Document
+from aias_app.gui.shell import home
+from aias_app.gui.shell.saver import Saver
+from aias_app.study.editing import edits, relink
 from aias_app.study.project.file import ProjectFile, read_project
-from aias_app.study.state import Study, Template
+from aias_app.study.state.film import Calibration, Status
+from aias_app.study.state.outline import Outline
+from aias_app.study.state.study import Study, Template
 
 POINTS = [(0, 0), (10, 0), (10, 10)]
 words = st.text(max_size=4)

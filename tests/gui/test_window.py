@@ -11,10 +11,11 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QPalette
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 from aias_app.about import DOCS
-from aias_app.gui import faults, theme
-from aias_app.gui.launch import Launch
-from aias_app.gui.pages import PAGES
-from aias_app.gui.status import Meter
+from aias_app.gui.controls import theme
+from aias_app.gui.shell import faults
+from aias_app.gui.shell.launch import Launch
+from aias_app.gui.shell.pages import PAGES
+from aias_app.gui.shell.status import Meter
 
 
 def actions_in(menu):
@@ -131,7 +132,7 @@ def test_a_missing_library_is_named():
 
 def test_the_window_is_built_before_the_heavy_libraries_load():
     script = (
-        "import sys, aias_app.gui.launch, aias_app.cli.main\n"
+        "import sys, aias_app.gui.shell.launch, aias_app.cli.main\n"
         "print(*{'scipy', 'pydicom', 'PIL', 'joblib', 'jinja2'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == ""

@@ -9,10 +9,10 @@ from PySide6.QtGui import QAction, QTextDocumentFragment
 from PySide6.QtWidgets import QAbstractButton, QLabel, QTextEdit, QWidget
 
 from aias_app.curves.synthetic.femur import femurs
-from aias_app.gui import home
-from aias_app.study import edits
-from aias_app.study.outline import Outline
-from aias_app.study.state import Study, Template
+from aias_app.gui.shell import home
+from aias_app.study.editing import edits
+from aias_app.study.state.outline import Outline
+from aias_app.study.state.study import Study, Template
 
 NAME = "<b>a&b<i> [x]"
 

@@ -3,9 +3,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from aias_app.study import automatic, edits
-from aias_app.study.outline import Outline
-from aias_app.study.state import Study
+from aias_app.study.editing import automatic, edits
+from aias_app.study.state.outline import Outline
+from aias_app.study.state.study import Study
 
 BONE = np.array([(0, 0), (100, 0), (100, 100), (0, 100)])
 FILMS = edits.add_films(Study(), [Path("/x/hip.png")])

@@ -6,7 +6,7 @@ import pytest
 from aias_app import InputError, Settings, Variable, build, contrast, read_curves
 from aias_app.curves.synthetic.femur import femurs
 from aias_app.study import cohort
-from aias_app.study.state import Study
+from aias_app.study.state.study import Study
 
 NAMES = [f"c{number}" for number in range(18)]
 

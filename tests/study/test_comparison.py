@@ -8,7 +8,7 @@ import pytest
 from aias_app import Curve, InputError, Settings, build, compare, read_curves
 from aias_app.curves.polyline import points_at, project, resample
 from aias_app.curves.synthetic.kinds import KINDS
-from aias_app.formats.tables import write_marks
+from aias_app.formats.tabular.tables import write_marks
 from aias_app.model.placement import landmark_misses
 from aias_app.model.result import Result
 from aias_app.model.shape_model import ShapeModel

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from aias_app.errors import InputError
-from aias_app.study import edits, relink
-from aias_app.study.change import Change
-from aias_app.study.film import Calibration
-from aias_app.study.outline import Outline
-from aias_app.study.state import Study
+from aias_app.study.editing import edits, relink
+from aias_app.study.editing.change import Change
+from aias_app.study.state.film import Calibration
+from aias_app.study.state.outline import Outline
+from aias_app.study.state.study import Study
 
 POINTS = [(0, 0), (10, 0), (10, 10), (0, 10)]
 

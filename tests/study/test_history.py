@@ -1,5 +1,5 @@
-from aias_app.study.change import Change
-from aias_app.study.history import History
+from aias_app.study.editing.change import Change
+from aias_app.study.editing.history import History
 
 
 def renamed(old, new):

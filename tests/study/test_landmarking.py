@@ -1,10 +1,10 @@
 import pytest
 
 from aias_app.errors import InputError
-from aias_app.study import edits
-from aias_app.study.landmarking import revise_template
-from aias_app.study.outline import Outline
-from aias_app.study.state import Study, Template
+from aias_app.study.editing import edits
+from aias_app.study.editing.landmarking import revise_template
+from aias_app.study.state.outline import Outline
+from aias_app.study.state.study import Study, Template
 
 OUTLINE = Outline("hip", [(0, 0), (1, 0), (1, 1)], landmarks={"a": (0, 0), "b": (1, 1)})
 STUDY = edits.add_outlines(Study(), [OUTLINE])

@@ -8,12 +8,12 @@ import pytest
 
 from aias_app.correspondence.settings import Settings
 from aias_app.errors import InputError
-from aias_app.study import edits
-from aias_app.study.film import Calibration, Film
-from aias_app.study.outline import Outline
+from aias_app.study.editing import edits
 from aias_app.study.project.file import ConflictError, ProjectFile, read_project, write_project
-from aias_app.study.run import Run
-from aias_app.study.state import Study, Template
+from aias_app.study.state.film import Calibration, Film
+from aias_app.study.state.outline import Outline
+from aias_app.study.state.run import Run
+from aias_app.study.state.study import Study, Template
 
 VERSION_1 = Path(__file__).parent / "fixtures" / "version_1.aias"
 POINTS = [(0, 0), (10, 1), (12.5, 9), (1 / 3, 14)]

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 from aias_app.curves import polyline
-from aias_app.study import reshape
-from aias_app.study.outline import WHOLE, Outline
+from aias_app.study.editing import reshape
+from aias_app.study.state.outline import WHOLE, Outline
 
 
 def rim(degrees, radius=100.0):

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from aias_app.curves.curve import Curve
-from aias_app.study.run import fingerprint
+from aias_app.study.state.run import fingerprint
 
 ONE = Curve("h\udce4", [(0, 0), (9, 0), (9, 9)], landmarks={"tip": (9, 0)})  # a Latin-1 file name
 OTHER = replace(ONE, name="other")

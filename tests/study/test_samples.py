@@ -7,7 +7,7 @@ import pytest
 from aias_app.about import SAMPLE_DATA
 from aias_app.errors import InputError
 from aias_app.femur.measure import measure
-from aias_app.formats.images import read_image
+from aias_app.formats.pictures.images import read_image
 from aias_app.study.samples import SAMPLES, open_sample
 
 

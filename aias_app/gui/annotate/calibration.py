@@ -15,8 +15,8 @@ from aias_app.gui.annotate.calibration_dialogs import (
 from aias_app.gui.annotate.editor import Editor
 from aias_app.gui.annotate.gauges import BallTool, RulerTool
 from aias_app.gui.annotate.ink import Ink
-from aias_app.gui.widgets import action, label
-from aias_app.study.calibrating import describe
+from aias_app.gui.controls.widgets import action, label
+from aias_app.study.editing.calibrating import describe
 
 if TYPE_CHECKING:
     from aias_app.gui.annotate.page import AnnotatePage

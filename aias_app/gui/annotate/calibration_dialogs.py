@@ -10,9 +10,9 @@ from PySide6.QtWidgets import (
 )
 
 from aias_app.gui.annotate.editor import Editor
-from aias_app.gui.widgets import answers, button, label
-from aias_app.study import calibrating
-from aias_app.study.film import Calibration, header_calibration
+from aias_app.gui.controls.widgets import answers, button, label
+from aias_app.study.editing import calibrating
+from aias_app.study.state.film import Calibration, header_calibration
 from aias_app.words import counted, listed
 
 _USUAL = {"ruler": 100.0, "marker ball": 25.0, "magnification": 1.18}

@@ -21,13 +21,13 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QAbstractItemView, QWidget
 
 from aias_app.curves.curve import Array
-from aias_app.gui import theme
 from aias_app.gui.annotate.drawing import draw_absence, draw_marks, draw_outlines
 from aias_app.gui.annotate.editor import Editor
 from aias_app.gui.annotate.ink import Ink
 from aias_app.gui.annotate.tool import Drag, Pointer, Tool
 from aias_app.gui.annotate.viewport import Viewport
-from aias_app.study.change import Change
+from aias_app.gui.controls import theme
+from aias_app.study.editing.change import Change
 
 Button = Qt.MouseButton
 ZOOM_STEP = 1.25

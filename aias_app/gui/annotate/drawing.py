@@ -8,7 +8,7 @@ from aias_app.curves import polyline
 from aias_app.curves.curve import Array
 from aias_app.gui.annotate.editor import Editor
 from aias_app.gui.annotate.ink import Ink
-from aias_app.study.outline import WHOLE, Outline
+from aias_app.study.state.outline import WHOLE, Outline
 
 _DIAMOND = np.array([(0, -6), (6, 0), (0, 6), (-6, 0)])
 _BAR = np.array([-2.5 - 9j, 2.5 - 9j, 2.5 + 9j, -2.5 + 9j])

@@ -13,8 +13,8 @@ from aias_app.gui.annotate.editor import Editor
 from aias_app.gui.annotate.ink import Ink
 from aias_app.gui.annotate.tool import Drag, Pointer, Tool
 from aias_app.gui.annotate.viewport import Viewport
-from aias_app.study import reshape
-from aias_app.study.outline import Outline
+from aias_app.study.editing import reshape
+from aias_app.study.state.outline import Outline
 
 if TYPE_CHECKING:
     from aias_app.gui.annotate.page import AnnotatePage

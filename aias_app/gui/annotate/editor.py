@@ -8,11 +8,11 @@ from aias_app.curves.curve import Curve, Point
 from aias_app.gui.annotate.loader import Loader
 from aias_app.gui.annotate.picture import Picture
 from aias_app.gui.annotate.tool import Drag
-from aias_app.gui.document import Document
+from aias_app.gui.core.document import Document
 from aias_app.imaging.image import Image
-from aias_app.study import edits
-from aias_app.study.film import Calibration, Film
-from aias_app.study.outline import Outline
+from aias_app.study.editing import edits
+from aias_app.study.state.film import Calibration, Film
+from aias_app.study.state.outline import Outline
 
 
 class Editor(QObject):

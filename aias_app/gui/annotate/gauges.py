@@ -8,7 +8,7 @@ from aias_app.curves.curve import Point
 from aias_app.gui.annotate.editor import Editor
 from aias_app.gui.annotate.ink import Ink
 from aias_app.gui.annotate.tool import Drag, Pointer, Tool
-from aias_app.study.calibrating import span
+from aias_app.study.editing.calibrating import span
 
 _COLOUR = "#ff7ad9"
 _CIRCLE = np.exp(2j * np.pi * np.arange(96) / 96)

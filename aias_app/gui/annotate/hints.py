@@ -6,7 +6,7 @@ import re
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QSizePolicy
 
-from aias_app.gui import theme
+from aias_app.gui.controls import theme
 
 # Brackets within quotation marks are part of a user's name for something.
 _KEY = re.compile(r" ?\[([\w+ -]{1,12})\] ?(?![^“]*”)")

@@ -15,16 +15,16 @@ from PySide6.QtWidgets import (
 
 from aias_app.curves.curve import Point
 from aias_app.curves.templates import PROXIMAL_FEMUR
-from aias_app.gui import theme
 from aias_app.gui.annotate.drawing import is_drawable, landmark_colour
 from aias_app.gui.annotate.editing import landmark_drag
 from aias_app.gui.annotate.editor import Editor
 from aias_app.gui.annotate.ink import Ink
 from aias_app.gui.annotate.template import TemplateDialog
 from aias_app.gui.annotate.tool import NEAR, Drag, Pointer, Tool
-from aias_app.gui.widgets import action, button, label, tooltip
-from aias_app.study import landmarking
-from aias_app.study.ids import unused
+from aias_app.gui.controls import theme
+from aias_app.gui.controls.widgets import action, button, label, tooltip
+from aias_app.study.editing import landmarking
+from aias_app.study.state.ids import unused
 
 if TYPE_CHECKING:
     from aias_app.gui.annotate.page import AnnotatePage

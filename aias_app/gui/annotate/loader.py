@@ -6,9 +6,9 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from aias_app.formats.images import read_image
+from aias_app.formats.pictures.images import read_image
 from aias_app.gui.annotate.picture import Picture
-from aias_app.gui.jobs import Job, Jobs
+from aias_app.gui.core.jobs import Job, Jobs
 
 KEPT = 5
 

@@ -7,17 +7,17 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea, QToolBar, QVBoxLayout, QWidget
 
-from aias_app.gui import theme
 from aias_app.gui.annotate import calibration, editing, landmarks, shaping, tracing, viewing
 from aias_app.gui.annotate.canvas import Canvas
 from aias_app.gui.annotate.editor import Editor
 from aias_app.gui.annotate.hints import Hints
 from aias_app.gui.annotate.tool import Tool
 from aias_app.gui.autotrace import panel as autotrace
-from aias_app.gui.document import Document
+from aias_app.gui.controls import theme
+from aias_app.gui.controls.widgets import action, label
+from aias_app.gui.core.document import Document
+from aias_app.gui.core.page import Page
 from aias_app.gui.measurements import panel as measurements
-from aias_app.gui.page import Page
-from aias_app.gui.widgets import action, label
 
 # Each module's `install(page)` adds its tools, actions and panels, in this order.
 _PARTS = (editing, tracing, landmarks, shaping, calibration, viewing, autotrace, measurements)

@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QGridLayout, QMenu, QWidget
 
 from aias_app.gui.annotate import editing
 from aias_app.gui.annotate.tool import Pointer
-from aias_app.gui.curve_actions import CurveActions
-from aias_app.gui.widgets import action, button, label
-from aias_app.study import reshape
-from aias_app.study.outline import WHOLE, Outline
+from aias_app.gui.controls.widgets import action, button, label
+from aias_app.gui.listing.curve_actions import CurveActions
+from aias_app.study.editing import reshape
+from aias_app.study.state.outline import WHOLE, Outline
 
 if TYPE_CHECKING:
     from aias_app.gui.annotate.page import AnnotatePage

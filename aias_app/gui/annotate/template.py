@@ -13,12 +13,12 @@ from PySide6.QtWidgets import (
 )
 
 from aias_app.errors import InputError
-from aias_app.gui.document import Document
-from aias_app.gui.widgets import answers, button, label
-from aias_app.study.ids import unused
-from aias_app.study.landmarking import revise_template
+from aias_app.gui.controls.widgets import answers, button, label
+from aias_app.gui.core.document import Document
+from aias_app.study.editing.landmarking import revise_template
 from aias_app.study.samples import FEMUR_TEMPLATE
-from aias_app.study.state import Template
+from aias_app.study.state.ids import unused
+from aias_app.study.state.study import Template
 
 _OLD_NAME = Qt.ItemDataRole.UserRole
 _HELP = (

@@ -10,7 +10,7 @@ from PySide6.QtGui import QAction
 from aias_app.gui.annotate.canvas import ZOOM_STEP
 from aias_app.gui.annotate.picture import Picture
 from aias_app.gui.annotate.tool import Drag, Pointer, Tool
-from aias_app.gui.widgets import action
+from aias_app.gui.controls.widgets import action
 
 if TYPE_CHECKING:
     from aias_app.gui.annotate.page import AnnotatePage

@@ -11,9 +11,9 @@ from aias_app.gui.annotate.editor import Editor
 from aias_app.gui.annotate.ink import Ink
 from aias_app.gui.annotate.tool import NEAR, Drag, Pointer, Tool
 from aias_app.gui.autotrace.tutor import Tutor
-from aias_app.gui.jobs import Job
-from aias_app.study import automatic
-from aias_app.study.outline import Outline
+from aias_app.gui.core.jobs import Job
+from aias_app.study.editing import automatic
+from aias_app.study.state.outline import Outline
 
 if TYPE_CHECKING:
     from aias_app.imaging.asm.searcher import Searcher

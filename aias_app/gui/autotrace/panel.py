@@ -10,10 +10,10 @@ from aias_app.gui.autotrace.drop import DropTool
 from aias_app.gui.autotrace.refit import Refitter
 from aias_app.gui.autotrace.tracer import Tracer
 from aias_app.gui.autotrace.tutor import Tutor
-from aias_app.gui.widgets import action, button, label
-from aias_app.study import automatic
-from aias_app.study.change import Change
-from aias_app.study.outline import Outline
+from aias_app.gui.controls.widgets import action, button, label
+from aias_app.study.editing import automatic
+from aias_app.study.editing.change import Change
+from aias_app.study.state.outline import Outline
 from aias_app.words import counted
 
 if TYPE_CHECKING:

@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
-from aias_app.formats.images import Header, readable_header
+from aias_app.formats.pictures.images import Header, readable_header
 from aias_app.gui.annotate.editor import Editor
 from aias_app.gui.autotrace.tutor import Tutor
-from aias_app.gui.document import Level
-from aias_app.gui.jobs import Job
+from aias_app.gui.core.document import Level
+from aias_app.gui.core.jobs import Job
 from aias_app.gui.listing.rows import ALL, REVIEW
-from aias_app.study import automatic, edits
-from aias_app.study.film import Film
-from aias_app.study.outline import Outline
+from aias_app.study.editing import automatic, edits
+from aias_app.study.state.film import Film
+from aias_app.study.state.outline import Outline
 from aias_app.words import counted, listed
 
 if TYPE_CHECKING:

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
-from aias_app.gui.document import Document
-from aias_app.gui.jobs import Job
-from aias_app.study.automatic import FEWEST_TRACED, teachers
+from aias_app.gui.core.document import Document
+from aias_app.gui.core.jobs import Job
+from aias_app.study.editing.automatic import FEWEST_TRACED, teachers
 
 if TYPE_CHECKING:
     from aias_app.imaging.asm.searcher import Searcher

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QCheckBox, QFrame, QHBoxLayout, QVBoxLayout
 
 from aias_app.correspondence.methods import METHODS
 from aias_app.correspondence.settings import Settings
-from aias_app.gui.settings_form import SettingsForm
-from aias_app.gui.widgets import tooltip
+from aias_app.gui.controls.settings_form import SettingsForm
+from aias_app.gui.controls.widgets import tooltip
 from aias_app.study.comparison.runs import Plan, plan, possible
 
 

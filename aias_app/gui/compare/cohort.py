@@ -10,21 +10,22 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QSlider, QSpinBox, QWidget
 
 from aias_app.errors import InputError
-from aias_app.formats.covariates import read_covariates
-from aias_app.formats.sheet import TABLE_KINDS
+from aias_app.formats.tabular.covariates import read_covariates
+from aias_app.formats.tabular.sheet import TABLE_KINDS
 from aias_app.gui.compare.lab import Lab
 from aias_app.gui.compare.view import View, chooser, fill
-from aias_app.gui.dialogs import choose_file
-from aias_app.gui.document import Document
-from aias_app.gui.jobs import Job
+from aias_app.gui.controls.dialogs import choose_file
+from aias_app.gui.controls.widgets import button, label
+from aias_app.gui.core.document import Document
+from aias_app.gui.core.jobs import Job
 from aias_app.gui.plots.panel import Drawing, Panel
-from aias_app.gui.widgets import button, label
 from aias_app.model.result import Result
 from aias_app.report import cohort_charts as charts
 from aias_app.report.chart import Chart
-from aias_app.study import cohort, edits
-from aias_app.study.importing import covariate_columns
-from aias_app.study.state import Study
+from aias_app.study import cohort
+from aias_app.study.editing import edits
+from aias_app.study.editing.importing import covariate_columns
+from aias_app.study.state.study import Study
 from aias_app.words import counted, listed
 
 _NO_MODEL = "Run a method here, or build a model in the Model step."

@@ -11,15 +11,15 @@ from PySide6.QtWidgets import QWidget
 
 from aias_app.errors import InputError
 from aias_app.gui.compare.lab import Lab
-from aias_app.gui.dialogs import CSV_OR_EXCEL, choose_target
-from aias_app.gui.document import Document
-from aias_app.gui.exporting import export
-from aias_app.gui.jobs import Job
-from aias_app.gui.widgets import action
+from aias_app.gui.controls.dialogs import CSV_OR_EXCEL, choose_target
+from aias_app.gui.controls.widgets import action
+from aias_app.gui.core.document import Document
+from aias_app.gui.core.exporting import export
+from aias_app.gui.core.jobs import Job
 from aias_app.report.document import write_comparison, write_report
 from aias_app.study.cohort import Variable
 from aias_app.study.comparison.ranking import Comparison
-from aias_app.study.state import Study
+from aias_app.study.state.study import Study
 
 
 class Exports(QObject):

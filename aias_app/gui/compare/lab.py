@@ -9,17 +9,17 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from aias_app.gui.document import Document
-from aias_app.gui.jobs import Job
-from aias_app.study import edits
-from aias_app.study.change import Change
+from aias_app.gui.core.document import Document
+from aias_app.gui.core.jobs import Job
 from aias_app.study.comparison import runs
 from aias_app.study.comparison.assessment import STRICT, Assessment, assess, with_strict
 from aias_app.study.comparison.ranking import Comparison
 from aias_app.study.comparison.runs import Moment, Plan
-from aias_app.study.ids import unused
-from aias_app.study.run import Run, fingerprint
-from aias_app.study.state import Study
+from aias_app.study.editing import edits
+from aias_app.study.editing.change import Change
+from aias_app.study.state.ids import unused
+from aias_app.study.state.run import Run, fingerprint
+from aias_app.study.state.study import Study
 
 
 class Lab(QObject):

@@ -21,10 +21,10 @@ from aias_app.gui.compare.paper import Paper
 from aias_app.gui.compare.run_list import RunList
 from aias_app.gui.compare.view import View
 from aias_app.gui.compare.views import Marks, Modes, Quality, Ranking
-from aias_app.gui.dialogs import choose_file
-from aias_app.gui.document import Document
-from aias_app.gui.page import Page
-from aias_app.gui.widgets import action, button, label, tool
+from aias_app.gui.controls.dialogs import choose_file
+from aias_app.gui.controls.widgets import action, button, label, tool
+from aias_app.gui.core.document import Document
+from aias_app.gui.core.page import Page
 from aias_app.words import counted
 
 _VIEWS: dict[str, type[View]] = {

@@ -11,13 +11,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from aias_app.gui import theme
 from aias_app.gui.compare.lab import Lab
-from aias_app.gui.document import Document
-from aias_app.gui.widgets import action, button, label, tool, tooltip
-from aias_app.study import edits
+from aias_app.gui.controls import theme
+from aias_app.gui.controls.widgets import action, button, label, tool, tooltip
+from aias_app.gui.core.document import Document
 from aias_app.study.comparison.runs import IMPORTED, departures
-from aias_app.study.run import Run
+from aias_app.study.editing import edits
+from aias_app.study.state.run import Run
 from aias_app.words import counted
 
 _NAME = Qt.ItemDataRole.UserRole

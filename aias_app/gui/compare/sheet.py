@@ -6,12 +6,12 @@ from dataclasses import asdict
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QSizePolicy, QTextBrowser
 
-from aias_app.formats.tables import write_table
-from aias_app.gui import theme
-from aias_app.gui.dialogs import CSV_OR_EXCEL, choose_target
-from aias_app.gui.document import Document
-from aias_app.gui.exporting import export
-from aias_app.gui.widgets import action
+from aias_app.formats.tabular.tables import write_table
+from aias_app.gui.controls import theme
+from aias_app.gui.controls.dialogs import CSV_OR_EXCEL, choose_target
+from aias_app.gui.controls.widgets import action
+from aias_app.gui.core.document import Document
+from aias_app.gui.core.exporting import export
 from aias_app.report.tables import Table, templates
 
 

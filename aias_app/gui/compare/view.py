@@ -8,9 +8,9 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QGridLayout, QWidget
 
 from aias_app.gui.compare.lab import Lab
-from aias_app.gui.document import Document
+from aias_app.gui.controls.widgets import combo_box
+from aias_app.gui.core.document import Document
 from aias_app.gui.plots.panel import Drawing, Panel
-from aias_app.gui.widgets import combo_box
 
 
 class View(QWidget):

@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt
 from aias_app.gui.compare.lab import Lab
 from aias_app.gui.compare.sheet import Sheet
 from aias_app.gui.compare.view import View, chooser, fill
-from aias_app.gui.document import Document
+from aias_app.gui.core.document import Document
 from aias_app.gui.plots.panel import Drawing, Panel
 from aias_app.report import comparison_charts as charts
 from aias_app.report import comparison_shapes as shapes

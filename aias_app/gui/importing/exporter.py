@@ -5,10 +5,10 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from aias_app.gui.document import Document
-from aias_app.gui.exporting import export
-from aias_app.gui.format_dialog import FormatDialog
-from aias_app.gui.widgets import action
+from aias_app.gui.controls.format_dialog import FormatDialog
+from aias_app.gui.controls.widgets import action
+from aias_app.gui.core.document import Document
+from aias_app.gui.core.exporting import export
 from aias_app.study.annotations import existing_export, export_annotations
 from aias_app.words import counted
 

@@ -9,20 +9,20 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from aias_app.formats.reading import FILE_KINDS, read_curves
-from aias_app.formats.records import Reading, ReadOptions
-from aias_app.formats.sheet import TABLE_KINDS
-from aias_app.gui.dialogs import choose_file, choose_files
-from aias_app.gui.document import Document
+from aias_app.formats.records import Contents, ReadOptions
+from aias_app.formats.tabular.sheet import TABLE_KINDS
+from aias_app.gui.controls.dialogs import choose_file, choose_files
+from aias_app.gui.controls.widgets import action
+from aias_app.gui.core.document import Document
 from aias_app.gui.importing.exporter import Exporter
 from aias_app.gui.importing.preview import Preview, Read
-from aias_app.gui.widgets import action
-from aias_app.study import edits
-from aias_app.study.importing import add_reading, landmarks_for
-from aias_app.study.state import Study
+from aias_app.study.editing import edits
+from aias_app.study.editing.importing import add_contents, landmarks_for
+from aias_app.study.state.study import Study
 from aias_app.words import counted, listed
 
 if TYPE_CHECKING:
-    from aias_app.gui.window import Window
+    from aias_app.gui.shell.window import Window
 
 
 def install(window: "Window") -> None:
@@ -81,38 +81,38 @@ class Importer(QObject):
         self._document.say(f"Placed {placed} on {counted(len(table), 'curve')}.")
         self._note(notes)
 
-    def _was_read(self, paths: list[Path], read: Read, preview: bool, reading: Reading) -> None:
-        is_unclear = any(each.required or each.guessed for each in reading.questions)
-        faults = reading.skipped + reading.ignored
-        if reading.curves and (preview or is_unclear or reading.skipped):
-            self._show(paths, read, reading)
-        elif reading.curves or reading.other_images or set(paths) & set(reading.landmark_tables):
-            self._add(paths, reading)
-            self._note([str(each) for each in reading.skipped])
-        elif len(faults) > 1 or reading.questions:
-            self._show(paths, read, reading)
+    def _was_read(self, paths: list[Path], read: Read, preview: bool, contents: Contents) -> None:
+        is_unclear = any(each.required or each.guessed for each in contents.questions)
+        faults = contents.skipped + contents.ignored
+        if contents.curves and (preview or is_unclear or contents.skipped):
+            self._show(paths, read, contents)
+        elif contents.curves or contents.other_images or set(paths) & set(contents.landmark_tables):
+            self._add(paths, contents)
+            self._note([str(each) for each in contents.skipped])
+        elif len(faults) > 1 or contents.questions:
+            self._show(paths, read, contents)
         else:
             empty = f"{listed([path.name for path in paths])}: holds no curves or images."
             self._document.complain(str(faults[0]) if faults else empty)
 
-    def _show(self, paths: list[Path], read: Read, reading: Reading) -> None:
-        dialog = Preview(self._document.jobs, paths, read, reading, self._window)
+    def _show(self, paths: list[Path], read: Read, contents: Contents) -> None:
+        dialog = Preview(self._document.jobs, paths, read, contents, self._window)
         dialog.confirmed.connect(self._add)
         self._document.was_reset.connect(dialog.reject)
         dialog.open()
 
-    def _add(self, paths: list[Path], reading: Reading) -> None:
+    def _add(self, paths: list[Path], contents: Contents) -> None:
         before = self._document.study
         self._document.jobs.start(
-            lambda _: add_reading(before, reading),
+            lambda _: add_contents(before, contents),
             "Importing",
-            on_done=partial(self._commit, paths, reading, before),
+            on_done=partial(self._commit, paths, contents, before),
         )
 
-    def _commit(self, paths: list[Path], reading: Reading, before: Study, after: Study) -> None:
+    def _commit(self, paths: list[Path], contents: Contents, before: Study, after: Study) -> None:
         document = self._document
         if document.study is not before:  # it was edited in the meantime
-            self._add(paths, reading)
+            self._add(paths, contents)
             return
         document.edit("Import", lambda _: after)
         curves = [name for name in after.outlines if name not in before.outlines]
@@ -121,9 +121,9 @@ class Importer(QObject):
             document.select(curves[0])
         elif films:
             document.select_film(films[0])
-        document.say(_summary(len(curves), len(films), len(reading.curves) - len(curves)))
-        self._note(reading.notes)
-        for table in reading.landmark_tables:
+        document.say(_summary(len(curves), len(films), len(contents.curves) - len(curves)))
+        self._note(contents.notes)
+        for table in contents.landmark_tables:
             if table in paths:
                 self.import_landmarks(table)
             elif curves:

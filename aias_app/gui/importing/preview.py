@@ -7,31 +7,31 @@ from pathlib import Path
 from PySide6.QtCore import QModelIndex, QStringListModel, Qt, Signal
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QListView, QPlainTextEdit, QVBoxLayout, QWidget
 
-from aias_app.formats.images import read_image
-from aias_app.formats.records import Reading, ReadOptions, grouped
+from aias_app.formats.pictures.images import read_image
+from aias_app.formats.records import Contents, ReadOptions, grouped
+from aias_app.gui.controls.widgets import answers, button, label
+from aias_app.gui.core.jobs import Job, Jobs
 from aias_app.gui.importing.questions import Questions
 from aias_app.gui.importing.sketch import Sketch
-from aias_app.gui.jobs import Job, Jobs
-from aias_app.gui.widgets import answers, button, label
 from aias_app.progress import Progress
 from aias_app.words import counted
 
-Read = Callable[[ReadOptions, Progress], Reading]
+Read = Callable[[ReadOptions, Progress], Contents]
 _MOST_LINES = 500
 _LEGEND = "A green dot is a first point, and a diamond a landmark."
 
 
 class Preview(QDialog):
-    confirmed = Signal(list, Reading)  # the paths, and what they gave
+    confirmed = Signal(list, Contents)  # the paths, and what they gave
 
     def __init__(
-        self, jobs: Jobs, paths: list[Path], read: Read, reading: Reading, parent: QWidget
+        self, jobs: Jobs, paths: list[Path], read: Read, contents: Contents, parent: QWidget
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Import preview")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._jobs, self._paths, self._read = jobs, paths, read
-        self._options, self.reading = ReadOptions(), reading
+        self._options, self.contents = ReadOptions(), contents
         self._rereading: Job | None = None
         self._loading: Job | None = None
         self._folder = paths[0].parent
@@ -49,7 +49,7 @@ class Preview(QDialog):
         self.names.selectionModel().currentChanged.connect(self._draw)
         self.questions.answered.connect(self._reread)
         self.finished.connect(self._stop)
-        self._present(reading)
+        self._present(contents)
         self.questions.focus_first()
 
     def _lay_out(self) -> None:
@@ -85,23 +85,25 @@ class Preview(QDialog):
         self.summary.setText("No curves")
         self.error.setText(message)
 
-    def _present(self, reading: Reading) -> None:
-        self.reading, curves = reading, reading.curves
-        images = len(set(reading.images.values())) + len(reading.other_images)
+    def _present(self, contents: Contents) -> None:
+        self.contents, curves = contents, contents.curves
+        images = len(set(contents.images.values())) + len(contents.other_images)
         found = counted(len(curves), "curve") + f" and {counted(images, 'image')}" * bool(images)
-        self.summary.setText(found + f"; {len(reading.skipped):,} skipped" * bool(reading.skipped))
+        self.summary.setText(
+            found + f"; {len(contents.skipped):,} skipped" * bool(contents.skipped)
+        )
         self.error.clear()
         self.confirm.setText(f"Import {found}" if curves or images else "Import")
         self.confirm.setEnabled(bool(curves or images))
-        self.questions.ask(reading)
-        lines = [f"Skipped {each.within(self._folder)}" for each in reading.skipped]
-        lines = reading.notes + lines + grouped(reading.ignored, self._folder)
+        self.questions.ask(contents)
+        lines = [f"Skipped {each.within(self._folder)}" for each in contents.skipped]
+        lines = contents.notes + lines + grouped(contents.ignored, self._folder)
         more = [f"and {len(lines) - _MOST_LINES:,} more"] * (len(lines) > _MOST_LINES)
         self.report.setPlainText("\n".join(lines[:_MOST_LINES] + more))
         self.report.setVisible(bool(lines))
         self.report.setFixedHeight(self.fontMetrics().lineSpacing() * min(len(lines) + 1, 6) + 12)
         # One curve over its image shows a wrong unit or origin better than all of them do.
-        first = int(bool(reading.images) or len(curves) == 1)
+        first = int(bool(contents.images) or len(curves) == 1)
         row = self.names.currentIndex().row()
         self._rows.setStringList(["All curves", *(curve.name for curve in curves)])
         self.names.setCurrentIndex(self._rows.index(row if 0 <= row <= len(curves) else first))
@@ -110,16 +112,16 @@ class Preview(QDialog):
         if self._loading:
             self._loading.cancel()
         if index.row() < 1:
-            shown = self.sketch.show_all(self.reading.curves)
-            is_sample = shown < len(self.reading.curves)
+            shown = self.sketch.show_all(self.contents.curves)
+            is_sample = shown < len(self.contents.curves)
             self.caption.setText(f"An even sample of {shown} is drawn. " * is_sample + _LEGEND)
             return
-        curve = self.reading.curves[index.row() - 1]
-        image = self.reading.images.get(curve.name)
+        curve = self.contents.curves[index.row() - 1]
+        image = self.contents.images.get(curve.name)
         self.sketch.show_one(curve, numbered=self.questions.asks_for_points)
         facts = ["Closed" if curve.closed else "Open", counted(len(curve.points), "point")]
         facts += [counted(len(curve.landmarks), "landmark")] * bool(curve.landmarks)
-        facts += [f"from {self.reading.sources[curve.name].name}"]
+        facts += [f"from {self.contents.sources[curve.name].name}"]
         facts += [f"on {image.name}"] if image else []
         self.caption.setText(f"{', '.join(facts)}. {_LEGEND}")
         if image:
@@ -134,5 +136,5 @@ class Preview(QDialog):
             job.cancel()
 
     def _confirm(self) -> None:
-        self.confirmed.emit(self._paths, self.reading)
+        self.confirmed.emit(self._paths, self.contents)
         self.accept()

@@ -6,8 +6,8 @@ from itertools import pairwise
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QLineEdit, QVBoxLayout, QWidget
 
-from aias_app.formats.records import Reading
-from aias_app.gui.widgets import label, tooltip
+from aias_app.formats.records import Contents
+from aias_app.gui.controls.widgets import label, tooltip
 
 _ENDS = {None: "As the files have it", False: "Open", True: "Closed"}
 _MOST_CHOICES = 200
@@ -33,11 +33,11 @@ class Questions(QWidget):
     def asks_for_points(self) -> bool:
         return not self._fields["points"].isHidden()
 
-    def ask(self, reading: Reading) -> None:
+    def ask(self, contents: Contents) -> None:
         """A question stays once asked, so that an answer that gave nothing can be taken back."""
-        for question in reading.questions:
+        for question in contents.questions:
             self._choice(question.option, question.text, dict(question.choices), question.answer)
-        if any(path.suffix.lower() == ".pts" for path in reading.sources.values()):
+        if any(path.suffix.lower() == ".pts" for path in contents.sources.values()):
             self._fields["points"].show()
 
     def focus_first(self) -> None:

@@ -9,7 +9,7 @@ from PySide6.QtCore import QRectF
 
 from aias_app.curves import polyline
 from aias_app.curves.curve import Curve
-from aias_app.gui import theme
+from aias_app.gui.controls import theme
 from aias_app.imaging.image import Image
 
 _MOST_CURVES = 200

@@ -4,14 +4,14 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLineEdit, QSizePolicy, QToolButton, QVBoxLayout
 
-from aias_app.gui import theme
-from aias_app.gui.curve_actions import CurveActions
-from aias_app.gui.document import Document
+from aias_app.gui.controls import theme
+from aias_app.gui.controls.widgets import label, menu_of, tooltip
+from aias_app.gui.core.document import Document
 from aias_app.gui.listing import rows
+from aias_app.gui.listing.curve_actions import CurveActions
 from aias_app.gui.listing.table import STATUS_ICONS
-from aias_app.gui.widgets import label, menu_of, tooltip
-from aias_app.study import edits
-from aias_app.study.outline import Outline
+from aias_app.study.editing import edits
+from aias_app.study.state.outline import Outline
 
 
 class Details(QFrame):

@@ -12,13 +12,13 @@ from PySide6.QtWidgets import (
 )
 
 from aias_app.formats.files import natural_order
-from aias_app.gui.curve_actions import CurveActions
-from aias_app.gui.document import Document
+from aias_app.gui.controls.widgets import combo_box, label, menu_of, tool
+from aias_app.gui.core.document import Document
 from aias_app.gui.listing import rows
+from aias_app.gui.listing.curve_actions import CurveActions
 from aias_app.gui.listing.details import Details
 from aias_app.gui.listing.table import RowModel, RowTable
-from aias_app.gui.widgets import combo_box, label, menu_of, tool
-from aias_app.study.change import Change
+from aias_app.study.editing.change import Change
 from aias_app.words import counted
 
 SIDES: dict[str, rows.Subset | None] = {

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from aias_app.formats.files import natural_order
-from aias_app.gui.document import Document
-from aias_app.study.film import Film
-from aias_app.study.outline import Outline
-from aias_app.study.state import Study
+from aias_app.gui.core.document import Document
+from aias_app.study.state.film import Film
+from aias_app.study.state.outline import Outline
+from aias_app.study.state.study import Study
 
 Row = tuple[str, bool]  # an ID, and whether it is that of a film with no outline
 Item = Outline | Film

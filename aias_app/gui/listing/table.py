@@ -23,10 +23,10 @@ from PySide6.QtWidgets import (
     QTableView,
 )
 
-from aias_app.gui import theme
-from aias_app.gui.document import Document
+from aias_app.gui.controls import theme
+from aias_app.gui.controls.widgets import tooltip
+from aias_app.gui.core.document import Document
 from aias_app.gui.listing import rows
-from aias_app.gui.widgets import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 ICON = 16

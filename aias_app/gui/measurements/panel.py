@@ -8,13 +8,13 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 from aias_app.curves.curve import Curve
 from aias_app.femur.measure import Measurements, measure
 from aias_app.gui.annotate.ink import Ink
-from aias_app.gui.dialogs import CSV_OR_EXCEL, choose_target
-from aias_app.gui.exporting import export
-from aias_app.gui.jobs import Job
+from aias_app.gui.controls.dialogs import CSV_OR_EXCEL, choose_target
+from aias_app.gui.controls.widgets import action, button
+from aias_app.gui.core.exporting import export
+from aias_app.gui.core.jobs import Job
 from aias_app.gui.measurements.captions import CAPTIONS
 from aias_app.gui.measurements.correcting import CorrectTool
 from aias_app.gui.measurements.readout import Readout
-from aias_app.gui.widgets import action, button
 
 if TYPE_CHECKING:
     from aias_app.gui.annotate.page import AnnotatePage

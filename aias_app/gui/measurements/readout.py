@@ -4,8 +4,8 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QVBoxLayout, QWidget
 
 from aias_app.femur.measure import LENGTHS, Measurements
+from aias_app.gui.controls.widgets import label, tooltip
 from aias_app.gui.measurements.captions import CAPTIONS
-from aias_app.gui.widgets import label, tooltip
 
 
 class Readout(QWidget):

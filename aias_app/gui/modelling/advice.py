@@ -8,13 +8,13 @@ from itertools import islice
 from PySide6.QtCore import QObject
 
 from aias_app.correspondence.screening import FEWEST_CURVES
-from aias_app.gui import theme
-from aias_app.gui.document import Document
+from aias_app.gui.controls import theme
+from aias_app.gui.controls.widgets import action
+from aias_app.gui.core.document import Document
 from aias_app.gui.modelling.builder import Builder
-from aias_app.gui.widgets import action
 from aias_app.model.findings import Finding, Kind
-from aias_app.study import edits
-from aias_app.study.state import Study
+from aias_app.study.editing import edits
+from aias_app.study.state.study import Study
 from aias_app.words import counted
 
 _FLAGS: dict[Kind, str] = {

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QSizePolicy, QToolButton, QWidget
 
-from aias_app.gui import theme
+from aias_app.gui.controls import theme
+from aias_app.gui.controls.widgets import action, button, label, menu_of, tool, tooltip
 from aias_app.gui.modelling.builder import Builder
 from aias_app.gui.modelling.choices import Choices
-from aias_app.gui.widgets import action, button, label, menu_of, tool, tooltip
 from aias_app.words import counted
 
 _PROGRESS_STEPS = 200

@@ -8,13 +8,13 @@ from PySide6.QtGui import QActionGroup, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QToolButton, QVBoxLayout, QWidget
 
 from aias_app.curves.curve import Array
-from aias_app.gui import theme
-from aias_app.gui.document import Document
+from aias_app.gui.controls import theme
+from aias_app.gui.controls.widgets import action, tool
+from aias_app.gui.core.document import Document
 from aias_app.gui.modelling.sliders import Sliders
 from aias_app.gui.modelling.still import Still
 from aias_app.gui.modelling.views import MOST_CELLS, Views
 from aias_app.gui.plots.panel import Drawing, Panel
-from aias_app.gui.widgets import action, tool
 from aias_app.model.shape_model import LIMIT
 from aias_app.report import model_charts as charts
 

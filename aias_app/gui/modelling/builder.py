@@ -9,8 +9,8 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from aias_app.errors import InputError
 from aias_app.formats.model_file import load_model
-from aias_app.gui.document import Document
-from aias_app.gui.jobs import Job
+from aias_app.gui.core.document import Document
+from aias_app.gui.core.jobs import Job
 from aias_app.gui.modelling.still import Still
 from aias_app.gui.modelling.work import (
     Borrowed,
@@ -21,9 +21,9 @@ from aias_app.gui.modelling.work import (
     without_the_rest,
 )
 from aias_app.model.frozen import FrozenModel
-from aias_app.study import edits
-from aias_app.study.automatic import untraced
-from aias_app.study.state import ModelFile
+from aias_app.study.editing import edits
+from aias_app.study.editing.automatic import untraced
+from aias_app.study.state.study import ModelFile
 
 SMALL_SET = 300  # curves, up to which the model is built unasked
 _QUICK_SECONDS = 3.0  # a method that took longer waits for Run

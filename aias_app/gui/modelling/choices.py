@@ -6,11 +6,11 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QComboBox, QFrame, QVBoxLayout
 
 from aias_app.correspondence.methods import METHODS
-from aias_app.gui.document import Document
-from aias_app.gui.settings_form import SettingsForm
-from aias_app.gui.widgets import combo_box, tooltip
-from aias_app.study import edits
-from aias_app.study.state import Study
+from aias_app.gui.controls.settings_form import SettingsForm
+from aias_app.gui.controls.widgets import combo_box, tooltip
+from aias_app.gui.core.document import Document
+from aias_app.study.editing import edits
+from aias_app.study.state.study import Study
 
 FIXED, FREE, CLOSED = range(3)
 _KINDS = {

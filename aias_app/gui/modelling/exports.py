@@ -12,21 +12,28 @@ from PySide6.QtGui import QAction
 from aias_app.curves.alignment import as_complex, centre, size
 from aias_app.errors import InputError
 from aias_app.formats.model_file import save_model
-from aias_app.formats.tables import write_points
+from aias_app.formats.tabular.tables import write_points
 from aias_app.formats.writing import WRITERS, write_curves
-from aias_app.gui.dialogs import CSV, CSV_OR_EXCEL, MODEL_KINDS, MODEL_SUFFIX, ask, choose_target
-from aias_app.gui.document import Document
-from aias_app.gui.exporting import export
-from aias_app.gui.format_dialog import FormatDialog
-from aias_app.gui.jobs import Job
+from aias_app.gui.controls.dialogs import (
+    CSV,
+    CSV_OR_EXCEL,
+    MODEL_KINDS,
+    MODEL_SUFFIX,
+    ask,
+    choose_target,
+)
+from aias_app.gui.controls.format_dialog import FormatDialog
+from aias_app.gui.controls.widgets import action
+from aias_app.gui.core.document import Document
+from aias_app.gui.core.exporting import export
+from aias_app.gui.core.jobs import Job
 from aias_app.gui.modelling.advice import GRAVE, lack_of_curves
 from aias_app.gui.modelling.board import Board
 from aias_app.gui.modelling.builder import Builder
 from aias_app.gui.modelling.work import Outcome
-from aias_app.gui.widgets import action
 from aias_app.model.shape_model import LIMIT
 from aias_app.study import exports
-from aias_app.study.automatic import FEWEST_TRACED, teachers
+from aias_app.study.editing.automatic import FEWEST_TRACED, teachers
 from aias_app.words import counted
 
 Write = Callable[[Outcome, Path, Job], str | None]  # it may return a warning

@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
+from aias_app.gui.controls.widgets import label, tooltip
 from aias_app.gui.modelling.still import Still
-from aias_app.gui.widgets import label, tooltip
 from aias_app.model.placement import WIDEST_GAP, WIDEST_MEAN_GAP, Coverage
 from aias_app.words import counted
 

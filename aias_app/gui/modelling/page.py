@@ -8,7 +8,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QVBoxLayout
 
-from aias_app.gui.document import Document
+from aias_app.gui.controls.widgets import action, label, tool
+from aias_app.gui.core.document import Document
+from aias_app.gui.core.page import Page
 from aias_app.gui.modelling.advice import Advice, lack_of_curves
 from aias_app.gui.modelling.bar import Bar
 from aias_app.gui.modelling.board import Board
@@ -18,9 +20,7 @@ from aias_app.gui.modelling.exports import Exports
 from aias_app.gui.modelling.figures import Figures
 from aias_app.gui.modelling.still import Still
 from aias_app.gui.modelling.timeline import Timeline
-from aias_app.gui.page import Page
-from aias_app.gui.widgets import action, label, tool
-from aias_app.study import edits
+from aias_app.study.editing import edits
 
 _ERROR = "model error"
 

@@ -5,8 +5,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea, QSlider, QVBoxLayout, QWidget
 
 from aias_app.curves.curve import Array
+from aias_app.gui.controls.widgets import label
 from aias_app.gui.plots.view import small_font
-from aias_app.gui.widgets import label
 from aias_app.model.shape_model import LIMIT
 from aias_app.report.model_charts import share
 

@@ -4,12 +4,12 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QHBoxLayout, QSlider, QWidget
 
-from aias_app.gui import theme
-from aias_app.gui.document import Document
-from aias_app.gui.jobs import Job
+from aias_app.gui.controls import theme
+from aias_app.gui.controls.widgets import action, label, tool
+from aias_app.gui.core.document import Document
+from aias_app.gui.core.jobs import Job
 from aias_app.gui.modelling.still import Still
 from aias_app.gui.modelling.work import Outcome
-from aias_app.gui.widgets import action, label, tool
 
 _REPLAY_MS, _STEP_MS = 4000, (80, 450)
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from aias_app.curves.curve import Array
-from aias_app.gui.document import Document
+from aias_app.gui.core.document import Document
 from aias_app.gui.modelling.still import Still
 from aias_app.gui.plots.panel import Drawing, Panel
 from aias_app.report import model_charts as charts

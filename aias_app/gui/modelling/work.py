@@ -14,7 +14,7 @@ from aias_app.model.frozen import FrozenModel
 from aias_app.model.result import Result
 from aias_app.progress import Progress
 from aias_app.study.build import finish
-from aias_app.study.state import Study
+from aias_app.study.state.study import Study
 from aias_app.threads import one_blas_thread
 
 _STILL_SECONDS = 0.12  # at least, between live pictures

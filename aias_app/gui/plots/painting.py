@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPixmap, QPolygonF
 
 from aias_app.curves.curve import Array
-from aias_app.gui import theme
+from aias_app.gui.controls import theme
 from aias_app.report.chart import Band, Bars, Chart, Colour, Dots, Labels, Layer, Lines, xy
 from aias_app.report.palette import dot_colours
 

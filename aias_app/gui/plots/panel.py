@@ -6,12 +6,12 @@ from collections.abc import Callable, Mapping, Sequence
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QTabBar, QVBoxLayout, QWidget
 
-from aias_app.gui import theme
-from aias_app.gui.dialogs import choose_target
-from aias_app.gui.document import Document
-from aias_app.gui.exporting import export
+from aias_app.gui.controls import theme
+from aias_app.gui.controls.dialogs import choose_target
+from aias_app.gui.controls.widgets import action, label, tool, tooltip
+from aias_app.gui.core.document import Document
+from aias_app.gui.core.exporting import export
 from aias_app.gui.plots.view import ChartView, small_font
-from aias_app.gui.widgets import action, label, tool, tooltip
 from aias_app.report.chart import Chart
 from aias_app.report.export import KINDS, save_chart
 

@@ -7,13 +7,13 @@ from PySide6.QtGui import QFont, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy, QToolTip, QVBoxLayout, QWidget
 
 from aias_app.curves.curve import Array
-from aias_app.gui import theme
-from aias_app.gui.document import Document
+from aias_app.gui.controls import theme
+from aias_app.gui.controls.widgets import tooltip
+from aias_app.gui.core.document import Document
 from aias_app.gui.plots.legend import legend
 from aias_app.gui.plots.painting import corners
 from aias_app.gui.plots.picture import Picture
 from aias_app.gui.plots.ruler import Ruler
-from aias_app.gui.widgets import tooltip
 from aias_app.report.chart import Chart
 
 _MARGIN = 0.04  # of the range, at either end

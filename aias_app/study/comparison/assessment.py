@@ -13,7 +13,7 @@ from aias_app.model.shape_model import SQUARED, ShapeModel
 from aias_app.progress import Progress, unreported
 from aias_app.study.comparison import checks
 from aias_app.study.comparison.runs import IMPORTED, result_of
-from aias_app.study.run import Run
+from aias_app.study.state.run import Run
 from aias_app.threads import one_blas_thread
 
 STRICT = "strict_leave_one_out"

@@ -17,8 +17,8 @@ from aias_app.progress import Progress, unreported
 from aias_app.study.comparison import runs
 from aias_app.study.comparison.assessment import MEASURES, Assessment, assess, with_strict
 from aias_app.study.comparison.ranking import Comparison
-from aias_app.study.ids import unused
-from aias_app.study.run import Run
+from aias_app.study.state.ids import unused
+from aias_app.study.state.run import Run
 
 # A method's name, settings, a function from curves to their marks, a file of marks, or a kept run.
 Entry = str | Settings | Callable[[list[Curve]], Any] | Path | Run

@@ -9,7 +9,7 @@ from aias_app.correspondence.methods import METHODS
 from aias_app.curves.curve import Curve
 from aias_app.study.comparison.assessment import MEASURES, Assessment
 from aias_app.study.comparison.runs import IMPORTED, Plan, in_order
-from aias_app.study.run import Run
+from aias_app.study.state.run import Run
 
 
 def colours(runs: Iterable[Run | Plan]) -> dict[str, int]:

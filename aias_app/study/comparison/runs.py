@@ -17,14 +17,14 @@ from aias_app.correspondence.settings import Settings
 from aias_app.curves.curve import Curve
 from aias_app.errors import InputError
 from aias_app.formats import files
-from aias_app.formats.landmarks import match_ids
 from aias_app.formats.reading import read_curves
 from aias_app.formats.records import ReadOptions
+from aias_app.formats.tabular.landmarks import match_ids
 from aias_app.model.locating import locate
 from aias_app.model.result import Result
 from aias_app.progress import Progress, unreported
 from aias_app.study.build import as_run, finish, from_run
-from aias_app.study.run import Run
+from aias_app.study.state.run import Run
 from aias_app.words import listed
 
 Moment = tuple[float, float, float]  # seconds, description length, and the share that is done
@@ -151,12 +151,12 @@ def run_of_file(
     progress: Progress = unreported,
 ) -> Run:
     """From marks in any format that holds curves, such as a table of curve, mark, x, y."""
-    reading = read_curves([path], ReadOptions(closed=False), progress)
-    if problems := [*reading.skipped, *(reading.ignored if not reading.curves else ())]:
+    contents = read_curves([path], ReadOptions(closed=False), progress)
+    if problems := [*contents.skipped, *(contents.ignored if not contents.curves else ())]:
         raise InputError(str(problems[0]))
     name = path.absolute().parent.name if path.stem.casefold() == "marks" else path.stem
     with files.naming(path):
-        marks = {each.name: each.points for each in reading.curves}
+        marks = {each.name: each.points for each in contents.curves}
         return run_of_marks(name or path.stem, curves, marks, settings, progress=progress)
 
 

@@ -11,10 +11,10 @@ from typing import Any
 from aias_app.errors import InputError
 from aias_app.formats.files import absolute
 from aias_app.progress import Progress, unreported
-from aias_app.study.change import TABLES, VALUES, Change
-from aias_app.study.ids import in_order
+from aias_app.study.editing.change import TABLES, VALUES, Change
 from aias_app.study.project.rows import decode, encode
-from aias_app.study.state import Study
+from aias_app.study.state.ids import in_order
+from aias_app.study.state.study import Study
 
 SUFFIX = ".aias"
 VERSION = 1

@@ -13,10 +13,10 @@ import numpy as np
 
 from aias_app.correspondence.settings import Settings
 from aias_app.formats.files import absolute, path_from
-from aias_app.study.film import Calibration, Film
-from aias_app.study.outline import Outline
-from aias_app.study.run import Run
-from aias_app.study.state import ModelFile, Template
+from aias_app.study.state.film import Calibration, Film
+from aias_app.study.state.outline import Outline
+from aias_app.study.state.run import Run
+from aias_app.study.state.study import ModelFile, Template
 
 _FIELDS = {
     kind: [each.name for each in fields(kind)]

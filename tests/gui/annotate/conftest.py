@@ -6,8 +6,8 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog
 
-from aias_app.study import edits
-from aias_app.study.outline import Outline
+from aias_app.study.editing import edits
+from aias_app.study.state.outline import Outline
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 

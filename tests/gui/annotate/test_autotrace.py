@@ -12,10 +12,11 @@ from aias_app.curves.synthetic.kinds import KINDS
 from aias_app.formats.model_file import save_model
 from aias_app.gui.autotrace.panel import AutotracePanel
 from aias_app.imaging.synthetic.photo import photo
-from aias_app.study import automatic, edits, tracing
+from aias_app.study import tracing
 from aias_app.study.build import build
-from aias_app.study.outline import Outline
-from aias_app.study.state import Study
+from aias_app.study.editing import automatic, edits
+from aias_app.study.state.outline import Outline
+from aias_app.study.state.study import Study
 
 PHOTOS = {f"p{k}": photo(curve, k) for k, curve in enumerate(KINDS["femurs"](9, 3))}
 TRACED = list(PHOTOS)[:6]

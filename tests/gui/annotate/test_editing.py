@@ -7,8 +7,8 @@ from PySide6.QtTest import QTest
 
 from aias_app.curves.curve import Curve
 from aias_app.gui.annotate.editing import Reshaping
-from aias_app.study import edits
-from aias_app.study.outline import WHOLE, Outline
+from aias_app.study.editing import edits
+from aias_app.study.state.outline import WHOLE, Outline
 
 
 @pytest.mark.parametrize("with_image", [True, False])

@@ -3,7 +3,7 @@ import random
 import pytest
 from PySide6.QtCore import Qt
 
-from aias_app.study.history import History
+from aias_app.study.editing.history import History
 
 KEYS = [*"ETTDDMVOSZFHNPC", "Return", "Esc", "Backspace", "Del", "Space", "Ctrl+Z", "Ctrl+Y"]
 

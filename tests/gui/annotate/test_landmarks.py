@@ -3,9 +3,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from aias_app.gui.annotate.landmarks import LandmarkPanel
-from aias_app.study import edits
+from aias_app.study.editing import edits
 from aias_app.study.samples import FEMUR_TEMPLATE
-from aias_app.study.state import Template
+from aias_app.study.state.study import Template
 
 LEFT = Qt.MouseButton.LeftButton
 

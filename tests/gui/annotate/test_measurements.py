@@ -11,9 +11,9 @@ from aias_app.curves.polyline import points_at, project
 from aias_app.curves.spline import handles_for
 from aias_app.curves.synthetic.femur import femurs_with_geometry
 from aias_app.gui.measurements.panel import MeasurementsPanel
-from aias_app.study import edits
-from aias_app.study.film import Calibration
-from aias_app.study.outline import Outline
+from aias_app.study.editing import edits
+from aias_app.study.state.film import Calibration
+from aias_app.study.state.outline import Outline
 
 FEMUR, TRUTH = femurs_with_geometry(1, 4, noise=0)[0]
 PIXEL = 0.5

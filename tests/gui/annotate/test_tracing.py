@@ -1,9 +1,9 @@
 import pytest
 from numpy.testing import assert_allclose
 
-from aias_app.gui import home
-from aias_app.study import edits
-from aias_app.study.state import Study
+from aias_app.gui.shell import home
+from aias_app.study.editing import edits
+from aias_app.study.state.study import Study
 
 
 def test_a_trace_follows_the_edge_and_is_one_undo_step(bench):

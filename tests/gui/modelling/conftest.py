@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QFileDialog, QPushButton
 from aias_app.correspondence.search import search
 from aias_app.curves.synthetic.femur import femurs
 from aias_app.gui.modelling import work
-from aias_app.study import edits
-from aias_app.study.outline import Outline
-from aias_app.study.state import Study
+from aias_app.study.editing import edits
+from aias_app.study.state.outline import Outline
+from aias_app.study.state.study import Study
 
 
 class Desk:

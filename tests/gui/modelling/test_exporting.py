@@ -11,11 +11,11 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 from aias_app.formats.model_file import load_model
 from aias_app.formats.reading import read_curves
 from aias_app.formats.records import ReadOptions
-from aias_app.gui import project
-from aias_app.gui.format_dialog import FormatDialog
-from aias_app.gui.status import Meter
-from aias_app.study import edits
+from aias_app.gui.controls.format_dialog import FormatDialog
+from aias_app.gui.shell import project
+from aias_app.gui.shell.status import Meter
 from aias_app.study.build import build
+from aias_app.study.editing import edits
 
 
 @pytest.fixture

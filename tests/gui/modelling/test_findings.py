@@ -6,7 +6,7 @@ import pytest
 from aias_app.curves.synthetic.leaf import leaves
 from aias_app.formats.model_file import load_model
 from aias_app.gui.modelling import builder
-from aias_app.study import edits
+from aias_app.study.editing import edits
 from aias_app.study.project.file import read_project, write_project
 from aias_app.study.tracing import load_searcher
 

@@ -9,8 +9,8 @@ from PySide6.QtTest import QTest
 from aias_app.correspondence.methods import METHODS
 from aias_app.curves.synthetic.leaf import leaves
 from aias_app.gui.modelling import builder, exports, views, work
-from aias_app.study import edits
 from aias_app.study.build import build, finish
+from aias_app.study.editing import edits
 
 
 def nudge(desk):

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication, QDialog
 
 from aias_app.curves.polyline import points_at, project
 from aias_app.formats.model_file import load_model
-from aias_app.formats.tables import write_points
+from aias_app.formats.tabular.tables import write_points
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 

@@ -1,0 +1,33 @@
+"""A specimen as the analysis sees it: a curve for each structure, and its free points."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from aias_app.curves.curve import Array, Curve, Identity, Point
+from aias_app.curves.protocol import SOLE
+
+
+@dataclass(frozen=True, eq=False)
+class Configuration:
+    """In its own coordinates. Each curve has its name, mirroring, spacing, unit and identity."""
+
+    name: str
+    curves: Mapping[str, Curve] = field(default_factory=dict)  # by structure
+    points: Mapping[str, Point] = field(default_factory=dict)
+    mirrored: bool = False
+    spacing: Point = (1.0, 1.0)
+    unit: str = "px"
+    identity: Identity = field(default_factory=Identity)
+
+    @classmethod
+    def of(cls, curve: Curve, structure: str = SOLE) -> "Configuration":
+        """A specimen of one curve."""
+        shared = curve.mirrored, curve.spacing, curve.unit, curve.identity
+        return cls(curve.name, {structure: curve}, {}, *shared)
+
+    @property
+    def axes(self) -> Array:
+        """The factors on x and y that take own coordinates to those of the analysis."""
+        return np.array([-self.spacing[0] if self.mirrored else self.spacing[0], self.spacing[1]])

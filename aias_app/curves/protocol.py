@@ -1,0 +1,38 @@
+"""What is traced on each specimen of a study."""
+
+from dataclasses import dataclass
+
+# The name of a specimen's only structure, where nobody has named it.
+SOLE = "outline"
+
+
+@dataclass(frozen=True)
+class Structure:
+    name: str = SOLE
+    closed: bool | None = None  # None leaves it to each tracing
+    landmarks: tuple[str, ...] = ()  # in their order along the curve
+    guide: str = ""  # what to trace, in a sentence
+
+
+@dataclass(frozen=True)
+class FreePoint:
+    """A landmark that lies on no structure."""
+
+    name: str
+    guide: str = ""
+
+
+@dataclass(frozen=True)
+class Protocol:
+    name: str = ""
+    structures: tuple[Structure, ...] = (Structure(),)
+    points: tuple[FreePoint, ...] = ()
+    paired: bool = False  # each film shows a left specimen and a right one
+
+    @property
+    def parts(self) -> tuple[str, ...]:
+        """The names of the structures, then of the free points."""
+        return (*(each.name for each in self.structures), *(each.name for each in self.points))
+
+    def structure(self, name: str) -> Structure | None:
+        return next((each for each in self.structures if each.name == name), None)

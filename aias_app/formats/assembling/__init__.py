@@ -1,0 +1,1 @@
+"""From what the readers yield to named curves on their images."""

@@ -1,0 +1,111 @@
+"""Finding the image that a curve was traced on."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import cache
+from os.path import normpath
+from pathlib import Path, PureWindowsPath
+
+from aias_app.errors import InputError
+from aias_app.formats import cells, files
+from aias_app.formats.pictures.images import IMAGE_SUFFIXES, image_ids, image_name, is_image
+from aias_app.formats.records import RawCurve
+
+_ROLE = re.compile(
+    r"(?i)[-_. ](mask|seg|segmentation|labels?|contour|outline|curve|roi(set)?|left|right)$"
+)
+_IMAGE_FOLDERS = ("images", "Images", "image", "img", "imgs")
+_Parts = tuple[str, ...]
+
+
+class ImageFinder:
+    """Looks at the path in the curve's file, then by name: among the images `given`, beside the
+    file, in an `images` folder next to it or to its folder, and among those already `known`."""
+
+    def __init__(self, given: Iterable[Path], known: Iterable[Path], masks: Iterable[Path]) -> None:
+        self._masks = set(masks)
+        given = [image for image in dict.fromkeys(given) if image not in self._masks]
+        # Namesakes also go by their IDs, under which their contours are written.
+        pairs = zip(image_ids(given), given, strict=True)
+        by_id = {cells.folded(name): _Namesakes([image]) for name, image in pairs}
+        self._given, self._known = by_id | self._by_name(given), self._by_name(known)
+        self._within, self._places = cache(self._list), cache(self._places_for)
+
+    def find(self, trace: RawCurve) -> Path | None:
+        folder = trace.file.parent
+        written = PureWindowsPath(trace.image) if trace.image else None
+        # A path on another computer's share is not followed: that would go out on the network.
+        if written and not written.drive.startswith("\\\\"):
+            with suppress(OSError, ValueError):
+                stated = Path(normpath(folder / written.as_posix()))
+                if stated.is_file() and is_image(stated):
+                    return stated
+        if not (places := self._places(folder)):
+            return None
+        own = trace.name or trace.file.stem
+        names = [image_name(Path(written.name))] if written else []
+        names += [own.replace("/", "_"), image_name(Path(own)), _ROLE.sub("", own)]
+        for images in places:
+            for name in names:
+                if namesakes := images.get(cells.folded(name)):
+                    return namesakes.nearest(folder)
+        return None
+
+    def _places_for(self, folder: Path) -> list[dict[str, "_Namesakes"]]:
+        above = files.absolute(folder).parent
+        near = [folder, *(base / name for base in (folder, above) for name in _IMAGE_FOLDERS)]
+        return list(filter(None, [self._given, *map(self._within, near), self._known]))
+
+    def _list(self, folder: Path) -> dict[str, "_Namesakes"]:
+        with suppress(InputError):
+            found = files.files_in(folder, deep=False)
+            likely = (path for path in found if path.suffix.lower() in (*IMAGE_SUFFIXES, ""))
+            return self._by_name(filter(is_image, likely))
+        return {}
+
+    def _by_name(self, images: Iterable[Path]) -> dict[str, "_Namesakes"]:
+        index: dict[str, list[Path]] = {}
+        for image in dict.fromkeys(images):
+            if image not in self._masks:
+                index.setdefault(cells.folded(image_name(image)), []).append(image)
+        return {name: _Namesakes(namesakes) for name, namesakes in index.items()}
+
+
+class _Namesakes:
+    """Images of one name. There are thousands where each patient's folder has an IM0001."""
+
+    def __init__(self, images: list[Path]) -> None:
+        self._images = images
+        self._by_start: dict[_Parts, list[Path]] = {}
+        self._by_end: dict[_Parts, dict[_Parts, list[Path]]] = {}
+
+    def nearest(self, folder: Path) -> Path | None:
+        """The one whose folder's path begins, and then ends, most like this; None in a tie."""
+        if len(self._images) == 1:
+            return self._images[0]
+        own = _parts(folder)
+        self._by_start = self._by_start or _index(self._images, 1)
+        start = _longest(own, self._by_start)
+        if start not in self._by_end:
+            self._by_end[start] = _index(self._by_start[start], -1)
+        best, *others = self._by_end[start][_longest(own[::-1], self._by_end[start])][:2]
+        return None if others and not best.parent.samefile(others[0].parent) else best
+
+
+def _parts(folder: Path) -> _Parts:
+    return files.absolute(folder).parts
+
+
+def _index(images: Iterable[Path], direction: int) -> dict[_Parts, list[Path]]:
+    """The images under every beginning, or every ending, of their folders' paths."""
+    index: dict[_Parts, list[Path]] = {}
+    for image in images:
+        parts = _parts(image.parent)[::direction]
+        for length in range(len(parts) + 1):
+            index.setdefault(parts[:length], []).append(image)
+    return index
+
+
+def _longest(parts: _Parts, index: dict[_Parts, list[Path]]) -> _Parts:
+    return next(parts[:k] for k in range(len(parts), -1, -1) if parts[:k] in index)

@@ -1,0 +1,1 @@
+"""Tables of curves, landmarks and covariates, as text or as workbooks."""

@@ -1,0 +1,83 @@
+"""A table of groups or covariates, one row a curve."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from aias_app.errors import InputError
+from aias_app.formats import cells, files, limits
+from aias_app.formats.tabular.sheet import (
+    ID_COLUMNS,
+    TOP_ROWS,
+    Row,
+    Sheet,
+    find_column,
+    read_sheets,
+)
+
+
+@dataclass(frozen=True)
+class Covariates:
+    columns: list[str]
+    rows: dict[str, dict[str, str]]  # by ID, then by column; a missing value is empty
+
+    def numbers(self, column: str) -> dict[str, float] | None:
+        """The column's values by ID, less the missing ones; None unless all are numbers."""
+        texts = {key: row[column] for key, row in self.rows.items() if row[column]}
+        mark = cells.decimal_mark(texts.values())
+        values = {key: cells.number(text, mark) for key, text in texts.items()}
+        return values if values and all(map(math.isfinite, values.values())) else None
+
+
+def read_covariates(path: Path) -> Covariates:
+    """The ID is in the column so named (curve, id, specimen and the like), or else the first."""
+    with files.naming(path):
+        headed = [(sheet, row) for sheet in read_sheets(Path(path)) if (row := _header(sheet))]
+        if not headed:
+            raise InputError("needs a header, a column of IDs and at least one other column")
+        sheet, header = max(headed, key=lambda pair: _names_an_id(pair[1]))
+        names = [cells.unguarded(name) for name in header.cells]
+        key = find_column(names, ID_COLUMNS)
+        if key is None:
+            key = next((k for k, name in enumerate(names) if name), 0) if len(names) < 3 else 0
+        places = [k for k, name in enumerate(names) if name and k != key]
+        columns = files.distinct(names[k] for k in places)
+        limits.check(sheet.text.count("\n") * len(names), limits.SHEET_CELLS, "cells")
+        rows: dict[str, dict[str, str]] = {}
+        for row in sheet.below(sheet.with_units(header)):
+            if row.cells == header.cells or (len(row.cells) == 1 and cells.is_remark(row.cells[0])):
+                continue
+            if len(row.cells) > len(names):
+                raise InputError(f"line {row.line} has more cells than the header")
+            found = [cells.unguarded(cell) for cell in row.cells] + [""] * len(names)
+            values = {c: _value(found[k]) for c, k in zip(columns, places, strict=True)}
+            if not found[key]:
+                raise InputError(f"line {row.line} has no ID")
+            if rows.setdefault(found[key], values) != values:
+                raise InputError(f"line {row.line} gives {found[key]} a second, different row")
+        if not rows or not columns:
+            raise InputError("has no values below its header")
+    return Covariates(columns, rows)
+
+
+def _value(text: str) -> str:
+    return "" if cells.is_missing(text) and text != "-" else text  # as in a column of + and -
+
+
+def _names_an_id(row: Row) -> bool:
+    return find_column(row.cells, ID_COLUMNS) is not None
+
+
+def _header(sheet: Sheet) -> Row | None:
+    """The first row as wide as the table; any above it are a title."""
+    rows = [row for row in islice(sheet.rows(), TOP_ROWS) if len(row.cells) > 1]
+    if not rows:
+        return None
+    if _names_an_id(rows[0]) and (aligned := sheet.aligned(rows[0])) != rows[0]:
+        return aligned
+    width = Counter(len(row.cells) for row in reversed(rows)).most_common(1)[0][0]
+    wide = [row for row in rows if len(row.cells) >= width]
+    named = (row for row in wide[:5] if _names_an_id(row))
+    return next((row for row in named if not any(map(cells.is_number, row.cells))), wide[0])

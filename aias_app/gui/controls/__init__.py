@@ -1,0 +1,1 @@
+"""The look, and small controls and dialogs that any page may use."""

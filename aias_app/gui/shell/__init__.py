@@ -1,0 +1,1 @@
+"""The main window around the steps: menus, saving, help and start-up."""

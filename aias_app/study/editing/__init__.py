@@ -1,0 +1,1 @@
+"""Edits, each a function from study to study, and their undo."""

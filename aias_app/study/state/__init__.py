@@ -1,0 +1,1 @@
+"""Everything that a project holds, as immutable values."""

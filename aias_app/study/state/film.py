@@ -1,0 +1,44 @@
+"""An image that a study refers to, and the size of its pixels."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from aias_app.curves.curve import Point
+from aias_app.formats.pictures.images import Header
+from aias_app.imaging.image import Image
+
+Status = Literal["to do", "traced", "checked", "excluded"]
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """The size of a pixel. The magnification is kept apart, so that it is applied only once."""
+
+    pixel: Point  # `unit`s per pixel in x and in y
+    source: str  # "header", "detector", "ruler", "marker ball", "magnification" or "file"
+    magnification: float = 1.0
+    unit: str = "mm"
+
+    @property
+    def spacing(self) -> Point:
+        """`unit`s per pixel in the patient."""
+        return self.pixel[0] / self.magnification, self.pixel[1] / self.magnification
+
+
+@dataclass(frozen=True)
+class Film:
+    id: str
+    path: Path
+    calibration: Calibration | None = None
+    aspect: float = 1.0  # a pixel's height over its width, which counts where uncalibrated
+    status: Status = "to do"
+    reason: str = ""  # why it is excluded
+    note: str = ""
+
+
+def header_calibration(image: Image | Header) -> Calibration | None:
+    """What the image's own header says of its pixels."""
+    if image.spacing is None:
+        return None
+    return Calibration(image.spacing, "detector" if image.at_detector else "header")
