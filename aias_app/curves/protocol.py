@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from aias_app.curves.construction import Construction
+
 # The name of a specimen's only structure, where nobody has named it.
 SOLE = "outline"
 
@@ -28,6 +30,7 @@ class Protocol:
     structures: tuple[Structure, ...] = (Structure(),)
     points: tuple[FreePoint, ...] = ()
     paired: bool = False  # each film shows a left specimen and a right one
+    measurements: tuple[Construction, ...] = ()  # each after those that it is made from
 
     @property
     def parts(self) -> tuple[str, ...]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from aias_app.curves import templates
+from aias_app.curves import protocols
 from aias_app.curves.alignment import Complex, as_complex
 from aias_app.curves.curve import Array
 from aias_app.curves.polyline import points_at, project
@@ -15,7 +15,7 @@ from aias_app.femur.neck import evened, narrowest, upper_comes_first
 from aias_app.femur.shaft import Shaft, find_shaft
 from aias_app.femur.walk import NotFound, Walk, steadied, steps, walk_over
 
-_JUNCTIONS = (templates.UPPER_JUNCTION, templates.LOWER_JUNCTION)
+_JUNCTIONS = (protocols.UPPER_JUNCTION, protocols.LOWER_JUNCTION)
 # Degrees from the neck's axis beyond which the outline is surely the head's, even with a cam.
 _CLEAR_OF_CAM, _CLEAR_OF_NECK = 100, 70
 _STANDS_OUT = 1.5  # times the stray from its circle that the head has without the bump
@@ -80,12 +80,12 @@ def _parts(walk: Walk, head: Circle) -> Femur:
         first, last = len(walk.points) - 1 - last, len(walk.points) - 1 - first
     points = even.points
     neck = (
-        walk.landmarks.get(templates.UPPER_NECK, complex(points[first])),
-        walk.landmarks.get(templates.LOWER_NECK, complex(points[last])),
+        walk.landmarks.get(protocols.UPPER_NECK, complex(points[first])),
+        walk.landmarks.get(protocols.LOWER_NECK, complex(points[last])),
     )
 
     head, arc, leaves = _head(walk, head, first, last)
-    leaves = walk.landmarks.get(templates.UPPER_JUNCTION, leaves)
+    leaves = walk.landmarks.get(protocols.UPPER_JUNCTION, leaves)
     shaft = find_shaft(walk, head, (first, last))
     return Femur(head, arc, neck, None if upper_first is None else leaves, shaft)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from aias_app.curves import templates
+from aias_app.curves import protocols
 from aias_app.curves.alignment import Complex, as_points
 from aias_app.curves.curve import Array, Curve, Point, defect
 from aias_app.femur.anatomy import Femur, find_femur
@@ -87,11 +87,11 @@ def measure(curve: Curve) -> Measurements:
 
 
 def _anchors(femur: Femur) -> dict[str, complex]:
-    anchors = {templates.SHAFT_START: complex(femur.shaft.medial[0])} if femur.shaft else {}
+    anchors = {protocols.SHAFT_START: complex(femur.shaft.medial[0])} if femur.shaft else {}
     if femur.junction is not None:
-        anchors[templates.UPPER_NECK], anchors[templates.LOWER_NECK] = femur.neck
-        anchors[templates.UPPER_JUNCTION] = femur.junction
-        anchors[templates.LOWER_JUNCTION] = complex(femur.arc[-1])
+        anchors[protocols.UPPER_NECK], anchors[protocols.LOWER_NECK] = femur.neck
+        anchors[protocols.UPPER_JUNCTION] = femur.junction
+        anchors[protocols.LOWER_JUNCTION] = complex(femur.arc[-1])
     return anchors
 
 

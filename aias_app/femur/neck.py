@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from aias_app.curves import templates
+from aias_app.curves import protocols
 from aias_app.curves.alignment import Complex
 from aias_app.femur.head import Circle
 from aias_app.femur.walk import NotFound, Walk, steps
@@ -13,8 +13,8 @@ _REACH = 2.1  # head radii from the head's centre; the shaft, which is narrower 
 _OVER_THE_HEAD = 3.5  # head radii of outline between the ends of a chord, at least
 # The weights that give the middle of the least-squares parabola through a stretch of a walk.
 _PARABOLA = np.linalg.pinv(np.vander(np.arange(-steps(0.3), steps(0.3) + 1), 3))[-1]
-_UPPER = (templates.UPPER_JUNCTION, templates.UPPER_NECK, templates.GREATER_TROCHANTER)
-_LOWER = (templates.LOWER_JUNCTION, templates.LOWER_NECK, templates.LESSER_TROCHANTER)
+_UPPER = (protocols.UPPER_JUNCTION, protocols.UPPER_NECK, protocols.GREATER_TROCHANTER)
+_LOWER = (protocols.LOWER_JUNCTION, protocols.LOWER_NECK, protocols.LESSER_TROCHANTER)
 
 
 def narrowest(walk: Walk, head: Circle) -> tuple[int, int]:
@@ -24,7 +24,7 @@ def narrowest(walk: Walk, head: Circle) -> tuple[int, int]:
     after = np.arange(
         walk.apex + steps(0.5), beyond[beyond > walk.apex].min(initial=len(walk.points))
     )
-    for name in (templates.UPPER_NECK, templates.LOWER_NECK):
+    for name in (protocols.UPPER_NECK, protocols.LOWER_NECK):
         if (index := walk.index(name)) is not None:
             if index < walk.apex:
                 before = np.array([index])

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from aias_app.curves import templates
+from aias_app.curves import protocols
 from aias_app.curves.alignment import Complex
 from aias_app.curves.curve import Array
 from aias_app.femur.head import Circle
@@ -47,8 +47,8 @@ def find_shaft(walk: Walk, head: Circle, neck: tuple[int, int]) -> Shaft | None:
         frame = head.radius * direction / abs(direction)
         lateral, medial = (_cortex((side - sides[1][0]) / frame) for side in sides)
         placed = {name: ((at - sides[1][0]) / frame).real for name, at in walk.landmarks.items()}
-        tip = placed.get(templates.LESSER_TROCHANTER) or _lesser_trochanter(lateral, medial)
-        top = placed.get(templates.SHAFT_START) or _past_flare(lateral, medial, tip)
+        tip = placed.get(protocols.LESSER_TROCHANTER) or _lesser_trochanter(lateral, medial)
+        top = placed.get(protocols.SHAFT_START) or _past_flare(lateral, medial, tip)
         length = min(lateral[-1].real - top, medial[-1].real - top, _LONGEST)
         # A first direction that is off can hide some of the shaft.
         levels = top + length - np.linspace(max(length, SHORTEST), 0, _LEVELS)

@@ -6,7 +6,7 @@ import pydicom
 import pytest
 
 from aias_app.cli.main import main
-from aias_app.curves import templates
+from aias_app.curves import protocols
 from aias_app.curves.synthetic.femur import femurs_with_geometry
 from aias_app.curves.synthetic.kinds import KINDS
 from aias_app.femur.measure import MEASURES
@@ -80,7 +80,7 @@ def test_the_pixel_size_comes_from_the_images_header(curves, table, tmp_path):
 def test_landmarks_correct_a_measure(curves, table, tmp_path):
     x, y = np.array(TRUTH.head_centre) / PIXEL - [0, TRUTH.head_diameter / 2 / PIXEL]
     marks = tmp_path / "marks.csv"
-    marks.write_text(f"curve,landmark,x,y\nhip,{templates.UPPER_JUNCTION},{x},{y}\n")
+    marks.write_text(f"curve,landmark,x,y\nhip,{protocols.UPPER_JUNCTION},{x},{y}\n")
     assert float(table(curves)["hip"]["alpha_angle"]) < 90
     assert float(table(curves, "--landmarks", marks)["hip"]["alpha_angle"]) > 110
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from aias_app.about import SAMPLE_DATA
-from aias_app.curves import templates
+from aias_app.curves import protocols
 from aias_app.curves.curve import defect
 from aias_app.curves.polyline import path, project
 from aias_app.curves.synthetic.femur import femurs_with_geometry
@@ -51,10 +51,10 @@ def test_an_index_does_not_give_a_landmark_away(kind):
 
 def test_femurs_have_the_geometry_they_state():
     for curve, truth in femurs_with_geometry(30, 0, noise=0):
-        assert list(curve.landmarks) == list(templates.PROXIMAL_FEMUR)
+        assert list(curve.landmarks) == list(protocols.FEMUR_LANDMARKS)
         at = {k: complex(*p) - complex(*truth.head_centre) for k, p in curve.landmarks.items()}
-        upper, lower = at[templates.UPPER_NECK], at[templates.LOWER_NECK]
-        junction = at[templates.UPPER_JUNCTION]
+        upper, lower = at[protocols.UPPER_NECK], at[protocols.LOWER_NECK]
+        junction = at[protocols.UPPER_JUNCTION]
         assert abs(upper - lower) == pytest.approx(truth.neck_width, rel=0.01)
         assert 2 * abs(junction) == pytest.approx(truth.head_diameter, rel=0.015)
         alpha = np.angle(junction / (upper + lower), deg=True)

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from aias_app.curves import templates
+from aias_app.curves import protocols
 from aias_app.curves.curve import Curve
 from aias_app.curves.polyline import points_at, project, resample, stretch
 from aias_app.curves.synthetic.femur import femurs_with_geometry
@@ -29,7 +29,7 @@ def errors(curve, truth):
 
 def with_shaft(radii, lateral=None):
     """`FEMUR`, cut this many head radii below the start of its shaft."""
-    start, _ = project(FEMUR.points, MARKED.landmarks[templates.SHAFT_START])
+    start, _ = project(FEMUR.points, MARKED.landmarks[protocols.SHAFT_START])
     length = np.linalg.norm(np.diff(FEMUR.points, axis=0), axis=1).sum()
     cut = 1 - start[0] - radii * TRUTH.head_diameter / 2 / length
     return replace(
@@ -208,23 +208,23 @@ def test_true_landmarks_give_the_true_values():
 
 
 def test_the_upper_junction_sets_the_alpha_angle():
-    junction = moved(templates.UPPER_JUNCTION, 0.02)
+    junction = moved(protocols.UPPER_JUNCTION, 0.02)
     found = measure(replace(FEMUR, landmarks={"Upper_Head-Neck_Junction": junction}))
     assert found.values["alpha_angle"] > TRUTH.alpha_angle + 15
     assert found.constructions["alpha_angle"][0][-1] == pytest.approx(junction)
 
 
 def test_neck_landmarks_set_the_chord():
-    upper, lower = moved(templates.UPPER_NECK, 0.015), moved(templates.LOWER_NECK, 0.02)
-    one = measure(replace(FEMUR, landmarks={templates.LOWER_NECK: lower}))
+    upper, lower = moved(protocols.UPPER_NECK, 0.015), moved(protocols.LOWER_NECK, 0.02)
+    one = measure(replace(FEMUR, landmarks={protocols.LOWER_NECK: lower}))
     assert one.constructions["neck_width"][0][1] == pytest.approx(lower)
-    landmarks = {templates.UPPER_NECK: upper, templates.LOWER_NECK: lower}
+    landmarks = {protocols.UPPER_NECK: upper, protocols.LOWER_NECK: lower}
     both = measure(replace(FEMUR, landmarks=landmarks)).values["neck_width"]
     assert both == pytest.approx(np.linalg.norm(np.subtract(upper, lower)))
     assert TRUTH.neck_width < one.values["neck_width"] < both
 
 
-@pytest.mark.parametrize("name", [templates.SHAFT_START, templates.LESSER_TROCHANTER])
+@pytest.mark.parametrize("name", [protocols.SHAFT_START, protocols.LESSER_TROCHANTER])
 def test_landmarks_set_where_the_shaft_starts(name):
     found = measure(replace(FEMUR, landmarks={name: moved(name, 0.09)}))
     assert "shaft" in found.notes["neck_shaft_angle"]
@@ -235,7 +235,7 @@ def test_both_junctions_vouch_for_an_outline_that_is_not_recognised():
         [stretch(FEMUR.points, 0.29, 0.79), [(75, 200), (160, 200), (160, 120)]]
     )
     assert not measure(Curve("", with_stray_end)).values
-    names = templates.UPPER_JUNCTION, templates.LOWER_JUNCTION
+    names = protocols.UPPER_JUNCTION, protocols.LOWER_JUNCTION
     curve = Curve("", with_stray_end, landmarks={name: MARKED.landmarks[name] for name in names})
     found = errors(curve, TRUTH)
     assert list(found) == ["head_diameter", "neck_width", "alpha_angle"]
@@ -254,7 +254,7 @@ def test_any_scribble_is_answered(points, closed):
 
 
 @given(
-    st.dictionaries(st.sampled_from(list(templates.PROXIMAL_FEMUR)), st.floats(0, 1)),
+    st.dictionaries(st.sampled_from(list(protocols.FEMUR_LANDMARKS)), st.floats(0, 1)),
     st.floats(0, 0.45),
     st.floats(0.55, 1),
     st.booleans(),

@@ -6,7 +6,7 @@ from math import cos, radians, sin
 import numpy as np
 from numpy.random import Generator
 
-from aias_app.curves import templates
+from aias_app.curves import protocols
 from aias_app.curves.curve import Curve, Point
 from aias_app.curves.synthetic.drawing import (
     STEPS,
@@ -88,14 +88,14 @@ def draw_femur(rng: Generator) -> tuple[Drawing, Geometry]:
     ]
     joints = np.cumsum([len(part) - 1 for part in parts]).tolist()
     landmarks = {
-        templates.VASTUS_RIDGE: 5 * STEPS,
-        templates.GREATER_TROCHANTER: 8 * STEPS,
-        templates.UPPER_NECK: joints[0],
-        templates.UPPER_JUNCTION: joints[1],
-        templates.LOWER_JUNCTION: joints[2],
-        templates.LOWER_NECK: joints[3],
-        templates.LESSER_TROCHANTER: joints[3] + 2 * STEPS,
-        templates.SHAFT_START: joints[3] + 4 * STEPS,
+        protocols.VASTUS_RIDGE: 5 * STEPS,
+        protocols.GREATER_TROCHANTER: 8 * STEPS,
+        protocols.UPPER_NECK: joints[0],
+        protocols.UPPER_JUNCTION: joints[1],
+        protocols.LOWER_JUNCTION: joints[2],
+        protocols.LOWER_NECK: joints[3],
+        protocols.LESSER_TROCHANTER: joints[3] + 2 * STEPS,
+        protocols.SHAFT_START: joints[3] + 4 * STEPS,
     }
     path = radius * np.concatenate([outer[:1], *(part[1:] for part in parts)])
     offset = -radius * shaft_top.real

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from aias_app.curves import templates
+from aias_app.curves import protocols
 
 
 @dataclass(frozen=True)
@@ -17,19 +17,19 @@ class Caption:
         return f"{self.definition}\nTo correct it, move or place: {' or '.join(self.landmarks)}."
 
 
-_OF_THE_SHAFT = templates.SHAFT_START, templates.LESSER_TROCHANTER
+_OF_THE_SHAFT = protocols.SHAFT_START, protocols.LESSER_TROCHANTER
 CAPTIONS = {
     "head_diameter": Caption(
         "Head diameter",
         "#3d9be0",
         "Of the circle that fits the head best, leaving out a cam bump.",
-        (templates.UPPER_JUNCTION, templates.LOWER_JUNCTION),
+        (protocols.UPPER_JUNCTION, protocols.LOWER_JUNCTION),
     ),
     "neck_width": Caption(
         "Neck width",
         "#1fbd8f",
         "The shortest distance across the neck.",
-        (templates.UPPER_NECK, templates.LOWER_NECK),
+        (protocols.UPPER_NECK, protocols.LOWER_NECK),
     ),
     "neck_shaft_angle": Caption(
         "Neck-shaft angle",
@@ -41,7 +41,7 @@ CAPTIONS = {
         "Alpha angle",
         "#f0782a",
         "Between the neck's axis and the point where the upper outline leaves the head's circle.",
-        (templates.UPPER_JUNCTION,),
+        (protocols.UPPER_JUNCTION,),
     ),
     "femoral_offset": Caption(
         "Femoral offset",

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from aias_app.curves import templates
+from aias_app.curves import protocols
 from aias_app.curves.synthetic.drawing import (
     STEPS,
     Drawing,
@@ -80,7 +80,7 @@ def _paint_femur(
     down = path[0] - path[STEPS] + path[-1] - path[-1 - STEPS]
     knee = 400 * down / abs(down)
     whole = np.concatenate([[path[0] + knee], path, [path[-1] + knee]])
-    lesser = femur.landmarks[templates.LESSER_TROCHANTER]
+    lesser = femur.landmarks[protocols.LESSER_TROCHANTER]
     part = plate.around(hip.place(whole), 2)
     at, depth = hip.local(part), part.depth(hip.place(whole))
     # The cortex runs on in front of the lesser trochanter, which is thin.

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog
 
-from aias_app.curves import templates
+from aias_app.curves import protocols
 from aias_app.curves.polyline import points_at, project
 from aias_app.curves.spline import handles_for
 from aias_app.curves.synthetic.femur import femurs_with_geometry
@@ -69,11 +69,11 @@ def test_a_key_hides_the_constructions_and_pointing_shows_one(bench, panel):
 
 def test_dragging_an_anchor_corrects_and_a_double_click_takes_it_back(bench, panel):
     before, points = shown(panel, "alpha_angle"), bench.outline.points
-    start = panel.found.anchors[templates.UPPER_JUNCTION]
+    start = panel.found.anchors[protocols.UPPER_JUNCTION]
     end = points_at(points, project(points, start)[0][0] + 0.025)
     QTest.mouseClick(panel.correct_button, Qt.MouseButton.LeftButton)
     bench.drag(start, end)
-    assert list(bench.outline.landmarks) == [templates.UPPER_JUNCTION]
+    assert list(bench.outline.landmarks) == [protocols.UPPER_JUNCTION]
     assert shown(panel, "alpha_angle") > before + 15
     bench.double_click(end)
     assert not bench.outline.landmarks
