@@ -36,7 +36,7 @@ def run(paths: list[Path], sample: str | None = None) -> int:
     # Left to Python, a job's thread could be the one to destroy Qt objects, and that crashes.
     _collector = GarbageCollector(interval=0.25)
     window = Window()
-    Faults(window).install()
+    Faults(window.document, window.project.saver, window).install()
     Launch(window, paths, sample)
     window.show_as_left()
     # Qt's loop would swallow Ctrl+C. To die at once is safe, as every edit is on disk.

@@ -93,7 +93,7 @@ def test_about_says_what_this_is_not(window):
 @pytest.mark.qt_no_exception_capture
 def test_a_fault_is_told_once_and_logged_without_users_data(qtbot, window, monkeypatch):
     monkeypatch.setattr(sys, "excepthook", sys.excepthook)
-    told, name = faults.Faults(window), "Doe_Jane_19510203"
+    told, name = faults.Faults(window.document, window.project.saver, window), "Doe_Jane_19510203"
     told.install()
     for _ in range(2):
         window.document.jobs.start(lambda job: {}[name]).wait()

@@ -1,11 +1,11 @@
 """From dropped or chosen files to one undoable edit."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
 from aias_app.formats.reading import FILE_KINDS, read_curves
@@ -21,22 +21,20 @@ from aias_app.study.editing.importing import add_contents, landmarks_for
 from aias_app.study.state.study import Study
 from aias_app.words import counted, listed
 
-if TYPE_CHECKING:
-    from aias_app.gui.shell.window import Window
 
-
-def install(window: "Window") -> None:
-    document = window.document
+def install(
+    document: Document, add_to_menu: Callable[[str, list[QAction]], object], window: QWidget
+) -> None:
     importer, exporter = Importer(document, window), Exporter(document, window)
     document.import_requested.connect(importer.import_paths)
-    window.menus.add(
+    add_to_menu(
         "Import",
         [
             action(importer, "Curves, with preview…", importer.choose_and_preview),
             action(importer, "Landmark table…", importer.choose_landmarks),
         ],
     )
-    window.menus.add("Export", [exporter.action])
+    add_to_menu("Export", [exporter.action])
 
 
 class Importer(QObject):

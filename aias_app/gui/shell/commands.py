@@ -1,7 +1,6 @@
 """The window's own entries in the menus."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
@@ -9,33 +8,44 @@ from PySide6.QtWidgets import QMenu
 
 from aias_app.gui.controls import theme
 from aias_app.gui.controls.widgets import action, literal, menu_of
+from aias_app.gui.core.document import Document
 from aias_app.gui.listing.curve_actions import CurveActions
+from aias_app.gui.listing.panel import Listing
 from aias_app.gui.shell import home
-from aias_app.gui.shell.pages import PAGES
+from aias_app.gui.shell.menus import Menus
+from aias_app.gui.shell.opening import Opening
+from aias_app.gui.shell.pages import PAGES, Pages
+from aias_app.gui.shell.project import Project
+from aias_app.gui.shell.relinking import Relinking
 from aias_app.study.samples import SAMPLES
-
-if TYPE_CHECKING:
-    from aias_app.gui.shell.window import Window
 
 Keys = QKeySequence.StandardKey
 
 
 class Commands(QObject):
-    def __init__(self, window: "Window") -> None:
-        super().__init__(window)
-        self._window, self._document = window, window.document
+    def __init__(
+        self,
+        document: Document,
+        menus: Menus,
+        project: Project,
+        opening: Opening,
+        relinking: Relinking,
+        listing: Listing,
+        pages: Pages,
+    ) -> None:
+        super().__init__(menus)
+        self._document, self._menus, self._project = document, menus, project
         self._need_work: list[QAction] = []
-        self._fill_file()
-        self._fill_edit()
-        self._fill_view()
-        self._fill_curve()
-        window.document.changed.connect(self._enable)
+        self._fill_file(opening, relinking)
+        self._fill_edit(listing)
+        self._fill_view(pages)
+        self._fill_curve(listing)
+        document.changed.connect(self._enable)
         self._enable()
 
-    def _fill_file(self) -> None:
-        window, make = self._window, partial(action, self)
-        menus, project = window.menus, window.project
-        self.recent = QMenu("Open &recent", window)
+    def _fill_file(self, opening: Opening, relinking: Relinking) -> None:
+        menus, project, make = self._menus, self._project, partial(action, self)
+        self.recent = QMenu("Open &recent", menus)
         menus["File"].aboutToShow.connect(self._list_recent)
         samples = [make(s.title, partial(project.open_sample, n)) for n, s in SAMPLES.items()]
         menus.add(
@@ -43,9 +53,9 @@ class Commands(QObject):
             [
                 make("&New project", project.new, ["Ctrl+N", "Ctrl+W"]),
                 make("&Open a project…", project.choose_and_open, Keys.Open),
-                make("Open a mo&del…", window.choose_model),
+                make("Open a mo&del…", opening.choose_model),
                 self.recent.menuAction(),
-                menu_of(window, samples, "Open a sam&ple").menuAction(),
+                menu_of(menus, samples, "Open a sam&ple").menuAction(),
             ],
         )
         saving = [
@@ -54,56 +64,54 @@ class Commands(QObject):
         ]
         menus.add("File", saving)
         menus.add("File", [menus["Import"].menuAction(), menus["Export"].menuAction()])
-        menus.add("File", [window.relinking.find_all, window.relinking.find_one])
-        menus.add("File", [make("&Quit", window.close, "Ctrl+Q")])
-        files = make("&Files…", window.choose_files, "Ctrl+I")
-        menus.add("Import", [files, make("F&older…", window.choose_folder, "Ctrl+Shift+I")])
+        menus.add("File", [relinking.find_all, relinking.find_one])
+        files = make("&Files…", opening.choose_files, "Ctrl+I")
+        menus.add("Import", [files, make("F&older…", opening.choose_folder, "Ctrl+Shift+I")])
         self._need_work += saving
 
-    def _fill_edit(self) -> None:
-        window, make = self._window, partial(action, self)
+    def _fill_edit(self, listing: Listing) -> None:
+        make = partial(action, self)
         self.undo = make("Undo", self._document.undo, Keys.Undo)
         self.redo = make("Redo", self._document.redo, ["Ctrl+Shift+Z", "Ctrl+Y"])
         rest = [
-            make("Select &all", window.listing.table.selectAll, Keys.SelectAll),
-            make("&Find", window.listing.find_text, Keys.Find),
+            make("Select &all", listing.table.selectAll, Keys.SelectAll),
+            make("&Find", listing.find_text, Keys.Find),
         ]
-        window.menus.add("Edit", [self.undo, self.redo, None, *rest])
+        self._menus.add("Edit", [self.undo, self.redo, None, *rest])
         self._need_work += rest
 
-    def _fill_view(self) -> None:
-        window, make = self._window, partial(action, self)
+    def _fill_view(self, pages: Pages) -> None:
+        make = partial(action, self)
         steps = [
-            make(name, partial(window.pages.turn_to, name), f"Ctrl+{number}")
+            make(name, partial(pages.turn_to, name), f"Ctrl+{number}")
             for number, name in enumerate(PAGES, 1)
         ]
-        self.show_list = make("&List", window.arrange, "Ctrl+B")
-        self.show_list.setCheckable(True)
-        self.show_list.setChecked(True)
+        self.show_list = QAction("&List", self, checkable=True, checked=True)
+        self.show_list.setShortcut("Ctrl+B")
         modes = QActionGroup(self)
         for name in theme.MODES:
             mode = modes.addAction(make(name, partial(theme.set_mode, name)))
             mode.setCheckable(True)
             mode.setChecked(name == theme.mode())
-        colours = menu_of(window, modes.actions(), "&Theme").menuAction()
-        window.menus.add("View", [*steps, None, self.show_list, colours])
+        colours = menu_of(self._menus, modes.actions(), "&Theme").menuAction()
+        self._menus.add("View", [*steps, None, self.show_list, colours])
         self._need_work += [*steps, self.show_list]
 
-    def _fill_curve(self) -> None:
-        window, make = self._window, partial(action, self)
-        step = window.listing.step
+    def _fill_curve(self, listing: Listing) -> None:
+        make = partial(action, self)
+        step = listing.step
         self.next = make("&Next", partial(step, 1), ["N", "PgDown"], "chevron-down")
         self.previous = make("&Previous", partial(step, -1), ["P", "PgUp"], "chevron-up")
-        note = make("Edit n&ote", window.listing.details.edit_note, "Ctrl+E")
-        window.menus.add("Curve", [self.next, self.previous, note])
-        window.menus.add("Curve", CurveActions.of(self._document).entries)
-        window.listing.add_buttons([self.previous, self.next])
+        note = make("Edit n&ote", listing.details.edit_note, "Ctrl+E")
+        self._menus.add("Curve", [self.next, self.previous, note])
+        self._menus.add("Curve", CurveActions.of(self._document).entries)
+        listing.add_buttons([self.previous, self.next])
         self._need_work += [self.next, self.previous, note]
 
     def _list_recent(self) -> None:
         self.recent.clear()
         for path in home.recent():
-            reopen = partial(self._window.project.open, path)
+            reopen = partial(self._project.open, path)
             self.recent.addAction(action(self.recent, literal(str(path)), reopen))
         self.recent.setEnabled(not self.recent.isEmpty())
         self.recent.addSeparator()

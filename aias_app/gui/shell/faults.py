@@ -8,17 +8,15 @@ from contextlib import suppress
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from types import TracebackType
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt, Signal, qVersion
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from aias_app.about import __version__
+from aias_app.gui.core.document import Document
 from aias_app.gui.core.jobs import explain
 from aias_app.gui.shell import home
-
-if TYPE_CHECKING:
-    from aias_app.gui.shell.window import Window
+from aias_app.gui.shell.saver import Saver
 
 LOG_BYTES = 500_000
 
@@ -50,9 +48,9 @@ class Faults(QObject):
 
     _caught = Signal(BaseException)
 
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, document: Document, saver: Saver, window: QWidget) -> None:
         super().__init__(window)
-        self._window = window
+        self._document, self._saver, self._window = document, saver, window
         self._told: set[str] = set()
         self.dialog: QMessageBox | None = None
         self._caught.connect(self._tell, Qt.ConnectionType.QueuedConnection)
@@ -74,13 +72,13 @@ class Faults(QObject):
 
     def _tell(self, error: BaseException) -> None:
         if message := explain(error):
-            self._window.document.complain(message)
+            self._document.complain(message)
         elif self.dialog is None or not self.dialog.isVisible():
             self.dialog = self._make_dialog(report(error))
             self.dialog.open()
 
     def _make_dialog(self, text: str) -> QMessageBox:
-        saver = self._window.project.saver
+        saver = self._saver
         saver.flush()
         work = "Save your work under a new name." if saver.draft_trouble else "Your work is safe."
         box = QMessageBox(self._window)

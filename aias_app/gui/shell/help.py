@@ -2,19 +2,17 @@
 
 import platform
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QSize, Qt, QUrl, qVersion
 from PySide6.QtGui import QDesktopServices, QIcon, QKeySequence
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtWidgets import QMessageBox, QWidget
 
 from aias_app.about import ICON, __version__
 from aias_app.gui.controls.widgets import action, literal
+from aias_app.gui.core.document import Document
 from aias_app.gui.shell import manual
 from aias_app.gui.shell.faults import log_path
-
-if TYPE_CHECKING:
-    from aias_app.gui.shell.window import Window
+from aias_app.gui.shell.menus import Menus
 
 ABOUT = f"""AIAS {__version__}
 
@@ -26,9 +24,9 @@ It makes no network connection: your images and curves stay on this computer."""
 
 
 class Help(QObject):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, document: Document, menus: Menus, window: QWidget) -> None:
         super().__init__(window)
-        self._window = window
+        self._document, self._window = document, window
         self.manual: manual.Manual | None = None
         pages = [
             action(self, literal(title), partial(self.read, name))
@@ -36,9 +34,9 @@ class Help(QObject):
         ]
         for first in pages[:1]:
             first.setShortcut(QKeySequence("F1"))
-        window.menus.add("Help", pages)
+        menus.add("Help", pages)
         log = action(self, "Error &log", self._show_log)
-        window.menus.add("Help", [log, action(self, "&About AIAS", self.about)])
+        menus.add("Help", [log, action(self, "&About AIAS", self.about)])
 
     def read(self, page: str) -> None:
         self.manual = self.manual or manual.Manual(self._window)
@@ -60,6 +58,6 @@ class Help(QObject):
 
     def _show_log(self) -> None:
         if not log_path().exists():
-            self._window.document.say("No error has been logged.")
+            self._document.say("No error has been logged.")
         elif not QDesktopServices.openUrl(QUrl.fromLocalFile(log_path())):
-            self._window.document.notify(f"The error log is {log_path()}.")
+            self._document.notify(f"The error log is {log_path()}.")

@@ -1,4 +1,4 @@
-"""The main window: the list on the left, and the three steps beside it."""
+"""The main window: the list on the left, and the steps beside it."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,26 +8,19 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QVBoxLayout, QWidget
 
 from aias_app.gui.controls import keys, theme
-from aias_app.gui.controls.dialogs import (
-    MODEL_KINDS,
-    MODEL_SUFFIX,
-    choose_file,
-    choose_files,
-    choose_folder,
-    remember,
-)
+from aias_app.gui.controls.widgets import action
 from aias_app.gui.core.document import Document
 from aias_app.gui.listing.panel import Listing
 from aias_app.gui.shell.commands import Commands
 from aias_app.gui.shell.help import Help
 from aias_app.gui.shell.menus import Menus
 from aias_app.gui.shell.notices import Notices
+from aias_app.gui.shell.opening import Opening
 from aias_app.gui.shell.pages import Pages
 from aias_app.gui.shell.project import Project
 from aias_app.gui.shell.relinking import Relinking
 from aias_app.gui.shell.status import StatusBar
 from aias_app.gui.shell.welcome import Welcome
-from aias_app.study.project.file import is_project
 
 SIZE = QSize(1366, 730)
 LIST_WIDTH = 240
@@ -43,7 +36,18 @@ class Window(QMainWindow):
         self.welcome, self.listing, self.menus = Welcome(), Listing(document), Menus()
         self.pages, self.notices = Pages(document, self.welcome), Notices(document)
         self.relinking = Relinking(document, self)
-        self.commands, self.help = Commands(self), Help(self)
+        self.opening = Opening(document, self.project, self)
+        self.commands = Commands(
+            document,
+            self.menus,
+            self.project,
+            self.opening,
+            self.relinking,
+            self.listing,
+            self.pages,
+        )
+        self.menus.add("File", [action(self, "&Quit", self.close, "Ctrl+Q")])
+        self.help = Help(document, self.menus, self)
         self._was_empty = True
         self.setMenuBar(self.menus)
         self.setStatusBar(StatusBar(document, self.project.saver))
@@ -70,34 +74,10 @@ class Window(QMainWindow):
         """Load what the first sight of the window does not need."""
         from aias_app.gui.importing import importer
 
-        importer.install(self)
+        importer.install(self.document, self.menus.add, self)
 
     def open_paths(self, paths: Sequence[Path]) -> None:
-        """Open a project, or add curves and images to this one."""
-        if paths:
-            remember(paths[0])
-        if projects := [path for path in paths if is_project(path)]:
-            if len(paths) == 1:
-                self.project.open(projects[0])
-            else:
-                self.document.complain(f"{projects[0].name} is a project: open it by itself.")
-            return
-        if models := [path for path in paths if path.suffix.lower() == MODEL_SUFFIX]:
-            self.pages.turn_to("Model")
-            self.document.model_chosen.emit(models[-1])
-        if rest := [path for path in paths if path not in models]:
-            self.document.import_requested.emit(rest)
-
-    def choose_files(self) -> None:
-        self.open_paths(choose_files(self, "Add images or curves"))
-
-    def choose_folder(self) -> None:
-        if folder := choose_folder(self, "Add a folder of images or curves"):
-            self.open_paths([folder])
-
-    def choose_model(self) -> None:
-        if path := choose_file(self, "Open a model", MODEL_KINDS):
-            self.open_paths([path])
+        self.opening.open_paths(paths)
 
     def arrange(self) -> None:
         working = bool(self.pages.name)
@@ -147,15 +127,16 @@ class Window(QMainWindow):
         self.pages.built.connect(self.menus.adopt)
         self.pages.turned.connect(self.menus.follow)
         self.pages.turned.connect(self.arrange)
+        self.commands.show_list.toggled.connect(self.arrange)
         self.project.saver.changed.connect(self._entitle)
         document.page_requested.connect(self.pages.turn_to)
-        document.model_wanted.connect(self.choose_model)
+        document.model_wanted.connect(self.opening.choose_model)
         document.was_reset.connect(self._opened)
         document.changed.connect(self._changed)
-        welcome.files_wanted.connect(self.choose_files)
-        welcome.folder_wanted.connect(self.choose_folder)
+        welcome.files_wanted.connect(self.opening.choose_files)
+        welcome.folder_wanted.connect(self.opening.choose_folder)
         welcome.project_wanted.connect(self.project.choose_and_open)
-        welcome.model_wanted.connect(self.choose_model)
+        welcome.model_wanted.connect(self.opening.choose_model)
         welcome.sample_chosen.connect(self.project.open_sample)
         welcome.recent_chosen.connect(self.project.open)
 
