@@ -5,9 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from aias_app.curves.configuration import Configuration
 from aias_app.curves.curve import Curve
 from aias_app.formats.pictures.images import find_images
-from aias_app.formats.records import ReadOptions
+from aias_app.formats.records import Contents, ReadOptions
 from aias_app.study.loading import load, remarks
 
 if TYPE_CHECKING:
@@ -20,25 +21,36 @@ Paths = Path | str | Iterable[Path | str]
 _log = logging.getLogger("aias_app")
 
 
-def read_curves(
-    *paths: Paths,
+def read_curves(*paths: Paths, **options: Any) -> list[Curve]:
+    """The curves of files, folders and projects. The keywords are the command line's flags."""
+    return _read(paths, True, **options).curves
+
+
+def read_specimens(*paths: Paths, **options: Any) -> list[Configuration]:
+    """As `read_curves`, but each specimen has all its structures and free points."""
+    return _read(paths, False, **options).specimens
+
+
+def _read(
+    paths: Sequence[Paths],
+    single: bool,
     landmarks: Path | str | None = None,
     images: Paths = (),
     structure: str | int | None = None,
     skip_bad: bool = False,
     **answers: Any,
-) -> list[Curve]:
-    """The curves of files, folders and projects. `answers` are other fields of `ReadOptions`."""
+) -> Contents:
     options = ReadOptions(
         landmarks=None if landmarks is None else Path(landmarks),
         images=tuple(_listed(images)),
         structure=None if structure is None else str(structure),
         **answers,
     )
-    contents = load([path for each in paths for path in _listed(each)], options, _keyword, skip_bad)
+    every = [path for each in paths for path in _listed(each)]
+    contents = load(every, options, _keyword, skip_bad, single=single)
     for line in remarks(contents, _keyword):
         _log.warning(line)
-    return contents.curves
+    return contents
 
 
 def train_search(curves: Sequence[Curve], images: Mapping[str, Path | str]) -> "Searcher":

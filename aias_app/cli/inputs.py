@@ -2,13 +2,16 @@
 
 import argparse
 from collections.abc import Sequence
-from dataclasses import fields, replace
+from dataclasses import replace
 from pathlib import Path
 
 from aias_app.cli.messages import progress_bar, say
 from aias_app.curves.curve import Side
+from aias_app.curves.protocol import Protocol
 from aias_app.formats.records import Contents, ReadOptions
 from aias_app.study.loading import ANSWERS, load, remarks
+
+_FLAGS = (*ANSWERS, "closed", "structure", "ids", "points", "landmarks")
 
 
 def add_input_flags(parser: argparse.ArgumentParser) -> None:
@@ -20,7 +23,7 @@ def add_input_flags(parser: argparse.ArgumentParser) -> None:
     add("--landmarks", type=Path, metavar="CSV", help="a table of curve, landmark, x, y")
     add("--images", type=Path, action="append", default=[], metavar="DIR", help="their images")
     add("--skip-bad", action="store_true", help="go on without what cannot be read")
-    add("--structure", metavar="LABEL", help="which of several: its label, its number, or all")
+    add("--structure", metavar="LABEL", help="only these: labels or numbers, with commas; or all")
     add("--unit", choices=ANSWERS["unit"], help="of the coordinates, or of a TPS scale")
     add("--origin", type=int, choices=ANSWERS["origin"], help="the coordinate of the first pixel")
     add("--layout", choices=ANSWERS["layout"], metavar="L", help="of a bare array: %(choices)s")
@@ -29,9 +32,21 @@ def add_input_flags(parser: argparse.ArgumentParser) -> None:
     add("--points", metavar="RANGES", help="the points to keep, in order, such as 1-35,40")
 
 
-def load_curves(args: argparse.Namespace, side: Side | None = None) -> Contents:
+def load_specimens(
+    args: argparse.Namespace,
+    side: Side | None = None,
+    protocol: Protocol | None = None,
+    single: bool = False,
+) -> Contents:
+    """Mirrored to show `side`. The `protocol` says what is closed, and what is a free point."""
+    options = replace(_options(args), side=side, protocol=protocol)
     with progress_bar("Reading", "files") as progress:
-        return load(args.curves, _options(args), _flag, args.skip_bad, side, progress)
+        return load(args.curves, options, _flag, args.skip_bad, progress, single)
+
+
+def load_curves(args: argparse.Namespace, side: Side | None = None) -> Contents:
+    """Specimens of one curve each."""
+    return load_specimens(args, side, single=True)
 
 
 def has_reading_flags(args: argparse.Namespace) -> bool:
@@ -49,8 +64,8 @@ def report_reading(contents: Contents) -> None:
 
 
 def _options(args: argparse.Namespace) -> ReadOptions:
-    options = ReadOptions(**{each.name: getattr(args, each.name) for each in fields(ReadOptions)})
-    return replace(options, images=tuple(options.images))
+    given = {name: getattr(args, name) for name in _FLAGS}
+    return replace(ReadOptions(**given), images=tuple(args.images))
 
 
 def _flag(option: str, values: Sequence[object]) -> str:

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from aias_app.errors import InputError
 from aias_app.formats import files, limits, results
-from aias_app.formats.assembling import assembly, structures
+from aias_app.formats.assembling import assembly
 from aias_app.formats.assembling.pairing import ImageFinder
 from aias_app.formats.pictures.images import IMAGE_SUFFIXES, PICTURE_SUFFIXES, find_images, is_image
 from aias_app.formats.records import (
@@ -21,7 +21,7 @@ from aias_app.formats.records import (
     ReadOptions,
     Skipped,
 )
-from aias_app.formats.tabular import curve_tables
+from aias_app.formats.tabular import curve_tables, landmarks
 from aias_app.formats.tabular.sheet import TEXT_SUFFIXES, WORKBOOK_SUFFIXES
 from aias_app.formats.tools import arrays, imagej, labelme, masks, pts, tps
 from aias_app.progress import Progress, unreported
@@ -59,10 +59,21 @@ def read_curves(
     progress: Progress = unreported,
     known_images: Sequence[Path] = (),
 ) -> Contents:
+    """Specimens of one curve each. Where there are several structures, one must be chosen."""
+    return read_specimens(paths, options, progress, known_images, single=True)
+
+
+def read_specimens(
+    paths: Iterable[Path | str],
+    options: ReadOptions = ReadOptions(),  # noqa: B008 (it is immutable)
+    progress: Progress = unreported,
+    known_images: Sequence[Path] = (),
+    single: bool = False,
+) -> Contents:
     """Read files, and folders with their subfolders. A bad file or curve is listed as skipped.
 
     `progress` is called with the steps done and the steps in all, and may raise to cancel.
-    `known_images` are the last resort for a curve's image.
+    `known_images` are the last resort for a specimen's image.
     """
     contents = Contents()
     sources, images, named = _gather([Path(path) for path in paths], options, contents)
@@ -80,14 +91,28 @@ def read_curves(
                 f"{path}: takes the import past the limit of {limits.CURVES:,} curves or "
                 f"{limits.POINTS_IN_ALL:,} points"
             )
+    if not (traces or single or contents.skipped):
+        traces = _point_sets(named, options, contents)
+        options = replace(options, landmarks=None)
     outlined = set(tried) & ({t.file for t in traces} | {s.file for s in contents.skipped})
     finder = ImageFinder([*images, *find_images(options.images)], known_images, outlined)
-    traces = structures.choose(traces, options.structure, contents)
-    assembly.make_curves(traces, finder, options, contents)
+    assembly.make_specimens(traces, finder, options, single, contents)
     used = outlined | set(contents.images.values())
     contents.other_images = [image for image in images if image not in used]
     progress(len(sources), len(sources))
     return contents
+
+
+def _point_sets(named: set[Path], options: ReadOptions, contents: Contents) -> list[RawCurve]:
+    """With no curves, a table of landmarks holds the specimens. Others beside it, such as a
+    second reader's, are not pooled with it unasked."""
+    found = contents.landmark_tables
+    usual = [table for table in found if table.stem.casefold() == "landmarks"]
+    asked = [table for table in found if table in named]
+    tables = [options.landmarks] if options.landmarks else asked or usual or found[:1]
+    contents.landmark_tables = [table for table in found if table not in tables]
+    contents.ignored = [each for each in contents.ignored if each.file not in tables]
+    return [trace for table in tables for trace in landmarks.point_sets(table)]
 
 
 def _gather(

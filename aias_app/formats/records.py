@@ -1,16 +1,22 @@
 """What goes into a reading of curves, what each reader yields, and what comes out."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from aias_app.curves.curve import Array, Curve, Point, Side
+import numpy as np
+
+from aias_app.curves.configuration import Configuration
+from aias_app.curves.curve import Array, Curve, Identity, Point, Side
+from aias_app.curves.protocol import Protocol
 from aias_app.errors import InputError
 from aias_app.formats.pictures.images import Header
 
 ALL_STRUCTURES = "all"
+TOGETHER = "together"
 NO_IDS = "none"
+NO_POINTS = np.empty((0, 2))  # of a specimen that has only landmarks
 MM_PER_UNIT = {"mm": 1.0, "cm": 10.0, "um": 0.001}
 
 
@@ -19,7 +25,7 @@ class ReadOptions:
     """The user's answers. None leaves the matter to the files."""
 
     closed: bool | None = None
-    structure: str | None = None  # a label, a number from 1, or "all"
+    structure: str | None = None  # labels or numbers from 1, with commas; "all"; "together"
     unit: str | None = None  # "px" or a key of MM_PER_UNIT
     origin: int | None = None  # the coordinate of the first pixel's centre: 0 or 1
     layout: str | None = None  # a key of layouts.LAYOUTS
@@ -28,6 +34,8 @@ class ReadOptions:
     points: str | None = None  # the points to keep, counted from 1, such as "1-35,40"
     landmarks: Path | None = None  # a table of curve, landmark, x, y
     images: tuple[Path, ...] = ()  # more places in which to find the curves' images
+    protocol: Protocol | None = None  # says what is closed, and which landmarks are free points
+    side: Side | None = None  # to show; by default the right, unless only left ones are named
 
 
 @dataclass(frozen=True)
@@ -84,12 +92,19 @@ class RawCurve:
     closed: bool | None = None
     structure: str = ""  # which of a specimen's parts this is
     number: int = 1  # its place among those parts
-    landmarks: Mapping[str, Point] = field(default_factory=dict)
+    group: str = ""  # tells apart the specimens of one name
+    identity: Identity | None = None  # where the file states any of it
+    landmarks: Mapping[str, Point] = field(default_factory=dict)  # of the whole specimen
+    free: Collection[str] = ()  # those that the file states to lie on no curve
     image: str = ""  # the image's path, as written in the file
     unit: str | None = None  # of the coordinates, or of `scale` where there is one
     scale: float | None = None  # units per pixel
     origin: int | None = 0  # None: not stated, and not settled by custom
     y_up: bool = False
+
+    @property
+    def is_points(self) -> bool:
+        return self.points is NO_POINTS
 
 
 Entry = RawCurve | Skipped | Question
@@ -97,11 +112,12 @@ Entry = RawCurve | Skipped | Question
 
 @dataclass(eq=False)
 class Contents:
-    """All that some files gave. Curves have distinct names, and none has a defect."""
+    """All that some files gave. Specimens have distinct names, and no curve has a defect."""
 
-    curves: list[Curve] = field(default_factory=list)
-    images: dict[str, Path] = field(default_factory=dict)  # by curve name
-    sources: dict[str, Path] = field(default_factory=dict)  # by curve name
+    specimens: list[Configuration] = field(default_factory=list)
+    protocol: Protocol = field(default_factory=Protocol)  # that the files imply
+    images: dict[str, Path] = field(default_factory=dict)  # by specimen
+    sources: dict[str, Path] = field(default_factory=dict)  # by specimen
     other_images: list[Path] = field(default_factory=list)  # found, but with no curve
     headers: dict[Path, Header] = field(default_factory=dict)  # those that were needed
     landmark_tables: list[Path] = field(default_factory=list)  # found, but not applied
@@ -109,7 +125,12 @@ class Contents:
     ignored: list[Ignored] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    side: Side | None = None  # that a project's curves were mirrored to show
+    side: Side | None = None  # that the specimens are mirrored to show
+
+    @property
+    def curves(self) -> list[Curve]:
+        """Those of every structure. Each bears its specimen's name."""
+        return [curve for specimen in self.specimens for curve in specimen.curves.values()]
 
 
 def grouped(ignored: Sequence[Ignored], folder: Path = Path()) -> list[str]:

@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from aias_app.curves import polyline
+from aias_app.curves.configuration import Configuration
 from aias_app.curves.curve import Curve
 from aias_app.errors import InputError
 from aias_app.formats import files, saving
@@ -38,6 +39,15 @@ def _csv(path: Path, curves: Sequence[Curve], images: Mapping[str, Path]) -> Non
 def _table(path: Path, curves: Sequence[Curve], images: Mapping[str, Path]) -> None:
     walks = (polyline.path(curve.points, curve.closed) for curve in curves)
     tables.write_marks(path, [curve.name for curve in curves], walks, "point", _unit(curves))
+
+
+def write_contours(path: Path, specimen: Configuration, several: bool, unit: str = "") -> None:
+    """`x,y`, or `structure,x,y` for a protocol of `several` structures."""
+    walks = {name: polyline.path(c.points, c.closed) for name, c in specimen.curves.items()}
+    if several:
+        tables.write_structures(path, walks, unit)
+    else:
+        tables.write_points(path, next(iter(walks.values())), unit)
 
 
 WRITERS = {

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from aias_app.curves.curve import Side
+from aias_app.curves.configuration import Configuration
 from aias_app.errors import InputError
 from aias_app.formats.layouts import LAYOUTS
-from aias_app.formats.reading import read_curves
+from aias_app.formats.reading import read_specimens
 from aias_app.formats.records import MM_PER_UNIT, Contents, ReadOptions, Skipped, grouped
 from aias_app.formats.tools.masks import PICTURES
 from aias_app.progress import Progress, unreported
@@ -33,28 +33,29 @@ def load(
     options: ReadOptions,
     spell: Spelling,
     skip_bad: bool = False,
-    side: Side | None = None,
     progress: Progress = unreported,
+    single: bool = False,
 ) -> Contents:
-    """At least one curve, with no question open. A project's are mirrored to show `side`."""
+    """At least one specimen, with no question open. If `single`, each is one curve."""
     for option, allowed in ANSWERS.items():
         if (given := getattr(options, option)) not in (None, *allowed):
             raise InputError(f"{given!r} is no {option}: give {spell(option, allowed)}")
     paths = list(paths)
     projects = list(dict.fromkeys(filter(is_project, paths)))
-    contents = read_curves([path for path in paths if path not in projects], options, progress)
+    others = [path for path in paths if path not in projects]
+    contents = read_specimens(others, options, progress, single=single) if others else Contents()
     for project in projects:
-        _add_project(contents, project, options, side)
+        _add_project(contents, project, options)
     for question in contents.questions:
         if question.required:
             choices = list(question.choices)[:_MOST_CHOICES]
             raise InputError(f"{question.text} Answer with {spell(question.option, choices)}")
-    if contents.skipped and not (skip_bad and contents.curves):
-        others = len(contents.skipped) - 1
-        advice = [f"{others:,} more cannot be read"] * bool(others)
-        advice += [f"{spell('skip_bad', [True])} goes on with the rest"] * bool(contents.curves)
+    if contents.skipped and not (skip_bad and contents.specimens):
+        more = len(contents.skipped) - 1
+        advice = [f"{more:,} more cannot be read"] * bool(more)
+        advice += [f"{spell('skip_bad', [True])} goes on with the rest"] * bool(contents.specimens)
         raise InputError(f"{contents.skipped[0]}" + (f" ({'; '.join(advice)})" if advice else ""))
-    if not contents.curves:
+    if not contents.specimens:
         if contents.ignored:
             raise InputError(f"no curves were found: {contents.ignored[0]}")
         hint = " (its images are no masks)" if contents.other_images else ""
@@ -77,8 +78,8 @@ def remarks(contents: Contents, spell: Spelling) -> list[str]:
     return [*lines, *contents.notes]
 
 
-def _add_project(contents: Contents, path: Path, options: ReadOptions, side: Side | None) -> None:
-    """Add to a reading the curves that would enter a project's model of `side`."""
+def _add_project(contents: Contents, path: Path, options: ReadOptions) -> None:
+    """Add to a reading the curves that would enter a project's model."""
     if options.points:
         raise InputError(f"{path}: a range of points applies to files, not to a project")
     study = read_project(path)
@@ -91,11 +92,12 @@ def _add_project(contents: Contents, path: Path, options: ReadOptions, side: Sid
         if study.admits(outline) and outline.defect:
             contents.skipped.append(Skipped(path, f"curve {outline.id} {outline.defect}"))
     pins = study.settings.use_landmarks or options.landmarks
-    side = side or contents.side or study.side
+    side = options.side or contents.side or study.side
     contents.side = side
     for curve in study.curves(side):
         name = unused(curve.name, contents.sources)
-        contents.curves.append(replace(curve, name=name, landmarks=curve.landmarks if pins else {}))
+        own = replace(curve, name=name, landmarks=curve.landmarks if pins else {})
+        contents.specimens.append(Configuration.of(own))
         contents.sources[name] = path
         if film := study.film_of(study.outlines[curve.name]):
             contents.images[name] = film.path

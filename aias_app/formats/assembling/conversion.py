@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from aias_app.curves.curve import Array, Curve, Point, defect
+from aias_app.curves.curve import Array, Point, defect
 from aias_app.errors import InputError
 from aias_app.formats import limits
 from aias_app.formats.pictures.images import PICTURE_SUFFIXES, Header, readable_header
@@ -70,6 +70,24 @@ def ends_meet(outlines: Sequence[Array]) -> bool:
     return bool(outlines) and bool(np.median(gaps_in_steps) <= 1.5)
 
 
+@dataclass(frozen=True)
+class Frame:
+    """How a specimen's coordinates become ours."""
+
+    image: Path | None  # unless the specimen cannot be placed on it
+    spacing: Point
+    unit: str
+    factor: Point
+    shift: Point
+
+    def points(self, points: Array) -> Array:
+        is_same = (self.factor, self.shift) == ((1, 1), (0, 0))
+        return points if is_same else points * self.factor + self.shift
+
+    def point(self, point: Point) -> Point:
+        return point[0] * self.factor[0] + self.shift[0], point[1] * self.factor[1] + self.shift[1]
+
+
 @dataclass
 class Converter:
     """Applies the unit and origin, and collects the questions that they raise."""
@@ -80,8 +98,7 @@ class Converter:
         self.questions: dict[str, Question] = {}
         self.headers: dict[Path, Header | None] = {}
 
-    def curve(self, trace: RawCurve, name: str, image: Path | None) -> tuple[Curve, Path | None]:
-        """The curve, and its image unless the curve cannot be placed on it."""
+    def frame(self, trace: RawCurve, image: Path | None) -> Frame:
         factor, shift, spacing = (1.0, 1.0), (0.0, 0.0), (1.0, 1.0)
         unit = self._unit(trace, image)
         if trace.scale:
@@ -102,12 +119,7 @@ class Converter:
         is_dicom = image and image.suffix.lower() not in PICTURE_SUFFIXES
         if unit == "px" and is_dicom and (header := self._header(image)):
             spacing, unit = header.spacing or (1.0, header.aspect), "mm" if header.spacing else unit
-        points, landmarks = trace.points, trace.landmarks
-        if (factor, shift) != ((1, 1), (0, 0)):
-            points = points * factor + shift
-            landmarks = {key: _moved(point, factor, shift) for key, point in landmarks.items()}
-        unit = "mm" if unit in MM_PER_UNIT else unit
-        return Curve(name, points, bool(trace.closed), landmarks, spacing=spacing, unit=unit), image
+        return Frame(image, spacing, "mm" if unit in MM_PER_UNIT else unit, factor, shift)
 
     def _header(self, image: Path | None) -> Header | None:
         if image and image not in self.headers:
@@ -152,7 +164,3 @@ class Converter:
         if (guessed and matters) or option not in self.questions:
             required = guessed and matters
             self.questions[option] = Question(option, text, choices, answer, required, guessed)
-
-
-def _moved(point: Point, factor: Point, shift: Point) -> Point:
-    return point[0] * factor[0] + shift[0], point[1] * factor[1] + shift[1]

@@ -1,70 +1,146 @@
-"""Choosing among the structures of a specimen, and giving each curve a name of its own."""
+"""Which of the files' curves make one specimen, and which of its structures are wanted."""
 
 from collections import Counter
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Iterator, Sequence
 
+import numpy as np
+
+from aias_app.curves.protocol import SOLE
 from aias_app.errors import InputError
-from aias_app.formats import cells, files
-from aias_app.formats.records import ALL_STRUCTURES, Contents, Ignored, Question, RawCurve
+from aias_app.formats.records import (
+    ALL_STRUCTURES,
+    TOGETHER,
+    Contents,
+    Ignored,
+    Question,
+    RawCurve,
+)
+
+Parts = list[RawCurve]  # of one specimen
 
 
-def choose(traces: list[RawCurve], wanted: str | None, contents: Contents) -> list[RawCurve]:
-    """The traces of one structure. With none wanted, that is the commonest, and it is asked."""
+def specimens_among(
+    traces: list[RawCurve], wanted: str | None, single: bool, contents: Contents
+) -> list[Parts]:
+    """With none `wanted`, a specimen has all its structures, unless only a `single` one will do."""
+    if wanted in (None, TOGETHER):
+        _sides_into_names(traces)
+    labels = _spelled_alike(traces)
+    if not labels or (len(labels) == 1 and wanted in (None, TOGETHER)):
+        return [[trace] for trace in traces]
+    specimens = _together(traces)
+    can_join = not single and any(len(parts) > 1 for parts in specimens)
+    counts = Counter(trace.structure for trace in traces if trace.structure)
+    answer = wanted or (TOGETHER if can_join else counts.most_common(1)[0][0])
+    answer = labels.get(answer.strip().casefold(), answer.strip().casefold())
+    if len(labels) > 1:
+        required = wanted is None and not can_join
+        contents.questions.append(_question(traces, counts, can_join, answer, required))
+    if answer not in counts and answer == TOGETHER and not single:
+        return specimens
+    if answer not in counts and answer == ALL_STRUCTURES:
+        return [[trace] for trace in traces]
+    several = answer not in counts and not single
+    return _chosen(specimens, answer.split(",") if several else [answer], labels, contents)
+
+
+def name_structures(specimens: Sequence[Parts], pooled: bool) -> list[str]:
+    """Give every curve its structure's name, and list the names. A lone number is no name."""
+    curves = [trace for parts in specimens for trace in parts if not trace.is_points]
+    names = list(dict.fromkeys(trace.structure for trace in curves))
+    if pooled or all(len(parts) == 1 for parts in specimens):
+        stated = [name for name in names if name]
+        is_named = len(stated) == 1 and stated[0][0].isalpha()
+        names = [stated[0] if is_named else SOLE] * bool(curves)
+        for trace in curves:
+            trace.structure = names[0]
+    elif "" in names:
+        for trace in curves:
+            trace.structure = trace.structure or SOLE
+    return list(dict.fromkeys(name or SOLE for name in names))
+
+
+def _sides_into_names(traces: Sequence[RawCurve]) -> None:
+    """What is labelled just left or right is a specimen of its own."""
+    for trace in traces:
+        if trace.structure and (side := trace.structure.casefold()) in ("left", "right"):
+            trace.name, trace.structure = f"{trace.name or trace.file.stem}_{side}", ""
+
+
+def _spelled_alike(traces: Sequence[RawCurve]) -> dict[str, str]:
+    """Femur and femur are one structure. The names, by their folded forms."""
     labels: dict[str, str] = {}
     for trace in traces:
         if trace.structure:
-            labels.setdefault(trace.structure.casefold(), trace.structure)
-    if not labels or (len(labels) == 1 and wanted is None):
-        return traces
-    counts = Counter(trace.structure.casefold() for trace in traces if trace.structure)
-    key = counts.most_common(1)[0][0] if wanted is None else wanted.strip().casefold()
-    if key in labels:
-        kept = [trace for trace in traces if trace.structure.casefold() in (key, "")]
-    elif key == ALL_STRUCTURES:
-        kept = traces
-    else:
-        kept = [trace for trace in traces if str(trace.number) == key or not trace.structure]
-        if not any(trace.structure for trace in kept):
-            known = ", ".join(list(labels.values())[:20])
-            raise InputError(f"{traces[0].file}: has no structure {wanted}; there are {known}")
-    if len(labels) > 1:
-        choices: dict[str | int, str] = {
-            label: f"{'Curve ' * label.isdecimal()}{label} ({counts[folded]:,} found)"
-            for folded, label in labels.items()
-        }
-        choices[ALL_STRUCTURES] = f"All, as one set ({len(traces):,} found)"
-        file = next((t.file for t in traces if t.number > 1), None)
-        text = (
-            f"{file.name + ' holds' if file else 'The files hold'} several structures. Which one?"
-        )
-        answer = labels.get(key, key)
-        contents.questions.append(Question("structure", text, choices, answer, wanted is None))
-    seen = {(trace.file, trace.name) for trace in kept}
+            trace.structure = labels.setdefault(trace.structure.casefold(), trace.structure)
+    return labels
+
+
+def _together(traces: Sequence[RawCurve]) -> list[Parts]:
+    groups: dict[tuple, Parts] = {}
     for trace in traces:
-        if (trace.file, trace.name) not in seen:
-            seen.add((trace.file, trace.name))
-            cause = f"{trace.name} has no structure {labels.get(key, key)}".strip()
-            contents.ignored.append(Ignored(trace.file, cause, trace.line))
+        groups.setdefault((trace.file, trace.name, trace.group), []).append(trace)
+    return [parts for group in groups.values() for parts in _instances(group)]
+
+
+def _instances(group: Parts) -> Iterator[Parts]:
+    """Two femurs and two roofs on one film are two hips: each part goes with the nearest."""
+    kinds: dict[str, Parts] = {}
+    for trace in group:
+        kinds.setdefault(trace.structure, []).append(trace)
+    if len(kinds) == len(group):
+        yield group
+        return
+    from scipy.optimize import linear_sum_assignment
+
+    commonest, *others = sorted(kinds.values(), key=len, reverse=True)
+    specimens = [[trace] for trace in commonest]
+    for kind in others:
+        gaps = np.abs(_middles(kind)[:, None] - _middles(commonest))
+        for part, owner in zip(*linear_sum_assignment(gaps), strict=True):
+            specimens[owner].append(kind[part])
+    yield from (sorted(parts, key=lambda trace: trace.number) for parts in specimens)
+
+
+def _middles(traces: Parts) -> np.ndarray:
+    sound = (np.clip(np.nan_to_num(trace.points), -1e30, 1e30) for trace in traces)
+    return np.array([complex(*points.sum(0)) / max(len(points), 1) for points in sound])
+
+
+def _question(
+    traces: Parts, counts: Counter[str], can_join: bool, answer: str, required: bool
+) -> Question:
+    choices: dict[str | int, str] = {TOGETHER: "All, as parts of one specimen"} if can_join else {}
+    for label, count in counts.items():
+        choices[label] = f"{'Curve ' * label.isdecimal()}{label} ({count:,} found)"
+    choices[ALL_STRUCTURES] = f"All, as one set ({len(traces):,} found)"
+    file = next((trace.file for trace in traces if trace.number > 1), None)
+    text = f"{file.name + ' holds' if file else 'The files hold'} several structures. Which one?"
+    return Question("structure", text, choices, answer, required)
+
+
+def _chosen(
+    specimens: Sequence[Parts], wanted: Sequence[str], labels: dict[str, str], contents: Contents
+) -> list[Parts]:
+    """By label, or by number among the parts of a file."""
+    keys = [key.strip().casefold() for key in wanted]
+    names, numbers = {labels[key] for key in keys if key in labels}, set(keys) - labels.keys()
+    known = {str(trace.number) for parts in specimens for trace in parts if trace.structure}
+    if unknown := sorted(numbers - known):
+        there = ", ".join(list(labels.values())[:20])
+        raise InputError(
+            f"{specimens[0][0].file}: has no structure {unknown[0]}; there are {there}"
+        )
+    kept, lacking = [], {}
+    for parts in specimens:
+        own = [t for t in parts if t.structure in (*names, "") or str(t.number) in numbers]
+        if own:
+            kept.append(own)
+        else:
+            lacking[parts[0].file, parts[0].name] = parts[0]
+    for parts in kept:
+        lacking.pop((parts[0].file, parts[0].name), None)
+    for trace in lacking.values():
+        cause = f"{trace.name} has no structure {' or '.join(wanted)}".strip()
+        contents.ignored.append(Ignored(trace.file, cause, trace.line))
     return kept
-
-
-def name_all(traces: Sequence[RawCurve]) -> list[str]:
-    """Distinct IDs. Where names clash, the structure, file or folder that differs is added."""
-    names = [cells.composed(trace.name or trace.file.stem).strip() for trace in traces]
-    for group in files.clashes(names):
-        if len({traces[k].structure.casefold() for k in group}) > 1:
-            for k in group:
-                names[k] = f"{names[k]}_{traces[k].structure}".removesuffix("_")
-    for group in files.clashes(names):
-        places = [_place(traces[k]) for k in group]
-        if len(set(places)) == 1:
-            places = [(traces[k].file.suffix[1:],) for k in group]
-        for k, name in zip(group, files.told_apart(names[group[0]], places, "/"), strict=True):
-            names[k] = name
-    return files.distinct(map(cells.composed, names))
-
-
-def _place(trace: RawCurve) -> tuple[str, ...]:
-    folder = Path(trace.file).parent.resolve().parts
-    return (*folder, trace.file.stem) if trace.name else folder

@@ -1,16 +1,13 @@
-"""The landmarks table, `curve,landmark,x,y`, and landmarks stored beside curves."""
+"""The landmarks table, `curve,landmark,x,y`."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-import numpy as np
-
-from aias_app.curves import polyline
 from aias_app.curves.curve import Point
 from aias_app.errors import InputError
 from aias_app.formats import cells, files, limits
-from aias_app.formats.records import RawCurve
+from aias_app.formats.records import NO_POINTS, RawCurve
 from aias_app.formats.tabular.curve_tables import LANDMARK_COLUMNS, coordinate_columns
 from aias_app.formats.tabular.sheet import ID_COLUMNS, Columns, Sheet, find_column, read_sheets
 from aias_app.formats.tabular.tables import write_table
@@ -18,8 +15,6 @@ from aias_app.words import listed
 
 Landmarks = dict[str, dict[str, Point]]
 HEADER = ("curve", "landmark", "x", "y")
-# How near a landmark must lie to one of a specimen's several curves, as a share of its length.
-_NEAR = 0.02
 
 
 def read_landmarks(path: Path) -> Landmarks:
@@ -110,15 +105,8 @@ def write_landmarks(path: Path, table: Mapping[str, Mapping[str, Point]]) -> Non
     write_table(path, HEADER, rows)
 
 
-def share_landmarks(traces: Sequence[RawCurve], landmarks: Mapping[str, Point]) -> None:
-    """Give a specimen's landmarks to its one curve, or to each of several those that lie on it."""
-    for trace in traces if landmarks else ():
-        near: Iterable[bool] = [True] * len(landmarks)
-        if len(traces) > 1:
-            values = np.concatenate([trace.points, list(landmarks.values())])
-            if len(trace.points) < 2 or not np.abs(values).max() < limits.COORDINATE:
-                continue
-            _, gaps = polyline.project(trace.points, list(landmarks.values()), bool(trace.closed))
-            near = gaps <= _NEAR * polyline.arc_lengths(trace.points)[-1]
-        own = {name: xy for (name, xy), keep in zip(landmarks.items(), near, strict=True) if keep}
-        trace.landmarks = {**own, **trace.landmarks}
+def point_sets(path: Path) -> list[RawCurve]:
+    """The table as specimens of free points."""
+    table = read_landmarks(path)
+    limits.check(len(table), limits.CURVES, "specimens")
+    return [RawCurve(path, NO_POINTS, name, landmarks=placed) for name, placed in table.items()]

@@ -3,7 +3,7 @@
 import csv
 import io
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
 
@@ -61,6 +61,16 @@ def write_points(path: Path, points: Array, unit: str = "") -> None:
     """Write one curve as `x,y`."""
     with saving.atomic(path) as temporary:
         temporary.write_bytes(b"\n".join([",".join(_axes(unit)).encode(), *pairs(points), b""]))
+
+
+def write_structures(path: Path, walks: Mapping[str, Array], unit: str = "") -> None:
+    """Write a specimen's curves as `structure,x,y`."""
+    rows = [",".join(["structure", *_axes(unit)]).encode()]
+    for name, points in walks.items():
+        cell = _csv_cell(name) + b","
+        rows += [cell + pair for pair in pairs(points)]
+    with saving.atomic(path) as temporary:
+        temporary.write_bytes(b"\n".join([*rows, b""]))
 
 
 def pairs(points: Array) -> list[bytes]:

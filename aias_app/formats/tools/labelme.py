@@ -13,7 +13,6 @@ from aias_app.errors import InputError
 from aias_app.formats import files, saving
 from aias_app.formats.pictures.images import readable_header
 from aias_app.formats.records import Entry, Ignored, NotCurvesError, RawCurve, ReadOptions, Skipped
-from aias_app.formats.tabular.landmarks import share_landmarks
 
 _CLOSED = {"polygon": True, "linestrip": False}
 
@@ -50,7 +49,8 @@ def read(path: Path, options: ReadOptions) -> Iterator[Entry]:
             yield Ignored(path, f"shape {label or place} is a {kind}, not a curve")
     for group, placed in landmarks.items():
         grouped = [trace for own, trace in traces if own == group != "None"]
-        share_landmarks(grouped or [trace for _, trace in traces], placed)
+        for trace in grouped or [trace for _, trace in traces]:
+            trace.landmarks = {**placed, **trace.landmarks}
     if not traces:
         yield Ignored(path, "has no polygon or line strip")
     yield from (trace for _, trace in traces)

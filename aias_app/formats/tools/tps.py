@@ -15,7 +15,6 @@ from aias_app.errors import InputError
 from aias_app.formats import cells, files, saving
 from aias_app.formats.pictures.images import Header, readable_header
 from aias_app.formats.records import MM_PER_UNIT, Entry, RawCurve, ReadOptions, Skipped
-from aias_app.formats.tabular.landmarks import share_landmarks
 from aias_app.formats.tabular.tables import spaced_pairs
 
 _KEYWORD = re.compile(r"^[ \t]*([A-Za-z]+3?)[ \t]*=(.*)$", re.MULTILINE)
@@ -110,6 +109,7 @@ def _traces(path: Path, specimen: _Specimen, name: str) -> list[RawCurve]:
         trace = RawCurve(
             path, points, name, block.line, block.closed, str(number), number, y_up=True
         )
+        trace.group = str(specimen.landmarks.line)
         trace.image, trace.unit = specimen.fields.get("IMAGE", ""), "px"
         if 0 < scale < math.inf:
             unit = extras.get("unit")
@@ -124,7 +124,9 @@ def _traces(path: Path, specimen: _Specimen, name: str) -> list[RawCurve]:
             names = range(1, len(placed) + 1)
         pairs = zip(names, placed, strict=True)
         found = {str(n): (x, y) for n, (x, y) in pairs if (x, y) != _MISSING and x + y == x + y}
-        share_landmarks(traces, found)
+        for trace in traces:
+            # Beside several curves they are fixed points, which often just anchor the ends.
+            trace.landmarks, trace.free = found, found if len(traces) > 1 else ()
     return traces
 
 
