@@ -44,6 +44,9 @@ def make_specimens(
     if single and not options.structure:  # a lone curve keeps all that its file gives it
         homes = {name: Home(order[0], home.position) for name, home in homes.items()}
     homes = _kept(homes, options, contents)
+    if twice := [name for name in order if name in homes and not homes[name].structure]:
+        file = options.landmarks or traces[0].file
+        raise InputError(f"{file}: {twice[0]} names both a structure and a point; rename one")
     _convert(sound, landmarks, homes, finder, options, contents)
     contents.protocol = _protocol(closing, homes, contents)
     _name_mixtures(contents)
@@ -107,7 +110,7 @@ def _landmarks(
 def _kept(homes: dict[str, Home], options: ReadOptions, contents: Contents) -> dict[str, Home]:
     """A chosen structure comes without the free points. Those that a table adds are announced,
     for the table may simply be in other coordinates."""
-    known = options.protocol.parts if options.protocol else ()
+    known = options.protocol.parts if options.protocol else placing.KNOWN_FREE
     free = [name for name, home in homes.items() if not home.structure]
     if free and options.structure not in (None, TOGETHER):
         contents.notes.append(

@@ -8,11 +8,13 @@ import numpy as np
 from aias_app.curves import polyline
 from aias_app.curves.curve import Point
 from aias_app.curves.protocol import Protocol
+from aias_app.curves.protocols import BUILT_IN
 from aias_app.formats.assembling.structures import Parts
 
 # How near a landmark usually lies to its curve, as a share of the curve's length.
 _NEAR = 0.02
 _SAMPLE = 15  # specimens on which a landmark is judged
+KNOWN_FREE = tuple(point.name for protocol in BUILT_IN for point in protocol.points)
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,8 @@ def lying_on(parts: Parts, landmarks: Mapping[str, Point]) -> Mapping[str, Point
 
 
 def _stated(specimens: Sequence[Parts], protocol: Protocol | None) -> dict[str, Home]:
-    stated = {name: Home(None) for parts in specimens for name in parts[0].free}
+    stated = dict.fromkeys(KNOWN_FREE, Home(None))
+    stated |= {name: Home(None) for parts in specimens for name in parts[0].free}
     if protocol:
         present = {trace.structure for parts in specimens for trace in parts}
         stated |= {point.name: Home(None) for point in protocol.points}

@@ -121,7 +121,7 @@ def _traces(path: Path, specimen: _Specimen, name: str) -> list[RawCurve]:
         placed = _points(specimen.landmarks, gaps=True).tolist()
         names = extras.get("landmarks")
         if not isinstance(names, list) or len(names) != len(placed):
-            names = range(1, len(placed) + 1)
+            names = [f"{'LM' * (len(traces) > 1)}{k + 1}" for k in range(len(placed))]
         pairs = zip(names, placed, strict=True)
         found = {str(n): (x, y) for n, (x, y) in pairs if (x, y) != _MISSING and x + y == x + y}
         for trace in traces:
