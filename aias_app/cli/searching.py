@@ -35,7 +35,8 @@ def add_search_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def read_settings(args: argparse.Namespace, method: str) -> Settings:
-    chosen = {each.name: getattr(args, each.name) for each in fields(Settings)[1:]}
+    names = [each.name for each in fields(Settings)[1:]]
+    chosen = {name: getattr(args, name) for name in names if name in args}
     return Settings(method, **chosen)
 
 

@@ -9,8 +9,6 @@ from aias_app.correspondence.tracks import Table
 from aias_app.curves.alignment import size, turn_to
 from aias_app.curves.curve import Array
 
-_FINE, _POSITION, _HEADING = 0.35, 0.15, 0.5  # weights, relative to the broad curvature
-
 
 class Likeness(Objective):
     """The variance of each feature at each mark, on a log scale from a deviation of `level` up.
@@ -25,14 +23,14 @@ class Likeness(Objective):
 
         Each curve is posed by its marks at the start, which the stage before has improved.
         """
-        marks = self._tracks.table.at(self._start)[0]
+        marks, tuning = self._tracks.table.at(self._start)[0], self._tracks.tuning
         middle, count = marks.mean(1, keepdims=True), marks.shape[1]
         turn = turn_to(marks - middle, self._tracks.reference(count))
-        scale = _POSITION * count**0.5 / size(marks - middle)
+        scale = tuning.position_weight * count**0.5 / size(marks - middle)
         curvatures, headings = self._tracks.bends
         place = (self._tracks.points[:, ::2] - middle) * (turn * scale)
-        heading = headings * (turn * _HEADING)
-        fine, broad = _FINE * curvatures[0], curvatures[1]
+        heading = headings * (turn * tuning.heading_weight)
+        fine, broad = tuning.fine_weight * curvatures[0], curvatures[1]
         return Table(np.stack([fine, broad, place.real, place.imag, heading.real, heading.imag]))
 
     def features(self, positions: Array) -> tuple[Array, Pullback]:

@@ -88,9 +88,9 @@ class _Search:
                 self.steps[curve, node] /= 2
 
     def _try(self, curve: int, moves: Array) -> bool:
-        leeway, change = self._problem.leeway, moves @ self._hats
+        constraints, change = self._problem.constraints, moves @ self._hats
         warps = self.warps[curve] + (
-            change if leeway.freedom is None else change * leeway.freedom[curve]
+            change if constraints.freedom is None else change * constraints.freedom[curve]
         )
         shapes = self._offsets(normalise(self._marks(curve, warps)))
         products = shapes @ self._shapes.T
@@ -107,6 +107,6 @@ class _Search:
         return True
 
     def _allowed(self, nodes: Array) -> bool:
-        low, high = self._problem.leeway.slopes
+        low, high = self._problem.constraints.slopes
         slopes = np.diff(nodes) * 8
         return bool(low <= slopes.min() and slopes.max() <= high)

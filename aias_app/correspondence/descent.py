@@ -10,17 +10,19 @@ import numpy as np
 
 from aias_app.curves.curve import Array
 
-MEMORY = 5
+Evaluate = Callable[[Array], tuple[Array, Array]]
+
 _NEGLIGIBLE = 1e-16
 _TINY = 1e-150
 
 
 def descend(
-    evaluate: Callable[[Array], tuple[Array, Array]],
+    evaluate: Evaluate,
     start: Array,
     rounds: int,
     tolerance: float,
     reach: Callable[[Array], Array],
+    memory: int,
 ) -> Iterator[tuple[Array, bool]]:
     """Yield the (p, d) points of p problems, and whether all have settled, after each round.
 
@@ -30,7 +32,7 @@ def descend(
     """
     point = start
     cost, gradient = evaluate(point)
-    pairs: deque[tuple[Array, Array, Array]] = deque(maxlen=MEMORY)
+    pairs: deque[tuple[Array, Array, Array]] = deque(maxlen=memory)
     scale, length = np.ones((len(point), 1)), np.ones((len(point), 1))
     active = np.ones((len(point), 1), dtype=bool)
     for _ in range(rounds):

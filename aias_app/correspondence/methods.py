@@ -9,7 +9,7 @@ from aias_app.correspondence.aias import MOST_CHOSEN, enough_dimensions, proximi
 from aias_app.correspondence.classic import classic_search
 from aias_app.correspondence.mdl import CUT_OFF, description_length
 from aias_app.correspondence.problem import Problem, Step
-from aias_app.correspondence.relaxation import Leeway, Stage
+from aias_app.correspondence.relaxation import Constraints, Stage
 from aias_app.correspondence.settings import MIN_DIMENSION, Settings
 from aias_app.correspondence.tracks import Tracks
 from aias_app.correspondence.warps import even
@@ -50,8 +50,8 @@ def survey(tracks: Tracks, count: int, free_ends: bool, stages: Sequence[Stage])
     The mean warp stays the identity, so no curve can gain by shrinking.
     """
     start = np.tile(even(count), (len(tracks.points), 1))
-    leeway = Leeway(tracks, np.zeros(start.shape, dtype=bool), free_ends, inside=False)
-    *_, last = Problem(Settings(), leeway, start).relax(stages)
+    constraints = Constraints(tracks, np.zeros(start.shape, dtype=bool), free_ends, inside=False)
+    *_, last = Problem(Settings(), constraints, start).relax(stages)
     return np.maximum.accumulate(last.warps, axis=1)
 
 
@@ -60,7 +60,7 @@ def _as_started(problem: Problem) -> Iterator[Step]:
 
 
 def _hand_built(problem: Problem) -> Iterator[Step]:
-    if not problem.leeway.pinned.any():
+    if not problem.constraints.pinned.any():
         raise InputError("hand-built needs a landmark of the same name on two curves or more")
     return _as_started(problem)
 
@@ -149,6 +149,13 @@ METHODS = {
         "Arc length", "Even spacing along each curve: the baseline.", _as_started, pinned=False
     ),
 }
+
+
+def matching_stages(settings: Settings, dimension: int, free_ends: bool) -> tuple[Stage, ...]:
+    """Those that match a new curve to a frozen result, given the n of AIAS."""
+    method = method_named(settings.method)
+    stages = survey_stages(method.affine, free_ends) * free_ends + method.matching(dimension)
+    return tuple(replace(each, rounds=min(each.rounds, 40), tolerance=1e-6) for each in stages)
 
 
 def method_named(name: str) -> Method:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from aias_app.correspondence.tuning import DEFAULT_TUNING, Tuning
 from aias_app.curves.alignment import Complex, normalise, size, turn_to
 from aias_app.curves.bundle import Bundle
 from aias_app.curves.curve import Array, Mask
@@ -14,9 +15,6 @@ Ways = NDArray[np.intp]  # 0 as drawn, 1 reversed, 2 mirrored, 3 mirrored and re
 SAMPLES = 64
 # Sides can be told apart when four curves in five fit one side this many times better.
 _HANDED = 1.4
-_CLEARLY = 1.1
-# A direction that a person chose stands unless the other one fits this many times better.
-_BENEFIT_OF_DOUBT = 2.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,13 +32,20 @@ class Frame:
 
 
 @dataclass(frozen=True, eq=False)
+class Template:
+    """The mean of a set, against which curves are oriented."""
+
+    shape: Complex  # (SAMPLES,)
+    handed: bool  # whether it can be told from its mirror image
+
+
+@dataclass(frozen=True, eq=False)
 class Orientation:
     frame: Frame
     distances: Array  # from the template, 0 to 1
     mirrored_distances: Array  # of their mirror images
     other_side: Mask
-    template: Complex  # (SAMPLES,)
-    handed: bool  # whether the template can be told from its mirror image
+    template: Template
 
 
 def sample_positions(closed: bool) -> Array:
@@ -49,30 +54,34 @@ def sample_positions(closed: bool) -> Array:
 
 
 def orient(
-    bundle: Bundle, chosen: Mask, affine: bool, like: tuple[Complex, bool] | None = None
+    bundle: Bundle,
+    chosen: Mask,
+    affine: bool,
+    template: Template | None = None,
+    tuning: Tuning = DEFAULT_TUNING,
 ) -> Orientation:
-    """Orient the curves to their own mean, or `like` an earlier template and its handedness.
+    """Orient the curves to their own mean, or to an earlier template.
 
     `chosen` marks the curves whose direction a person chose. An affine map may reflect a curve
     but never reverses it, so with `affine` a mirror image keeps the direction it was drawn in.
     """
     fits = _Fits(bundle)
-    template, handed = like or _find_template(fits, chosen)
-    fits.compare(template)
+    template = template or _find_template(fits, chosen)
+    fits.compare(template.shape)
     drawn, backward, reflected, _ = fits.distances
     plain, mirrored = np.minimum(drawn, backward), fits.distances[2:].min(0)
-    other_side = handed & (_CLEARLY * mirrored < plain)
-    ways = (backward * np.where(chosen, _BENEFIT_OF_DOUBT, 1) < drawn).astype(np.intp)
+    other_side = template.handed & (tuning.other_side * mirrored < plain)
+    ways = (backward * np.where(chosen, tuning.chosen_direction, 1) < drawn).astype(np.intp)
     if affine:
-        ways[reflected < _CLEARLY * plain] = 2
-        ways[(ways == 2) & (drawn < _CLEARLY * reflected)] = 0
+        ways[reflected < tuning.other_side * plain] = 2
+        ways[(ways == 2) & (drawn < tuning.other_side * reflected)] = 0
     rows, signs = np.arange(len(ways)), np.where(ways == 1, -1.0, 1.0)
     origins = fits.bases + signs * fits.shifts[ways, rows] if bundle.closed else (1 - signs) / 2
     frame = Frame(origins, signs)
-    return Orientation(frame, fits.distances[ways, rows], mirrored, other_side, template, handed)
+    return Orientation(frame, fits.distances[ways, rows], mirrored, other_side, template)
 
 
-def _find_template(fits: "_Fits", chosen: Mask) -> tuple[Complex, bool]:
+def _find_template(fits: "_Fits", chosen: Mask) -> Template:
     template = fits.most_usual()
     fits.compare(template)
     template = fits.mean(fits.distances.argmin(0), template)
@@ -92,7 +101,7 @@ def _find_template(fits: "_Fits", chosen: Mask) -> tuple[Complex, bool]:
     if 2 * (ways[voters] % 2).sum() > voters.sum():
         template = _reverse(template, fits.closed)
     # Start at the innermost point: tracing tends to overlap itself at tips, where it was begun.
-    return np.roll(template, -np.abs(template).argmin() * fits.closed), handed
+    return Template(np.roll(template, -np.abs(template).argmin() * fits.closed), handed)
 
 
 def _reverse(shapes: Complex, closed: bool) -> Complex:

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from aias_app.correspondence.tuning import DEFAULT_TUNING, Tuning
 from aias_app.correspondence.warps import even
 from aias_app.curves.curve import Array, Curve, Mask
 from aias_app.curves.polyline import arc_lengths, project
 from aias_app.errors import InputError
 
 START = ""  # stands for the start that a person chose on a closed curve
-_ON_THE_CURVE = 0.02  # of its length
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +51,9 @@ def shared_landmarks(curves: Sequence[Curve], use_landmarks: bool) -> list[str]:
     return [START] * chosen + sorted(name for name, count in counts.items() if count > 1)
 
 
-def landmark_positions(curves: Sequence[Curve], names: Sequence[str]) -> Array:
+def landmark_positions(
+    curves: Sequence[Curve], names: Sequence[str], tuning: Tuning = DEFAULT_TUNING
+) -> Array:
     """(m, names) positions: NaN where a curve lacks the landmark, or it is not on the curve."""
     positions = np.full((len(curves), len(names)), np.nan)
     for row, curve in zip(positions, curves if names else (), strict=False):
@@ -60,7 +62,7 @@ def landmark_positions(curves: Sequence[Curve], names: Sequence[str]) -> Array:
             points = curve.points * curve.axes
             landmarks = [curve.landmarks[names[k]] for k in columns] * curve.axes
             found, distances = project(points, landmarks, curve.closed)
-            near = distances <= _ON_THE_CURVE * arc_lengths(points, curve.closed)[-1]
+            near = distances <= tuning.on_the_curve * arc_lengths(points, curve.closed)[-1]
             row[columns] = np.where(near, found, np.nan)
         if curve.keep_start and START in names:
             row[names.index(START)] = 0

@@ -12,7 +12,7 @@ from aias_app.correspondence.methods import method_named, survey, survey_stages
 from aias_app.correspondence.orientation import Frame
 from aias_app.correspondence.pins import choose_pins, shared_landmarks
 from aias_app.correspondence.problem import Curves, Problem
-from aias_app.correspondence.relaxation import Leeway
+from aias_app.correspondence.relaxation import Constraints
 from aias_app.correspondence.screening import FEWEST_CURVES, misfits, sample
 from aias_app.correspondence.settings import Settings
 from aias_app.correspondence.tracks import Tracks
@@ -64,7 +64,9 @@ def prepare(curves: Curves, frame: Frame, settings: Settings) -> tuple[Frame, Pr
     if closed and pins.names:
         frame = replace(frame, origins=frame.place(start)[:, 0])
         start, tracks = start - start[:, :1], Tracks(curves.measured, frame)
-    return frame, Problem(settings, Leeway(tracks, pinned, free_ends, guard=settings.guard), start)
+    return frame, Problem(
+        settings, Constraints(tracks, pinned, free_ends, guard=settings.guard), start
+    )
 
 
 def _unwarped(along: Array, warps: Array, closed: bool) -> Array:

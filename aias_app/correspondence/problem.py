@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from aias_app.correspondence import warps as warping
-from aias_app.correspondence.orientation import Frame, Orientation, orient
+from aias_app.correspondence.orientation import Frame, Orientation, Template, orient
 from aias_app.correspondence.pins import landmark_positions
-from aias_app.correspondence.relaxation import Leeway, Relaxation, Stage
+from aias_app.correspondence.relaxation import Constraints, Relaxation, Stage
 from aias_app.correspondence.settings import Settings
 from aias_app.correspondence.tracks import Tracks
-from aias_app.curves.alignment import Complex
+from aias_app.correspondence.tuning import DEFAULT_TUNING, Tuning
 from aias_app.curves.bundle import Bundle
 from aias_app.curves.curve import Array, Curve, Mask
 
@@ -34,26 +34,27 @@ class Curves:
     items: Sequence[Curve]
     plain: Bundle
     measured: Bundle  # whitened for an affine invariant method, else `plain`
+    tuning: Tuning
 
     @classmethod
-    def of(cls, items: Sequence[Curve], affine: bool) -> "Curves":
+    def of(cls, items: Sequence[Curve], affine: bool, tuning: Tuning = DEFAULT_TUNING) -> "Curves":
         plain = Bundle.of(items)
-        return cls(items, plain, plain.whitened() if affine else plain)
+        return cls(items, plain, plain.whitened() if affine else plain, tuning)
 
     @property
     def affine(self) -> bool:
         return self.measured is not self.plain
 
-    def orient(self, like: tuple[Complex, bool] | None = None) -> Orientation:
+    def orient(self, template: Template | None = None) -> Orientation:
         chosen = np.array([curve.keep_start for curve in self.items])
-        return orient(self.measured, chosen, self.affine, like)
+        return orient(self.measured, chosen, self.affine, template, self.tuning)
 
     def to_measured(self, positions: Array) -> Array:
         return self.plain.positions_on(self.measured, positions) if self.affine else positions
 
     def landmarks(self, names: Sequence[str], frame: Frame) -> Array:
         """(m, names) distances along the oriented curves, NaN where there is none."""
-        return frame.locate(self.to_measured(landmark_positions(self.items, names)))
+        return frame.locate(self.to_measured(landmark_positions(self.items, names, self.tuning)))
 
     def positions(
         self, frame: Frame, warps: Array, pinned: Mask, guard: bool, respace: bool = True
@@ -73,7 +74,7 @@ class Curves:
                 plain = self.measured.positions_on(self.plain, frame.place(along))
             frame = replace(frame, origins=plain[:, 0])
             warps = frame.locate(plain)
-        limits = warping.ALLOWED_SLOPES if guard else warping.UNGUARDED_SLOPES
+        limits = self.tuning.allowed_slopes if guard else warping.UNGUARDED_SLOPES
         return frame.place(warping.bounded(warps, pinned, limits))
 
 
@@ -82,23 +83,24 @@ class Problem:
     """What a method is given."""
 
     settings: Settings
-    leeway: Leeway
+    constraints: Constraints
     start: Array  # (m, count) warps: even, or even between landmarks
 
     @property
     def tracks(self) -> Tracks:
-        return self.leeway.tracks
+        return self.constraints.tracks
 
     def marks(self, warps: Array) -> np.ndarray:
         return self.tracks.table.at(warps[:, : warps.shape[1] - self.tracks.closed])[0]
 
     def relax(self, stages: Sequence[Stage]) -> Iterator[Step]:
         """Go through the stages, reporting often at first, when most happens."""
-        if not self.leeway.guard:  # a collapse is slow, and whoever lifts the guard wants to see it
+        if not self.constraints.guard:
+            # A collapse is slow, and whoever lifts the guard wants to see it.
             stages = [replace(s, rounds=4 * s.rounds, tolerance=s.tolerance / 100) for s in stages]
         warps, done, total = self.start, 0, sum(stage.rounds for stage in stages)
         for stage in stages:
-            rounds = Relaxation(self.leeway, stage, warps).together()
+            rounds = Relaxation(self.constraints, stage, warps).together()
             for index, (warps, settled) in enumerate(rounds, 1):
                 due = index <= 6 or index % (4 if index < 48 else 16) == 0
                 if due or settled or index == stage.rounds:

@@ -4,7 +4,7 @@ Curves of one kind have much the same Gauss-Newton matrix, so one matrix serves 
 preconditioner of a quasi-Newton search. A round then costs one gradient, with no solve.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,7 +13,7 @@ import numpy as np
 from aias_app.correspondence import warps as warping
 from aias_app.correspondence.aias import Proximity
 from aias_app.correspondence.anatomical import Likeness
-from aias_app.correspondence.descent import descend
+from aias_app.correspondence.descent import Evaluate, descend
 from aias_app.correspondence.mdl import DescriptionLength
 from aias_app.correspondence.objective import Objective, Spread
 from aias_app.correspondence.tracks import Tracks
@@ -24,10 +24,6 @@ OBJECTIVES: dict[str, type[Objective]] = {
     "description length": DescriptionLength,
     "likeness": Likeness,
 }
-_LONGEST_MOVE = 0.05  # of a curve's length, in one round
-_WALL = 3.0  # the cost of passing a slope limit, relative to the objective's own curvature
-_DAMPING = 1e-3
-_FROZEN_ROUNDS, _FROZEN_TOLERANCE = 40, 1e-6
 
 
 @dataclass(frozen=True)
@@ -43,7 +39,7 @@ class Stage:
 
 
 @dataclass(frozen=True, eq=False)
-class Leeway:
+class Constraints:
     """How a set's warps may move."""
 
     tracks: Tracks
@@ -55,15 +51,16 @@ class Leeway:
     @property
     def slopes(self) -> tuple[float, float]:
         """Those that a search keeps within."""
-        return warping.EASY_SLOPES if self.guard else warping.UNGUARDED_SLOPES
+        return self.tracks.tuning.easy_slopes if self.guard else warping.UNGUARDED_SLOPES
 
     @cached_property
     def freedom(self) -> Array | None:
-        return warping.freedom(self.pinned, self.tracks.closed) if self.pinned.any() else None
+        closed, reach = self.tracks.closed, self.tracks.tuning.pin_reach
+        return warping.freedom(self.pinned, closed, reach) if self.pinned.any() else None
 
 
 @dataclass(frozen=True, eq=False)
-class Landscape:
+class FrozenStage:
     """What a set of curves says about one stage, near its present warps."""
 
     stage: Stage
@@ -76,39 +73,39 @@ class Landscape:
 class Relaxation:
     """One stage's cost, as a function of moves away from the given warps."""
 
-    def __init__(self, leeway: Leeway, stage: Stage, start: Array) -> None:
-        self._leeway, self._stage, self._start = leeway, stage, start
-        marks = start.shape[1] - leeway.tracks.closed
+    def __init__(self, constraints: Constraints, stage: Stage, start: Array) -> None:
+        self._constraints, self._stage, self._start = constraints, stage, start
+        self._tuning = constraints.tracks.tuning
+        marks = start.shape[1] - constraints.tracks.closed
         self._seen = slice(0, marks, max(1, stage.stride * marks // 128) if stage.stride > 1 else 1)
         objective = OBJECTIVES[stage.objective]
-        self._objective = objective(leeway.tracks, stage.level, start[:, self._seen])
-        self._stiffness = stage.stiffness * (1 if leeway.guard else 1e-3)
+        self._objective = objective(constraints.tracks, stage.level, start[:, self._seen])
+        self._stiffness = stage.stiffness * (1 if constraints.guard else 1e-3)
 
     def together(self) -> Iterator[tuple[Array, bool]]:
         """Yield the warps after each round, and whether they have settled."""
-        _, moves, wall = self._survey()
+        _, moves, wall = self._linearise()
         curves = len(self._start)
 
         def evaluate(point: Array) -> tuple[Array, Array]:
             cost, penalty, gradient = self._evaluate(point.reshape(curves, -1), moves, wall)
-            if self._leeway.guard:
+            if self._constraints.guard:
                 gradient -= gradient.mean(0)  # holds the mean warp where it is
             return cost + penalty.sum(), gradient.reshape(1, -1)
 
         def reach(step: Array) -> Array:
-            return _reach(step.reshape(curves, -1), moves).min(keepdims=True)
+            return self._reach(step.reshape(curves, -1), moves).min(keepdims=True)
 
         origin = np.zeros((1, curves * len(moves)))
-        stage = self._stage
-        for point, settled in descend(evaluate, origin, stage.rounds, stage.tolerance, reach):
+        for point, settled in self._descend(evaluate, origin, reach):
             yield self._warps(point.reshape(curves, -1), moves), settled
 
-    def freeze(self) -> Landscape:
-        spread, moves, wall = self._survey()
+    def freeze(self) -> FrozenStage:
+        spread, moves, wall = self._linearise()
         gradient = self._evaluate(np.zeros((len(self._start), len(moves))), moves, wall)[2]
-        return Landscape(self._stage, spread, moves, wall, gradient)
+        return FrozenStage(self._stage, spread, moves, wall, gradient)
 
-    def alone(self, frozen: Landscape, pulls: Array) -> Array:
+    def alone(self, frozen: FrozenStage, pulls: Array) -> Array:
         """The warps at which each curve, by itself, feels only its given pull from the set."""
 
         def evaluate(point: Array) -> tuple[Array, Array]:
@@ -118,42 +115,49 @@ class Relaxation:
             return cost + penalty - np.vecdot(point, pulls), gradient - pulls
 
         origin = np.zeros((len(self._start), len(frozen.moves)))
-        rounds = min(self._stage.rounds, _FROZEN_ROUNDS)
-        *_, (point, _) = descend(
-            evaluate, origin, rounds, _FROZEN_TOLERANCE, lambda step: _reach(step, frozen.moves)
+        *_, (point, _) = self._descend(
+            evaluate, origin, lambda step: self._reach(step, frozen.moves)
         )
         return self._warps(point, frozen.moves)
 
-    def _survey(self) -> tuple[Spread, Array, float]:
+    def _descend(
+        self, evaluate: Evaluate, origin: Array, reach: Callable[[Array], Array]
+    ) -> Iterator[tuple[Array, bool]]:
+        stage = self._stage
+        return descend(evaluate, origin, stage.rounds, stage.tolerance, reach, self._tuning.memory)
+
+    def _reach(self, steps: Array, moves: Array) -> Array:
+        longest = self._tuning.longest_move
+        return longest / np.maximum(np.abs(steps @ moves[:, ::4]).max(1), longest)
+
+    def _linearise(self) -> tuple[Spread, Array, float]:
         count, seen = self._start.shape[1], self._start[:, self._seen]
-        leeway = self._leeway
-        free_ends = leeway.free_ends and self._stage.moves_ends
-        basis = warping.spline_basis(self._stage.spans, count, leeway.tracks.closed, free_ends)
+        constraints = self._constraints
+        free_ends = constraints.free_ends and self._stage.moves_ends
+        basis = warping.spline_basis(self._stage.spans, count, constraints.tracks.closed, free_ends)
         spread = self._objective.spread(seen)
         matrix = self._objective.normal_matrix(seen, basis[:, self._seen], spread)
         slopes = np.diff(basis)
         bending = slopes @ slopes.T * (count - 1)
-        wall = _WALL * np.trace(matrix) / np.trace(bending)
+        wall = self._tuning.slope_wall * np.trace(matrix) / np.trace(bending)
         matrix += self._stiffness * bending
-        matrix += _DAMPING * np.trace(matrix) / len(matrix) * np.eye(len(matrix))
+        matrix += self._tuning.damping * np.trace(matrix) / len(matrix) * np.eye(len(matrix))
         return spread, np.linalg.solve(np.linalg.cholesky(2 * matrix), basis), wall
 
     def _warps(self, point: Array, moves: Array) -> Array:
-        freedom = self._leeway.freedom
+        freedom = self._constraints.freedom
         return self._start + (point @ moves if freedom is None else point @ moves * freedom)
 
     def _evaluate(
         self, point: Array, moves: Array, wall: float, frozen: Spread | None = None
     ) -> tuple[Array, Array, Array]:
-        leeway, warps = self._leeway, self._warps(point, moves)
-        inside = leeway.free_ends and leeway.inside
-        penalty, gradient = warping.penalty(warps, self._stiffness, wall, leeway.slopes, inside)
+        constraints, warps = self._constraints, self._warps(point, moves)
+        end_wall = wall * self._tuning.end_wall * (constraints.free_ends and constraints.inside)
+        penalty, gradient = warping.penalty(
+            warps, self._stiffness, wall, constraints.slopes, end_wall
+        )
         cost, pull = self._objective.evaluate(warps[:, self._seen], frozen)
         gradient[:, self._seen] += pull
-        if leeway.freedom is not None:
-            gradient *= leeway.freedom
+        if constraints.freedom is not None:
+            gradient *= constraints.freedom
         return cost, penalty, gradient @ moves.T
-
-
-def _reach(steps: Array, moves: Array) -> Array:
-    return _LONGEST_MOVE / np.maximum(np.abs(steps @ moves[:, ::4]).max(1), _LONGEST_MOVE)

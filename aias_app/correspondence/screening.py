@@ -1,10 +1,10 @@
 """Checking a set of curves, and choosing those that are searched together."""
 
+import hashlib
+import heapq
 from collections import Counter
 from collections.abc import Sequence
 from statistics import median  # NumPy's imports a large module on first use
-
-import numpy as np
 
 from aias_app.correspondence.orientation import Orientation
 from aias_app.curves.curve import Curve, Mask, defect
@@ -43,19 +43,24 @@ def _refuse_a_mix(curves: Sequence[Curve], kinds: list[str], why: str) -> None:
 
 
 def sample(curves: Sequence[Curve], most: int) -> list[Curve]:
-    """Up to `most` curves, spread evenly over an order that owes nothing to the given one."""
-    ordered = sorted(curves, key=lambda curve: curve.name)
-    if len(ordered) <= most:
-        return ordered
-    # Seeded and not strided, as names often alternate, such as left and right.
-    picks = np.random.default_rng(0).choice(len(ordered), most, replace=False)
-    return [ordered[index] for index in np.sort(picks)]
+    """Up to `most` curves, by name. They are picked by a hash of the name, so that sets which
+    share most names share most of their samples."""
+    if len(curves) > most:
+        curves = heapq.nsmallest(most, curves, key=lambda curve: _hash(curve.name))
+    return sorted(curves, key=lambda curve: curve.name)
+
+
+def _hash(name: str) -> bytes:
+    return hashlib.blake2s(name.encode(errors="surrogatepass")).digest()
 
 
 def misfit_distance(orientation: Orientation) -> float:
-    """The distance from the template past which a curve is grossly unlike the rest."""
+    """The distance from the template past which a curve is grossly unlike the rest.
+
+    No curve lies past 1.
+    """
     limit = max(_MISFIT_RATIO * median(orientation.distances.tolist()), _MISFIT_DISTANCE)
-    return limit if (orientation.distances > limit).mean() <= _MOST_MISFITS else np.inf
+    return limit if (orientation.distances > limit).mean() <= _MOST_MISFITS else 1.0
 
 
 def misfits(orientation: Orientation) -> Mask:

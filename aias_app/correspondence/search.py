@@ -51,8 +51,10 @@ class Snapshot:
 
     @cached_property
     def positions(self) -> Array:
-        leeway = self._problem.leeway
-        return self._curves.positions(self._frame, self._step.warps, leeway.pinned, leeway.guard)
+        constraints = self._problem.constraints
+        return self._curves.positions(
+            self._frame, self._step.warps, constraints.pinned, constraints.guard
+        )
 
     @property
     def shapes(self) -> Complex:

@@ -20,8 +20,11 @@ class Settings:
     time_limit: float | None = None  # seconds of search
     use_landmarks: bool = True  # landmarks pin the warps
     keep_misfits: bool = False  # curves grossly unlike the rest still shape the model
+    parts: tuple[str, ...] = ()  # that are modelled; none means all
+    each_alone: bool = False  # each structure is aligned by itself
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "parts", tuple(self.parts))
         if not MIN_MARKS <= self.marks <= MAX_MARKS:
             raise InputError(f"marks must be from {MIN_MARKS} to {MAX_MARKS}, not {self.marks}")
         if self.alignment not in ALIGNMENTS:

@@ -5,8 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from aias_app.correspondence.orientation import Template
 from aias_app.correspondence.problem import Curves
 from aias_app.correspondence.screening import check_curves, misfit_distance, sample
+from aias_app.correspondence.tuning import DEFAULT_TUNING, Tuning
 from aias_app.curves.bundle import batches
 from aias_app.curves.curve import Curve, Mask
 
@@ -19,17 +21,32 @@ class Inspection:
     misfits: Mask
 
 
+@dataclass(frozen=True, eq=False)
+class Standard:
+    """The mean of a set, on the side that most of it shows, and how far a curve may lie from it."""
+
+    template: Template
+    misfit_distance: float
+
+    @classmethod
+    def of(cls, examples: Sequence[Curve], affine: bool = False) -> "Standard":
+        usual = Curves.of(examples, affine).orient()
+        return cls(usual.template, misfit_distance(usual))
+
+    def inspect(
+        self, curves: Sequence[Curve], affine: bool = False, tuning: Tuning = DEFAULT_TUNING
+    ) -> Inspection:
+        sets = (Curves.of(curves[batch], affine, tuning) for batch in batches(len(curves)))
+        found, limit = [each.orient(self.template) for each in sets], self.misfit_distance
+        # What is unlike the rest on either side is no mirror image.
+        other_side = [each.other_side & (each.mirrored_distances <= limit) for each in found]
+        misfits = [each.distances > limit for each in found]
+        return Inspection(np.concatenate(other_side), np.concatenate(misfits))
+
+
 def inspect(curves: Sequence[Curve], examples: Sequence[Curve], affine: bool = False) -> Inspection:
-    """Hold each curve against the mean of the examples, on the side that most of them show."""
-    usual = Curves.of(examples, affine).orient()
-    like = usual.template, usual.handed
-    sets = (Curves.of(curves[batch], affine) for batch in batches(len(curves)))
-    found = [each.orient(like) for each in sets]
-    limit = misfit_distance(usual)
-    # What is unlike the rest on either side is no mirror image.
-    other_side = [each.other_side & (each.mirrored_distances <= limit) for each in found]
-    misfits = [each.distances > limit for each in found]
-    return Inspection(np.concatenate(other_side), np.concatenate(misfits))
+    """Hold each curve against the mean of the examples."""
+    return Standard.of(examples, affine).inspect(curves, affine)
 
 
 def other_side(curves: Sequence[Curve]) -> Mask:

@@ -6,6 +6,7 @@ import numpy as np
 
 from aias_app.correspondence.bends import bends
 from aias_app.correspondence.orientation import Frame, sample_positions
+from aias_app.correspondence.tuning import DEFAULT_TUNING, Tuning
 from aias_app.curves.alignment import Complex, mean_shape, normalise, turn_to
 from aias_app.curves.bundle import Bundle
 from aias_app.curves.curve import Array
@@ -50,8 +51,14 @@ class Table:
 class Tracks:
     """Curves that all run one way from corresponding starts, of one size, turned to a template."""
 
-    def __init__(self, bundle: Bundle, frame: Frame, template: Complex | None = None) -> None:
-        self.closed = bundle.closed
+    def __init__(
+        self,
+        bundle: Bundle,
+        frame: Frame,
+        template: Complex | None = None,
+        tuning: Tuning = DEFAULT_TUNING,
+    ) -> None:
+        self.closed, self.tuning = bundle.closed, tuning
         self._references: dict[int, Complex] = {}
         inner = normalise(bundle.at(frame.place(np.arange(STEPS + 1) / STEPS)))
         samples = inner[:, np.rint(sample_positions(bundle.closed) * STEPS).astype(int)]
@@ -82,4 +89,4 @@ class Tracks:
     @cached_property
     def bends(self) -> tuple[Array, Complex]:
         """The curvatures and headings at every other point."""
-        return bends(self.points[:, ::2], STEPS // 2)
+        return bends(self.points[:, ::2], STEPS // 2, self.tuning)

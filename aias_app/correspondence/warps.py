@@ -10,11 +10,7 @@ import numpy as np
 
 from aias_app.curves.curve import Array, Mask
 
-# Slopes outside the first pair meet a steep penalty; none in a result lies outside the second.
-EASY_SLOPES, ALLOWED_SLOPES = (0.2, 1.85), (0.02, 3.8)
 UNGUARDED_SLOPES = (0.0, np.inf)
-_END_WALL = 30.0  # relative to the wall on slopes
-_PIN_REACH = 0.03  # how far along the curve a pin holds a warp back
 
 
 @cache
@@ -45,12 +41,12 @@ def compose(warps: Array, t: Array) -> Array:
     return warps[:, cell] + (warps[:, cell + 1] - warps[:, cell]) * (place - cell)
 
 
-def freedom(pinned: Mask, closed: bool) -> Array:
+def freedom(pinned: Mask, closed: bool, reach: float) -> Array:
     """How freely each of (m, count) positions may move: 0 where pinned, rising to 1 nearby."""
     t = even(pinned.shape[1])
     apart = np.abs(t[:, None] - t)
-    nearness = np.minimum(np.minimum(apart, 1 - apart) if closed else apart, _PIN_REACH)
-    return np.array([nearness[row].min(0, initial=_PIN_REACH) for row in pinned]) / _PIN_REACH
+    nearness = np.minimum(np.minimum(apart, 1 - apart) if closed else apart, reach)
+    return np.array([nearness[row].min(0, initial=reach) for row in pinned]) / reach
 
 
 def evening(warps: Array, knots: Mask) -> Array:
@@ -79,10 +75,10 @@ def bounded(warps: Array, pinned: Mask, limits: tuple[float, float]) -> Array:
 
 
 def penalty(
-    warps: Array, stiffness: float, wall: float, limits: tuple[float, float], inside: bool
+    warps: Array, stiffness: float, wall: float, limits: tuple[float, float], end_wall: float
 ) -> tuple[Array, Array]:
-    """Each warp's cost for uneven slopes, for passing the limits and, if it has to stay `inside`
-    its curve, for leaving it; and the gradient."""
+    """Each warp's cost for uneven slopes, for passing the limits and for leaving its curve;
+    and the gradient."""
     steps = warps.shape[1] - 1
     slopes = (warps[:, 1:] - warps[:, :-1]) * steps
     uneven = slopes - (warps[:, -1:] - warps[:, :1])
@@ -92,8 +88,8 @@ def penalty(
     gradient = np.zeros_like(warps)
     gradient[:, 1:] = force
     gradient[:, :-1] -= force
-    if inside:
+    if end_wall:
         overhang = warps[:, ::steps] - np.clip(warps[:, ::steps], 0, 1)
-        cost += wall * _END_WALL * np.vecdot(overhang, overhang)
-        gradient[:, ::steps] += 2 * wall * _END_WALL * overhang
+        cost += end_wall * np.vecdot(overhang, overhang)
+        gradient[:, ::steps] += 2 * end_wall * overhang
     return cost, gradient

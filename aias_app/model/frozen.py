@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 
@@ -10,7 +9,6 @@ from aias_app.correspondence.matcher import Matcher
 from aias_app.correspondence.preparation import at_marks
 from aias_app.correspondence.screening import check_curves
 from aias_app.correspondence.settings import Settings
-from aias_app.correspondence.sides import inspect
 from aias_app.curves.alignment import Complex, as_points
 from aias_app.curves.bundle import shapes_at
 from aias_app.curves.curve import Array, Curve, Mask, Side
@@ -45,25 +43,21 @@ class Scored:
 
 @dataclass(frozen=True, eq=False)
 class FrozenModel:
-    """It keeps the curves that were searched together, for they define what each mark means."""
+    """It holds all that a score depends on, and no one curve's outline."""
 
     shape: ShapeModel
     settings: Settings
-    examples: Sequence[Curve]
-    positions: Array  # (examples, count)
+    matcher: Matcher
+    unit: str
     residual_limit: float  # past which a curve fits poorly
     curve_count: int  # that shaped the modes
     side: Side | None = None  # where that is known
     appearance: Mapping[str, np.ndarray] = field(default_factory=dict)  # for searching images
 
-    @cached_property
-    def matcher(self) -> Matcher:
-        return Matcher.learn(self.examples, self.positions, self.settings)
-
     def other_side(self, curves: Sequence[Curve]) -> Mask:
         """Which curves are mirror images of the model's."""
         self._check(curves)
-        return inspect(curves, self.examples).other_side
+        return self.matcher.other_side(curves)
 
     def score(self, curves: Sequence[Curve], progress: Progress = unreported) -> Scored:
         """Match each curve to the model by itself: no curve's result depends on another's."""
@@ -72,24 +66,15 @@ class FrozenModel:
         positions = at_marks(matched, self.settings.marks, self.shape.closed)
         shapes = shapes_at(curves, positions)
         scores, residuals = self.shape.explain(self.shape.align(shapes))
-        other_side = inspect(curves, self.examples).other_side
+        other_side = self.matcher.other_side(curves)
         poor = (residuals > self.residual_limit) | (other_side & (self.shape.alignment != "affine"))
         findings = about("other side", curves, other_side)
         findings += about("poor fit", curves, poor & ~other_side)
-        findings += about("no landmarks", curves, self._lack_landmarks(curves))
+        findings += about("no landmarks", curves, self.matcher.lack_landmarks(curves))
         return Scored(curves, positions, shapes, scores, residuals, poor, findings)
 
-    def _lack_landmarks(self, curves: Sequence[Curve]) -> Mask:
-        """Which curves lack a landmark that pinned most of the examples."""
-        usual = {
-            name
-            for name in self.matcher.pins.names
-            if 2 * sum(name in curve.landmarks for curve in self.examples) > len(self.examples)
-        }
-        return np.array([not usual <= curve.landmarks.keys() for curve in curves])
-
     def _check(self, curves: Sequence[Curve]) -> None:
-        closed, unit = self.shape.closed, self.examples[0].unit
+        closed, unit = self.shape.closed, self.unit
         if odd := [curve.name for curve in curves if curve.closed != closed]:
             kind = "closed" if closed else "open"
             raise InputError(f"the model is of {kind} curves, unlike {listed(odd)}")

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from aias_app.correspondence.ends import uneven_ends
+from aias_app.correspondence.freezing import freeze
 from aias_app.correspondence.mdl import description_length
 from aias_app.correspondence.methods import method_named
 from aias_app.correspondence.pins import landmark_positions
@@ -107,9 +108,9 @@ class Result:
 
     @cached_property
     def frozen(self) -> FrozenModel:
-        examples, positions = self._examples, self.positions[self._members]
-        count = int(self.included.sum())
-        return FrozenModel(self.model, self.settings, examples, positions, self._limit, count)
+        matcher = freeze(self._examples, self.positions[self._members], self.settings)
+        unit, count = self._examples[0].unit, int(self.included.sum())
+        return FrozenModel(self.model, self.settings, matcher, unit, self._limit, count)
 
     @cached_property
     def scored(self) -> Scored:

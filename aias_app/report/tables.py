@@ -142,6 +142,8 @@ def settings(comparison: Comparison) -> Table:
 def _setting(value: object) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
+    if isinstance(value, tuple):
+        return ", ".join(value) or "all"
     return "–" if value is None else str(value)
 
 

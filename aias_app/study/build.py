@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from aias_app.correspondence.matcher import Matcher
+from aias_app.correspondence.freezing import freeze
 from aias_app.correspondence.search import Snapshot, search
 from aias_app.correspondence.settings import Settings
 from aias_app.curves.curve import Curve
@@ -29,7 +29,7 @@ def finish(
     history = np.array([(each.seconds, each.dl, each.mu) for each in snapshots])
     found = dict(zip((curve.name for curve in last.curves), last.positions, strict=True))
     if others := [curve for curve in curves if curve.name not in found]:
-        matched = Matcher.learn(last.curves, last.positions, last.settings).match(others, progress)
+        matched = freeze(last.curves, last.positions, last.settings).match(others, progress)
         found.update(zip((curve.name for curve in others), matched, strict=True))
     positions = np.array([found[curve.name] for curve in curves])
     return Result(tuple(curves), last.settings, positions, history, last.converged)

@@ -11,7 +11,7 @@ from aias_app.correspondence.relaxation import OBJECTIVES
 from aias_app.correspondence.search import search
 from aias_app.correspondence.settings import Settings
 from aias_app.correspondence.tracks import Tracks
-from aias_app.correspondence.warps import EASY_SLOPES, penalty
+from aias_app.correspondence.warps import penalty
 from aias_app.curves.alignment import as_complex
 from aias_app.curves.bundle import Bundle
 from aias_app.curves.curve import Curve
@@ -131,6 +131,6 @@ def test_gradients_agree_with_finite_differences(kind, name, level, frozen):
 def test_the_penalty_gradient_agrees_with_finite_differences():
     rng = np.random.default_rng(0)
     warps = np.linspace(-0.01, 1.01, 40) + rng.normal(0, 0.02, (5, 40))
-    direction, terms = rng.normal(size=warps.shape), (0.3, 2.0, EASY_SLOPES, True)
+    direction, terms = rng.normal(size=warps.shape), (0.3, 2.0, (0.2, 1.85), 60.0)
     slope = central_difference(lambda w: penalty(w, *terms)[0].sum(), warps, direction)
     assert (penalty(warps, *terms)[1] * direction).sum() == pytest.approx(slope, 1e-5)

@@ -1,10 +1,16 @@
-from dataclasses import replace
+import json
+from dataclasses import fields, replace
 from pathlib import Path
 
 import numpy as np
 import pytest
 
+from aias_app.correspondence.orientation import sample_positions
 from aias_app.correspondence.settings import Settings
+from aias_app.correspondence.tuning import Tuning
+from aias_app.curves.alignment import normalise
+from aias_app.curves.bundle import Bundle
+from aias_app.curves.curve import Curve
 from aias_app.curves.polyline import project
 from aias_app.curves.synthetic.kinds import KINDS
 from aias_app.errors import InputError
@@ -14,6 +20,10 @@ from aias_app.imaging.asm.search import Search
 from aias_app.imaging.asm.searcher import Searcher
 from aias_app.imaging.synthetic.photo import photo
 from aias_app.study.build import build
+
+FORMAT_1 = Path(__file__).with_name("fixtures") / "format_1"
+# Synthetic curves that the models there never saw, and the scores that release 1 gave them.
+UNSEEN = json.loads((FORMAT_1 / "unseen.json").read_text())
 
 
 @pytest.fixture
@@ -33,6 +43,39 @@ def test_a_saved_model_scores_as_before_and_names_no_curve(tmp_path, kind, metho
     assert (loaded.side, loaded.settings) == ("left", model.settings)
     assert loaded.appearance["a.b"].tolist() == [0, 1, 2]
     assert b"Smith" not in (tmp_path / "m.aiasmodel").read_bytes()
+
+
+@pytest.mark.parametrize("name", UNSEEN["models"])
+def test_a_format_1_model_scores_unseen_curves_as_release_1_did(name, tmp_path):
+    expected = UNSEEN["models"][name]
+    curves = [Curve(f"{k}", **each) for k, each in enumerate(UNSEEN["curves"][expected["curves"]])]
+    save_model(tmp_path / "again.aiasmodel", load_model(FORMAT_1 / f"{name}.aiasmodel"))
+    scored = load_model(tmp_path / "again.aiasmodel").score(curves)
+    assert np.abs(scored.scores - expected["scores"]).max() < 0.01
+    assert scored.poor_fits.tolist() == expected["poor_fits"]
+
+
+def test_a_model_keeps_every_constant_that_it_was_frozen_with(path):
+    model, new = load_model(path), KINDS["femurs"](3, 1)
+    doubled = {each.name: np.multiply(each.default, 2).tolist() for each in fields(Tuning)}
+    other = replace(model, matcher=replace(model.matcher, tuning=Tuning(**doubled)))
+    save_model(path, other)
+    loaded = load_model(path)
+    assert all(np.array_equal(getattr(loaded.matcher.tuning, k), v) for k, v in doubled.items())
+    assert np.array_equal(loaded.score(new).scores, other.score(new).scores)
+    assert np.abs(loaded.score(new).scores - model.score(new).scores).max() > 0.01
+
+
+@pytest.mark.parametrize("count", [3, 23])
+def test_a_model_holds_means_of_curves_and_no_outline(tmp_path, count):
+    curves = KINDS["femurs"](count, 0)
+    save_model(tmp_path / "m.aiasmodel", build(curves).frozen)
+    prototypes = load_model(tmp_path / "m.aiasmodel").matcher.prototypes
+    assert len(prototypes) == max(1, count // 5)
+    outlines = normalise(Bundle.of(curves).at(sample_positions(closed=False)))
+    assert np.sqrt(1 - np.abs(outlines @ prototypes.conj().T) ** 2).min() > 0.01
+    with np.load(tmp_path / "m.aiasmodel") as stored:
+        assert not any(count in stored[name].shape[:1] for name in stored if count > 3)
 
 
 def test_a_newer_model_is_refused(path, monkeypatch):

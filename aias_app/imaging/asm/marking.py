@@ -28,7 +28,7 @@ def mark(curves: Sequence[Curve], sides_known: bool) -> list[tuple[Curve, Comple
     none = np.zeros(len(free), bool)
     orientation = orient(Bundle.of(free), none, affine=False)
     alike = mirror(free, orientation.other_side)
-    if not (orientation.handed or sides_known):
+    if not (orientation.template.handed or sides_known):
         alike = [
             either for pair in zip(alike, mirror(alike, ~none), strict=True) for either in pair
         ]

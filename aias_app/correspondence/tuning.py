@@ -1,0 +1,37 @@
+"""The constants that a correspondence depends on.
+
+A frozen model keeps its own, so that changing a default here moves no saved model's scores.
+"""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Tuning:
+    """Lengths are fractions of a curve's length."""
+
+    bend_scales: tuple[float, float] = (0.007, 0.02)  # smoothing of the fine and broad curvature
+    sharp_corner: float = 5.0  # curvature, times the root of the scale, at which it saturates
+    # Weights of the features, relative to the broad curvature.
+    fine_weight: float = 0.35
+    position_weight: float = 0.15
+    heading_weight: float = 0.5
+
+    # Slopes outside the first pair meet a steep penalty; none in a result lies outside the second.
+    easy_slopes: tuple[float, float] = (0.2, 1.85)
+    allowed_slopes: tuple[float, float] = (0.02, 3.8)
+    slope_wall: float = 3.0  # that penalty, relative to the objective's own curvature
+    end_wall: float = 30.0  # the penalty on leaving the curve, relative to that on slopes
+    pin_reach: float = 0.03  # how far along the curve a pin holds a warp back
+    on_the_curve: float = 0.02  # the farthest from its curve that a landmark pins it
+
+    damping: float = 1e-3  # of the preconditioner
+    longest_move: float = 0.05  # in one round
+    memory: int = 5  # steps that the quasi-Newton descent remembers
+
+    other_side: float = 1.1  # a mirror image must fit this many times better
+    chosen_direction: float = 2.0  # and the reverse of a direction that a person chose
+    resemblance: float = 2.0  # a prototype weighs as its squared distance to minus this power
+
+
+DEFAULT_TUNING = Tuning()
