@@ -1,5 +1,6 @@
 """Finding, naming and reading files."""
 
+import json
 import math
 import os
 import re
@@ -9,6 +10,7 @@ from contextlib import contextmanager
 from functools import lru_cache
 from itertools import takewhile
 from pathlib import Path
+from typing import Any
 
 from charset_normalizer import from_bytes
 
@@ -108,6 +110,17 @@ def read_text(path: Path) -> str:
     if match is None or "\0" in (text := str(match)):
         raise InputError("is not text: save it as UTF-8")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def read_json(path: Path) -> Any:
+    try:
+        return json.loads(read_text(path))
+    except InputError:
+        raise
+    except ValueError as error:
+        raise InputError(f"is not valid JSON ({error})") from error
+    except RecursionError as error:
+        raise InputError("is nested too deeply") from error
 
 
 def distinct(names: Iterable[str], fold: bool = False) -> list[str]:

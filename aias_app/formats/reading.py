@@ -9,7 +9,13 @@ from aias_app.errors import InputError
 from aias_app.formats import files, limits, results
 from aias_app.formats.assembling import assembly
 from aias_app.formats.assembling.pairing import ImageFinder
-from aias_app.formats.pictures.images import IMAGE_SUFFIXES, PICTURE_SUFFIXES, find_images, is_image
+from aias_app.formats.pictures.images import (
+    IMAGE_SUFFIXES,
+    PICTURE_SUFFIXES,
+    find_images,
+    is_image,
+    viewer_files,
+)
 from aias_app.formats.records import (
     Contents,
     Entry,
@@ -155,6 +161,9 @@ def _contents(folder: Path, contents: Contents) -> list[Path]:
     given, made = list[Path](), list[Path]()
     for file in files.files_in(folder):
         (made if results.is_result(file) else given).append(file)
+    if litter := viewer_files(given):
+        given = [file for file in given if file not in litter]
+        contents.ignored += [Ignored(file, "belongs to a CD's viewer") for file in sorted(litter)]
     marks = results.model_marks(made)
     if not any(file.suffix.lower() in _BY_SUFFIX for file in given):
         return given + marks

@@ -20,3 +20,6 @@ class Image:
     at_detector: bool = False  # `spacing` is not corrected for magnification
     aspect: float = 1.0  # a pixel's height over its width
     laterality: str | None = None  # "left" or "right": a hint only
+    corrected: bool = False  # `spacing` is known to allow for magnification
+    magnification: float = 1.0  # stated by the header, and divided out of `spacing`
+    mirrored: bool = False  # stored as a mirror image, so a left hip looks like a right one

@@ -11,6 +11,7 @@ from pydicom.encaps import encapsulate
 
 from aias_app.errors import InputError
 from aias_app.formats.pictures.images import find_images, read_header, read_image
+from aias_app.formats.pictures.patients import identities
 from aias_app.study.editing.importing import add_contents
 from aias_app.study.state.study import Study
 
@@ -59,6 +60,134 @@ def test_spacing_is_rows_first(tmp_path, tags, spacing, at_detector):
     for facts in (read_image(path), read_header(path)):
         assert (facts.spacing, facts.at_detector) == (spacing, at_detector)
         assert facts.aspect == (spacing[1] / spacing[0] if spacing else 1)
+
+
+def item(**tags):
+    data = pydicom.Dataset()
+    data.update(tags)
+    return [data]
+
+
+@pytest.mark.parametrize(
+    ("tags", "at_detector", "corrected"),
+    [
+        ({"NominalScannedPixelSpacing": [0.2, 0.1]}, True, False),
+        ({"NominalScannedPixelSpacing": [0.2, 0.1], "PixelSpacing": [0.2, 0.1]}, True, False),
+        ({"ImagerPixelSpacing": [0.4, 0.2], "PixelSpacing": [0.2, 0.1]}, False, True),
+        (
+            {"ImagerPixelSpacing": [0.25, 0.125], "EstimatedRadiographicMagnificationFactor": 1.25},
+            False,
+            True,
+        ),
+        (
+            {
+                "SharedFunctionalGroupsSequence": item(
+                    PixelMeasuresSequence=item(PixelSpacing=[0.2, 0.1])
+                )
+            },
+            False,
+            False,
+        ),
+    ],
+)
+def test_spacing_in_other_places(tmp_path, tags, at_detector, corrected):
+    header = read_header(dicom(tmp_path / "a.dcm", **tags))
+    assert header.spacing == pytest.approx((0.1, 0.2))
+    assert (header.at_detector, header.corrected) == (at_detector, corrected)
+
+
+def lookup(first, entries):
+    (table,) = item()
+    table.add_new("LUTDescriptor", "US", [len(entries), first, 8 if entries.max() < 256 else 16])
+    table.add_new("LUTData", "OW", entries.tobytes())
+    return [table]
+
+
+STEPS = np.arange(4096, dtype="<u2")
+OVERLAID = bytes(imagecodecs.jpeg8_encode(RAMP | (RAMP % 2 << 15), lossless=True, bitspersample=16))
+
+
+@pytest.mark.parametrize(
+    ("tags", "expected"),
+    [
+        ({"VOILUTSequence": lookup(0, STEPS // 16)}, RAMP // 16),
+        ({"VOILUTSequence": lookup(0, (STEPS // 16).astype("u1"))}, RAMP // 16),
+        (
+            {"VOILUTSequence": lookup(64512, STEPS * 16), "RescaleSlope": 1}
+            | {"RescaleIntercept": -1024},
+            RAMP * 16,
+        ),
+        ({"VOILUTSequence": item()}, RAMP),
+        ({"PresentationLUTShape": "INVERSE"}, RAMP.max() - RAMP),
+        (
+            {"PresentationLUTShape": "INVERSE", "PhotometricInterpretation": "MONOCHROME1"},
+            RAMP.max() - RAMP,
+        ),
+        (
+            {"VOILUTFunction": "SIGMOID", "WindowCenter": 2000, "WindowWidth": 1500},
+            65535 / (1 + np.exp(-4 * (RAMP - 2000.0) / 1500)),
+        ),
+        ({"syntax": uid.JPEGLosslessSV1, "frame": OVERLAID}, RAMP),
+    ],
+)
+def test_greys_are_as_the_standard_has_them(tmp_path, tags, expected):
+    assert read_image(dicom(tmp_path / "a.dcm", **tags)).pixels == pytest.approx(expected, abs=0.6)
+
+
+def test_padding_is_black(tmp_path):
+    padded = np.where(RAMP < 100, 4095, RAMP).astype(np.uint16)
+    pixels = read_image(dicom(tmp_path / "a.dcm", padded, PixelPaddingValue=4095)).pixels
+    assert np.array_equal(pixels, np.maximum(RAMP, 100))
+
+
+def test_a_jpeg_of_plain_rgb(tmp_path):
+    grey = (RAMP // 16).astype(np.uint8)
+    frame = imagecodecs.jpeg8_encode(np.dstack([grey] * 3), 100, outcolorspace="RGB")
+    # Neither Adobe's marker nor the names of the components tell what they are.
+    frame = bytes(frame[:2] + frame[18:])
+    frame = frame.replace(b"R\x11\0G\x11\0B", b"\1\x11\0\2\x11\0\3").replace(
+        b"R\0G\0B", b"\1\0\2\0\3"
+    )
+    tags = {"PhotometricInterpretation": "RGB", "SamplesPerPixel": 3, "BitsStored": 8}
+    path = dicom(tmp_path / "a.dcm", syntax=uid.JPEGBaseline8Bit, frame=frame, **tags)
+    assert read_image(path).pixels == pytest.approx(grey, abs=2)
+
+
+@pytest.mark.parametrize(
+    ("towards", "mirrored"), [("L F", False), ("R F", True), ("R H", False), ("A F", False)]
+)
+def test_a_film_stored_as_a_mirror_image(tmp_path, towards, mirrored):
+    path = dicom(tmp_path / "a.dcm", PatientOrientation=towards.split())
+    assert read_header(path).mirrored == read_image(path).mirrored == mirrored
+
+
+def test_a_patients_cd_gives_its_films_alone(tmp_path, save, read):
+    save("cd/DICOMDIR", b"")
+    PIL.Image.new("L", (8, 8)).save(save("cd/VIEWER/logo.bmp", b""))
+    films = [dicom(save(name, b"")) for name in ("cd/A/IM0", "hip.IMG", "hip2.dc3")]
+    dicom(save("cd/A/SR0", b""), SOPClassUID=uid.XRayRadiationDoseSRStorage)
+    dicom(save("cd/A/view.dcm", b""), SOPClassUID=uid.GrayscaleSoftcopyPresentationStateStorage)
+    assert set(find_images([tmp_path])) == set(read(tmp_path).other_images) == set(films)
+
+
+def test_millimetres_beside_a_film_named_by_its_uid(tmp_path, save, read):
+    tags = {"ImagerPixelSpacing": [0.5, 0.5], "EstimatedRadiographicMagnificationFactor": 1.25}
+    dicom(tmp_path / "1.2.840.9", **tags)
+    (curve,) = read(save("1.2.840.9.pts", "{\n1 1\n5 1\n5 8\n}")).curves
+    assert curve.points[-1] == pytest.approx([10, 16]) and curve.spacing == (0.4, 0.4)
+
+
+def test_films_are_grouped_under_pseudonyms(tmp_path):
+    visits = [("4711", "20200301"), ("4711", "20190101"), ("815", "20220101"), ("ANON", "20220101")]
+    films = [
+        dicom(tmp_path / f"{k}.dcm", PatientID=patient, StudyDate=date)
+        for k, (patient, date) in enumerate(visits)
+    ]
+    late, early, other = identities(films, b"secret").values()
+    assert late.subject == early.subject != other.subject
+    assert (late.visit, early.visit, other.visit) == ("2", "1", "1")
+    assert identities(films[2:], b"secret")[films[2]].subject == other.subject
+    assert identities(films, b"another")[films[2]].subject != other.subject
 
 
 def test_rescale_then_window_then_inversion(tmp_path):

@@ -108,6 +108,7 @@ class Converter:
             header, size = self._header(image), MM_PER_UNIT[unit]
             if header and header.spacing:
                 spacing = header.spacing
+                size /= header.magnification  # other tools know only the detector's pixels
                 factor = (size / spacing[0], size / spacing[1])
             else:
                 spacing, image = (size, size), None

@@ -9,7 +9,7 @@ from pathlib import Path, PureWindowsPath
 
 from aias_app.errors import InputError
 from aias_app.formats import cells, files
-from aias_app.formats.pictures.images import IMAGE_SUFFIXES, image_ids, image_name, is_image
+from aias_app.formats.pictures.images import image_ids, image_name, is_image
 from aias_app.formats.records import RawCurve
 
 _ROLE = re.compile(
@@ -59,9 +59,7 @@ class ImageFinder:
 
     def _list(self, folder: Path) -> dict[str, "_Namesakes"]:
         with suppress(InputError):
-            found = files.files_in(folder, deep=False)
-            likely = (path for path in found if path.suffix.lower() in (*IMAGE_SUFFIXES, ""))
-            return self._by_name(filter(is_image, likely))
+            return self._by_name(filter(is_image, files.files_in(folder, deep=False)))
         return {}
 
     def _by_name(self, images: Iterable[Path]) -> dict[str, "_Namesakes"]:

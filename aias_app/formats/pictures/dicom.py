@@ -1,10 +1,6 @@
 """DICOM images. No tag but those of geometry, display and side leaves this module."""
 
-import logging
-import math
-import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,37 +9,27 @@ import numpy as np
 import pydicom
 from pydicom import uid
 from pydicom.encaps import get_frame
-from pydicom.pixels import apply_color_lut, apply_modality_lut, apply_voi, pixel_array
+from pydicom.pixels import apply_color_lut, pixel_array
 
 from aias_app.curves.curve import Point
 from aias_app.errors import InputError
 from aias_app.formats import limits
+from aias_app.formats.pictures.greys import displayed
+from aias_app.formats.pictures.tags import discreet, numbers, text
 
 _SIDES = {"L": "left", "R": "right"}
+_MOST_MAGNIFICATION = 10
 
 
-@contextmanager
-def _discreet() -> Iterator[None]:
-    """pydicom quotes the values of tags in its warnings, its log and its errors."""
-    warnings.filterwarnings("ignore", module=r"pydicom\.")
-    logging.getLogger("pydicom").disabled = True
-    try:
-        yield
-    except (InputError, MemoryError, FileNotFoundError, PermissionError):
-        raise
-    except Exception as error:
-        cause = f"is damaged, or is DICOM of a kind that cannot be read ({type(error).__name__})"
-        raise InputError(cause) from None
-
-
-@_discreet()
+@discreet()
 def read_header(path: Path) -> dict[str, Any]:
     """The fields of a `Header`."""
     data = _open(path, pixels=False)
-    return {"size": (int(data.Columns), int(data.Rows)), **_geometry(data)}
+    size, frames = (int(data.Columns), int(data.Rows)), numbers(data, "NumberOfFrames") or [1]
+    return {"size": size, "frames": int(frames[0]), **_geometry(data)}
 
 
-@_discreet()
+@discreet()
 def read(path: Path) -> tuple[np.ndarray, dict[str, Any]]:
     """The pixels, with higher values brighter, and the other fields of an `Image`."""
     data = _open(path, pixels=True)
@@ -51,7 +37,7 @@ def read(path: Path) -> tuple[np.ndarray, dict[str, Any]]:
     if data.get("PhotometricInterpretation") == "PALETTE COLOR":
         pixels = apply_color_lut(pixels, data)[..., :3]
     if pixels.ndim == 2:
-        pixels, window = _displayed(data, pixels)
+        pixels, window = displayed(data, pixels)
     return pixels, {"window": window, **_geometry(data)}
 
 
@@ -72,7 +58,7 @@ def _stored_values(data: pydicom.Dataset) -> np.ndarray:
     """The first frame. imagecodecs decodes every kind of JPEG, and lets other threads run."""
     syntax = data.file_meta.TransferSyntaxUID
     if syntax in uid.JPEGTransferSyntaxes:
-        decode: Any = imagecodecs.jpeg_decode
+        decode: Any = partial(_jpeg, is_rgb=text(data, "PhotometricInterpretation") == "RGB")
     elif syntax in uid.JPEGLSTransferSyntaxes:
         decode = imagecodecs.jpegls_decode
     elif syntax in uid.JPEG2000TransferSyntaxes:
@@ -90,59 +76,52 @@ def _stored_values(data: pydicom.Dataset) -> np.ndarray:
     pixels = decode(get_frame(data.PixelData, 0, number_of_frames=frames))
     if pixels.shape[:2] != (data.Rows, data.Columns):
         raise InputError("is damaged: its pixels are not of the size that its header states")
-    if data.get("PixelRepresentation") == 1 and pixels.dtype.kind == "u":
-        spare = max(0, 8 * pixels.itemsize - data.BitsStored)
-        pixels = (pixels << spare).view(f"i{pixels.itemsize}") >> spare
-    return pixels
+    spare = max(0, 8 * pixels.itemsize - data.BitsStored)  # these bits may hold an overlay
+    kind = "i" if data.get("PixelRepresentation") == 1 else pixels.dtype.kind
+    return (pixels << spare).view(f"{kind}{pixels.itemsize}") >> spare
 
 
-def _displayed(data: pydicom.Dataset, pixels: np.ndarray) -> tuple[np.ndarray, Point | None]:
-    """The modality table, then the VOI table or the window, then the inversion."""
-    slope, intercept = _numbers(data, "RescaleSlope"), _numbers(data, "RescaleIntercept")
-    if data.get("ModalityLUTSequence"):
-        pixels = apply_modality_lut(pixels.astype(np.int32), data)
-    elif slope and intercept and slope[0] and (slope[0], intercept[0]) != (1, 0):
-        pixels = pixels.astype(np.float32) * slope[0] + intercept[0]
-    centre, width = _numbers(data, "WindowCenter"), _numbers(data, "WindowWidth")
-    window = None
-    if data.get("VOILUTSequence"):
-        pixels = apply_voi(pixels.astype(np.int32), data)
-        window = (0.0, 2.0 ** data.VOILUTSequence[0].LUTDescriptor[2] - 1)
-    elif centre and width and width[0] > 1:
-        window = (centre[0] - width[0] / 2, centre[0] + width[0] / 2 - 1)
-    low, high = pixels.min().item(), pixels.max().item()
-    if window and (window[0] >= high or window[1] <= low):  # it would show nothing
-        window = None
-    if data.get("PhotometricInterpretation") == "MONOCHROME1":
-        pixels = high - pixels + low
-        window = window and (high + low - window[1], high + low - window[0])
-    return pixels, window
+def _jpeg(frame: bytes, is_rgb: bool) -> np.ndarray:
+    """With no marker in the stream to say which it is, the library would take RGB for YCbCr."""
+    space = "RGB" if is_rgb and b"JFIF" not in frame[:16] else None
+    return imagecodecs.jpeg_decode(frame, colorspace=space, outcolorspace=space)
 
 
 def _geometry(data: pydicom.Dataset) -> dict[str, Any]:
-    stated, detector = _pair(data, "PixelSpacing"), _pair(data, "ImagerPixelSpacing")
-    spacing = stated or detector
-    at_detector = bool(spacing and detector and np.allclose(spacing, detector, rtol=1e-4, atol=0))
-    width, height = spacing or _pair(data, "PixelAspectRatio") or (1.0, 1.0)
-    side = data.get("ImageLaterality") or data.get("Laterality")
+    scale = _scale(data)
+    width, height = scale["spacing"] or _pair(data, "PixelAspectRatio") or (1.0, 1.0)
+    sides = (text(data, f"{owner}Laterality") for owner in ("Image", "Frame", ""))
     return {
-        "spacing": spacing,
-        "at_detector": at_detector,
+        **scale,
         "aspect": height / width,
-        "laterality": _SIDES.get(str(side).strip().upper()),
+        "laterality": _SIDES.get(next(filter(None, sides), "")),
+        "mirrored": _is_mirrored(data),
     }
+
+
+def _is_mirrored(data: pydicom.Dataset) -> bool:
+    """Rows should run to the patient's left, and columns to the feet. A turn is no mirror."""
+    towards = np.atleast_1d(data.get("PatientOrientation") or "")
+    if len(cosines := numbers(data, "ImageOrientationPatient")) == 6:
+        return cosines[0] * cosines[5] > 0.5  # x points left, and z to the head
+    return "".join(str(way).strip().upper()[:1] for way in towards) in ("RF", "LH", "FL", "HR")
+
+
+def _scale(data: pydicom.Dataset) -> dict[str, Any]:
+    stated = _pair(data, "PixelSpacing")
+    detector = _pair(data, "ImagerPixelSpacing") or _pair(data, "NominalScannedPixelSpacing")
+    if not detector:
+        return {"spacing": stated, "corrected": bool(text(data, "PixelSpacingCalibrationType"))}
+    if stated and not np.allclose(stated, detector, rtol=1e-4, atol=0):
+        return {"spacing": stated, "corrected": True}
+    (factor,) = numbers(data, "EstimatedRadiographicMagnificationFactor")[:1] or [1.0]
+    if 1 < factor < _MOST_MAGNIFICATION:
+        spacing = detector[0] / factor, detector[1] / factor
+        return {"spacing": spacing, "corrected": True, "magnification": factor}
+    return {"spacing": stated or detector, "at_detector": True}
 
 
 def _pair(data: pydicom.Dataset, keyword: str) -> Point | None:
     """A size in x and in y. The tag gives y first, and zero means that it is unknown."""
-    values = _numbers(data, keyword)
+    values = numbers(data, keyword)
     return (values[-1], values[0]) if len(values) in (1, 2) and min(values) > 0 else None
-
-
-def _numbers(data: pydicom.Dataset, keyword: str) -> list[float]:
-    """A tag's values; none if it is absent or malformed, which need not cost the image."""
-    try:
-        values = [float(value) for value in np.atleast_1d(data.get(keyword, []))]
-    except (TypeError, ValueError):
-        return []
-    return values if all(map(math.isfinite, values)) else []
