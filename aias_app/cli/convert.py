@@ -14,7 +14,7 @@ from aias_app.errors import InputError
 from aias_app.formats.records import Contents
 from aias_app.formats.saving import together
 from aias_app.formats.writing import WRITERS, write_curves
-from aias_app.study.annotations import export_annotations
+from aias_app.study.annotations import export_annotations, refuse_mixing
 from aias_app.study.project.file import is_project, read_project
 from aias_app.words import counted
 
@@ -29,7 +29,6 @@ def run(args: argparse.Namespace) -> None:
     for path in args.curves:
         if path.is_dir() and args.out.resolve().is_relative_to(path.resolve()):
             raise InputError(f"{args.out}: lies in the input {path}; choose another --out")
-    old = [*(args.out / "curves").glob(f"*{WRITERS[args.to].suffix}"), args.out / "landmarks.csv"]
     is_whole = len(args.curves) == 1 and is_project(args.curves[0]) and not has_reading_flags(args)
     contents = Contents() if is_whole else load_curves(args)
     with (
@@ -41,9 +40,6 @@ def run(args: argparse.Namespace) -> None:
             count = export_annotations(study, args.out, args.to, progress=progress)
         else:
             count = len(write_curves(args.out, contents.curves, args.to, contents.images, progress))
-        # These may be anybody's work, so they are neither deleted nor left to pass for ours.
-        folders = {path.parent for path in batch.paths}
-        if stale := sorted(p for p in set(old) - batch.paths if p.parent in folders and p.exists()):
-            raise InputError(f"{stale[0]}: is not of these curves; choose another --out")
+            refuse_mixing(args.out, args.to, batch.paths)
     report_reading(contents)
     say(f"Wrote {counted(count, 'curve')} under {args.out}")

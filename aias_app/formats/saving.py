@@ -1,72 +1,77 @@
 """Writing a file, or a set of files, whole or not at all."""
 
-import filecmp
 import os
-import uuid
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+import signal
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass, field
 from pathlib import Path
 
 from aias_app.errors import InputError
+from aias_app.formats.staging import Stage, publish, sync_file, sync_folder, writing
 
 
-@dataclass
 class Batch:
-    drafts: list[tuple[Path, Path]] = field(default_factory=list)  # each with its destination
-    new_folders: list[Path] = field(default_factory=list)  # parents first
+    """Files that are to appear together."""
 
-    @property
-    def paths(self) -> set[Path]:
-        return {path for _, path in self.drafts}
+    def __init__(self) -> None:
+        self.paths: set[Path] = set()
+        self.outdated: set[Path] = set()  # to go then, unless they are written anew
+        self.durable: set[Path] = set()  # folders
+        self.stages: list[Stage] = []
+        self._drafts: dict[Path, Path] = {}  # of each folder
+
+    def draft(self, path: Path) -> Path:
+        if path.parent not in self._drafts:
+            folder = path.parent.resolve()
+            self._drafts[path.parent] = self.stage_for(folder).draft_of(folder)
+        self.paths.add(path)
+        return self._drafts[path.parent] / path.name
+
+    def stage_for(self, folder: Path) -> Stage:
+        stage = next((each for each in self.stages if each.serves(folder)), None)
+        if stage is None:
+            self.stages.append(stage := Stage(folder))
+            stage.open()
+        return stage
 
 
 _open_batch: ContextVar[Batch | None] = ContextVar("batch", default=None)
 
 
 @contextmanager
-def together(inputs: Iterable[Path] = (), outdated: Iterable[Path] = ()) -> Iterator[Batch]:
-    """The files that the block writes appear when it ends well, and the `outdated` ones then go.
+def together(
+    inputs: Iterable[Path] = (), outdated: Iterable[Path] = (), under: Path | None = None
+) -> Iterator[Batch]:
+    """The files that the block writes appear when it ends well, and the `outdated` ones go.
 
     Nothing changes if one of the `inputs` would be lost. A block within another is part of that.
+    Name the folder that the files are `under`, and a subfolder of many is exchanged in one step.
     """
-    if outer := _open_batch.get():
-        yield outer
-        return
-    token = _open_batch.set(batch := Batch())
-    try:
+    with ExitStack() as stack:
+        batch = _open_batch.get() or stack.enter_context(_batch(inputs))
+        batch.outdated.update(outdated)
+        if under is not None:
+            with writing(under):
+                batch.stage_for(under.resolve())
         yield batch
-        outdated = set(outdated) - batch.paths
-        _spare(inputs, batch.paths | outdated)
-        _publish(batch.drafts)
-        for path in outdated:
-            path.unlink(missing_ok=True)
-    except BaseException:
-        for draft, _ in batch.drafts:
-            with suppress(OSError):
-                draft.unlink()
-        for folder in reversed(batch.new_folders):
-            with suppress(OSError):
-                folder.rmdir()
-        raise
-    finally:
-        _open_batch.reset(token)
 
 
 @contextmanager
-def atomic(path: Path) -> Iterator[Path]:
-    """A temporary path that replaces `path` once the block has written it without error."""
+def atomic(path: Path, durable: bool = False) -> Iterator[Path]:
+    """A temporary path that replaces `path` once the block has written it without error.
+
+    A file that replaces another outlasts a power cut, and so does a new one that is `durable`.
+    """
     path = Path(path)
-    with together() as batch, _writing(path):
+    with together() as batch, writing(path):
         if path.is_dir():
             raise InputError(f"{path}: cannot be written, as it is a folder")
-        if not path.parent.is_dir():
-            batch.new_folders += [each for each in reversed(path.parents) if not each.exists()]
-            path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_name(f".{uuid.uuid4().hex[:12]}{path.suffix}")
-        batch.drafts.append((draft, path))
-        yield draft
+        yield (draft := batch.draft(path))
+        if durable:
+            sync_file(draft)
+            batch.durable.add(path.parent)
 
 
 def write_text(path: Path, text: str) -> None:
@@ -75,33 +80,39 @@ def write_text(path: Path, text: str) -> None:
         draft.write_bytes(text.encode(errors="replace"))
 
 
-def _publish(drafts: Sequence[tuple[Path, Path]]) -> None:
-    """Old work is not traded for bytes that a power cut could lose. Making sure takes
-    milliseconds a file, so one that has not changed stays."""
-    unchanged = set()
-    for draft, path in drafts:
-        with _writing(path):
-            if path.exists() and filecmp.cmp(draft, path, shallow=False):
-                unchanged.add(draft)
-            elif path.exists():
-                with draft.open("r+b") as stream:
-                    os.fsync(stream.fileno())
-                draft.chmod(path.stat().st_mode)
-    for draft, path in drafts:
-        with _writing(path):
-            if draft in unchanged:
-                os.utime(path, ns=(draft.stat().st_mtime_ns,) * 2)
-                draft.unlink()
-            else:
-                draft.replace(path)
+@contextmanager
+def _batch(inputs: Iterable[Path]) -> Iterator[Batch]:
+    token = _open_batch.set(batch := Batch())
+    with _unwinding_when_terminated():
+        try:
+            yield batch
+            outdated = {path for path in batch.outdated - batch.paths if os.path.lexists(path)}
+            _spare(inputs, batch.paths | outdated)
+            outdated = {path.parent.resolve() / path.name for path in outdated}
+            for folder in {path.parent for path in outdated}:
+                with writing(folder):
+                    batch.stage_for(folder).draft_of(folder)
+            publish(batch.stages, outdated)
+            for folder in batch.durable:
+                sync_folder(folder)
+        finally:
+            _open_batch.reset(token)
+            for stage in batch.stages:
+                stage.close()
 
 
 @contextmanager
-def _writing(path: Path) -> Iterator[None]:
-    try:
+def _unwinding_when_terminated() -> Iterator[None]:
+    """A cluster's time limit ends a job with SIGTERM, on which Python runs no `finally`."""
+
+    def leave(number: int, _: object) -> None:
+        raise SystemExit(128 + number)
+
+    is_main = threading.current_thread() is threading.main_thread()
+    with ExitStack() as stack:
+        if is_main and signal.getsignal(signal.SIGTERM) is signal.SIG_DFL:
+            stack.callback(signal.signal, signal.SIGTERM, signal.signal(signal.SIGTERM, leave))
         yield
-    except OSError as error:
-        raise InputError(f"{path}: cannot be written ({error.strerror or error})") from error
 
 
 def _spare(inputs: Iterable[Path], targets: Iterable[Path]) -> None:

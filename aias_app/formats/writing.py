@@ -106,7 +106,7 @@ def write_curves(
     else:
         paths = [folder / (stem + writer.suffix)] * len(curves)
         parts = [(path, list(curves)) for path in paths[:1]]
-    with saving.together():
+    with saving.together(under=folder):
         for done, (path, part) in enumerate(parts):
             progress(done, len(parts))
             writer.write(path, part, images)

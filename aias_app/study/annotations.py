@@ -1,10 +1,12 @@
 """Exporting a study's curves, with a table of all that is noted about them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from pathlib import Path
 
-from aias_app.formats import files
+from aias_app.errors import InputError
+from aias_app.formats import cells, files
 from aias_app.formats.saving import together
+from aias_app.formats.tabular.sheet import read_sheets
 from aias_app.formats.tabular.tables import write_table
 from aias_app.formats.writing import WRITERS, write_curves
 from aias_app.progress import Progress, unreported
@@ -29,19 +31,49 @@ def export_annotations(
     kind: str,
     everything: bool = False,
     progress: Progress = unreported,
+    alone: bool = False,
 ) -> int:
     """Write the model's curves, or `everything`, and give their number.
 
-    annotations.csv lists every curve and untraced image in either case.
+    annotations.csv lists every curve and untraced image in either case. The last export into the
+    folder goes if it is of this format, or if this one is to stand `alone`.
     """
     chosen = [o for o in study.outlines.values() if (everything or study.admits(o))]
     chosen = [outline for outline in chosen if not outline.defect]
     images = {o.id: film.path for o in chosen if (film := study.film_of(o))}
-    with together():
+    suffix, landmarks = WRITERS[kind].suffix, folder / "landmarks.csv"
+    earlier = {p for p in _last_export(folder) if alone or p.suffix == suffix or p == landmarks}
+    with together(outdated=earlier, under=folder) as batch:
         paths = write_curves(folder, [study.curve(o) for o in chosen], kind, images, progress)
         written = {outline.id: path for outline, path in zip(chosen, paths, strict=True)}
         _write_notes(study, written, folder)
+        refuse_mixing(folder, kind, batch.paths | earlier)
     return len(chosen)
+
+
+def refuse_mixing(folder: Path, kind: str, ours: Set[Path]) -> None:
+    """Others' files may be anybody's work: they are neither deleted nor left to pass for ours."""
+    writer = WRITERS[kind]
+    curves = (folder / "curves").glob(f"*{writer.suffix}") if writer.file_each else ()
+    if others := sorted(p for p in {*curves, folder / "landmarks.csv"} - ours if p.exists()):
+        raise InputError(f"{others[0]}: is not of these curves; choose another folder")
+
+
+def _last_export(folder: Path) -> set[Path]:
+    """The files that annotations.csv lists, and the landmarks written with them."""
+    table, landmarks = folder / "annotations.csv", folder / "landmarks.csv"
+    if not table.is_file():
+        return set()
+    with files.naming(table):
+        rows = [row.cells for sheet in read_sheets(table) for row in sheet.rows()]
+    if not rows or rows[0][:2] != ["curve", "file"]:
+        raise InputError(f"{table}: is not from an export; choose another folder")
+    listed = {cells.composed(cells.unguarded(row[1])) for row in rows[1:] if len(row) > 1}
+    present = [*folder.glob("curves.*"), *folder.glob("curves/*")]
+    found = {p for p in present if cells.composed(p.relative_to(folder).as_posix()) in listed}
+    if landmarks.exists() and landmarks.stat().st_mtime <= table.stat().st_mtime:
+        found.add(landmarks)
+    return found
 
 
 def _write_notes(study: Study, written: Mapping[str, Path], folder: Path) -> None:

@@ -54,7 +54,7 @@ def test_results_among_the_curves_are_not_read_as_more_curves(tmp_path, out, mon
     assert aias(f"build in {QUICK} --out {out}") == 0
     assert (tmp_path / out / "scores.csv").read_bytes() == first
     assert aias(f"compare in {QUICK} --no-strict --out {out}") == 0
-    assert not list((tmp_path / out / "figures").iterdir())
+    assert not (tmp_path / out / "figures").exists()
 
 
 @pytest.mark.parametrize(

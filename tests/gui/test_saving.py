@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import threading
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -185,6 +186,34 @@ def test_a_save_from_another_computer_is_not_overwritten(window, path, answer):
     press(window, "Open their version")
     assert list(window.document.study.outlines) == names(path) == ["first", "theirs"]
     assert names(path.with_name("b.aias")) == ["first", "mine"]
+
+
+@pytest.mark.parametrize("noticed", [True, False])
+def test_saving_over_a_colleagues_version_keeps_a_copy(window, path, answer, noticed):
+    add(opened(window, path), "mine")
+    other = ProjectFile.open(path)
+    other.save(edits.add_outlines(other.study, [Outline("theirs", POINTS)]))
+    answer(target=path)
+    if noticed:
+        add(window, "later")
+    window.project.save() if noticed else window.project.save_as()
+    (copy,) = settle(window).project.path.parent.glob("a (replaced *).aias")
+    assert names(copy) == ["first", "mine", "theirs"]
+    assert "theirs" not in names(path)
+    assert copy.name in window.notices.texts[0]
+    window.project.save_as()
+    assert len(list(settle(window).project.path.parent.glob("*.aias"))) == 2
+
+
+def test_saved_is_said_only_once_the_edit_is_on_disk(window, path, monkeypatch):
+    status, disk, save = opened(window, path).statusBar(), threading.Event(), ProjectFile.save
+    monkeypatch.setattr(ProjectFile, "save", lambda *args: disk.wait(10) and save(*args))
+    window.document.edit("Add", edits.add_outlines, [Outline("second", POINTS)])
+    window.project.save()
+    assert (status.saved.text(), status.currentMessage()) == ("Saving…", "")
+    disk.set()
+    settle(window)
+    assert (status.saved.text(), status.currentMessage()[:6]) == ("Saved", "Saved.")
 
 
 @posix

@@ -48,7 +48,7 @@ class FormatDialog(QDialog):
         if folder is None:
             return
         if self._taken(folder, kind):
-            detail = "Export into a new folder within it, or replace the files of the same name?"
+            detail = "Export into a new folder within it, or replace the earlier export as a whole?"
             ways = ["Use a new folder", "Replace"]
             answer = ask(self, f"{folder.name} holds such files already.", detail, ways)
             if answer is None:

@@ -47,6 +47,8 @@ class Exporter(QObject):
         export(
             self._document,
             folder,
-            lambda job: export_annotations(study, folder, kind, everything, job.progress),
+            lambda job: export_annotations(
+                study, folder, kind, everything, job.progress, alone=True
+            ),
             lambda count: self._document.say(f"Exported {counted(count, 'curve')} to {folder}"),
         )

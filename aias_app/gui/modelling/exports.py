@@ -12,6 +12,7 @@ from PySide6.QtGui import QAction
 from aias_app.curves.alignment import as_complex, centre, size
 from aias_app.errors import InputError
 from aias_app.formats.model_file import save_model
+from aias_app.formats.saving import together
 from aias_app.formats.tabular.tables import write_points
 from aias_app.formats.writing import WRITERS, write_curves
 from aias_app.gui.controls.dialogs import (
@@ -152,7 +153,10 @@ def _write_as(kind: str, outcome: Outcome, folder: Path, job: Job) -> None:
         for curve, marks in zip(scored.curves, scored.marks, strict=True)
     ]
     images = {n: film.path for n in scored.names if (film := study.film_of(study.outlines[n]))}
-    write_curves(folder, curves, kind, images, job.progress, "marks")
+    writer = WRITERS[kind]
+    earlier = list(folder.glob(f"marks/*{writer.suffix}")) if writer.file_each else []
+    with together(outdated=earlier, under=folder):
+        write_curves(folder, curves, kind, images, job.progress, "marks")
 
 
 def _holds_marks(folder: Path, kind: str) -> bool:

@@ -23,6 +23,7 @@ class Project(QObject):
         super().__init__(window)
         self._document, self._window = document, window
         self._told = ""
+        self._asked = False  # by Ctrl+S, whether the work is saved
         self.saver = Saver(document)
         self.saver.changed.connect(self._tell)
 
@@ -57,10 +58,12 @@ class Project(QObject):
             self._forget_told()
             self.saver.save()
         else:
-            self._document.say("Saved. Every edit is saved as you make it.")
+            self._asked = True
+            self._tell()
 
     def save_as(self) -> None:
-        path = choose_target(self._window, "Save the project", self.saver.name + SUFFIX, KINDS)
+        name = self.saver.name + " (my version)" * self.saver.conflict + SUFFIX
+        path = choose_target(self._window, "Save the project", name, KINDS)
         if path is None:
             self._forget_told()
             self._tell()
@@ -160,6 +163,9 @@ class Project(QObject):
             text = f"Not saved: {cause} Keep this window open until your work is saved elsewhere."
         elif saver.trouble:
             text = f"Not saved: {saver.trouble} Your work is safe in a recovery copy."
+        elif self._asked:
+            self._document.say("Saved. Every edit is saved as you make it.")
+        self._asked = False
         if text != self._told:
             self._told = text
             self._document.dismiss("unsaved")

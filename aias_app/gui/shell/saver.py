@@ -1,15 +1,19 @@
 """Keeps every edit on disk: in the project's file or, failing that, in a draft."""
 
+import shutil
 from contextlib import suppress
+from datetime import datetime
+from itertools import count
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
 from aias_app.errors import InputError
+from aias_app.formats.saving import atomic, together
 from aias_app.gui.core.document import Document
-from aias_app.gui.core.jobs import Jobs, explain
+from aias_app.gui.core.jobs import Job, Jobs, explain
 from aias_app.gui.shell import home
-from aias_app.study.project.file import ConflictError, ProjectFile
+from aias_app.study.project.file import ConflictError, ProjectFile, journal, located
 from aias_app.study.state.study import Study
 
 # An edit is on disk before the window goes on, unless the disk needs longer than this.
@@ -32,7 +36,11 @@ class Saver(QObject):
         document.changed.connect(self._edited)
 
     def begin(
-        self, name: str, file: ProjectFile | None = None, lock: QLockFile | None = None
+        self,
+        name: str,
+        file: ProjectFile | None = None,
+        lock: QLockFile | None = None,
+        wanted: bool = False,
     ) -> None:
         """Turn to another project, or to the draft of one."""
         self.flush()
@@ -44,7 +52,7 @@ class Saver(QObject):
         self.trouble = ""  # why the file does not hold the last edit
         self.draft_trouble = ""  # why the draft does not either
         self.conflict = False
-        self.wanted = is_draft  # whether there is work to keep: to look is no work
+        self.wanted = wanted or is_draft  # whether there is work to keep: to look is no work
         self._written: Study | None = file.study if file else None
         self._draft_path = self.draft.path if self.draft else home.new_draft(name)
         with suppress(OSError):
@@ -55,7 +63,12 @@ class Saver(QObject):
 
     @property
     def busy(self) -> bool:
-        return bool(self._jobs.running)
+        """Whether a write is under way, or an edit waits for one."""
+        return bool(self._jobs.running) or self._behind
+
+    @property
+    def _behind(self) -> bool:
+        return self.wanted and self._document.study is not self._written
 
     @property
     def unsaved(self) -> bool:
@@ -65,30 +78,36 @@ class Saver(QObject):
         return self.wanted and not self._document.study.empty
 
     def save(self) -> None:
-        if self.busy:
+        if self._jobs.running:
             return
         self._draft_lock = self._draft_lock or home.claim(self._draft_path)
         study = self._written = self._document.study
         job = self._jobs.start(
             lambda _: self._write(study), on_error=self._failed, on_end=self._ended
         )
+        self.changed.emit()
         job.wait(WAIT_SECONDS)
-        if job.running:
-            self.changed.emit()
 
     def save_as(self, path: Path, lock: QLockFile) -> None:
-        """Go on in a new file, if it can be written."""
+        """Go on in a new file, if it can be written. Work that it replaces is kept in a copy."""
         self.flush()
-        study = self._document.study
+        study, own = self._document.study, self.file
 
-        def moved(file: ProjectFile) -> None:
+        def write(_: Job) -> tuple[ProjectFile, Path | None]:
+            is_own = own is not None and own.path == located(path) and _is_unchanged(own)
+            copy = _copy_aside(located(path)) if path.exists() and not is_own else None
+            return ProjectFile.create(path, study), copy
+
+        def moved(written: tuple[ProjectFile, Path | None]) -> None:
+            file, copy = written
             self.discard_draft()
-            self.begin(file.path.stem, file, lock)
-            self.wanted = True
+            self.begin(file.path.stem, file, lock, wanted=True)
             home.set_recent([file.path, *home.recent()])
+            if copy:
+                self._document.notify(f"What {path.name} held before is kept as {copy.name}.")
 
         self._jobs.start(
-            lambda _: ProjectFile.create(path, study),
+            write,
             on_done=moved,
             on_error=lambda cause: self._document.complain(f"Not saved: {cause}"),
             on_end=self._ended,
@@ -112,7 +131,7 @@ class Saver(QObject):
     def _edited(self) -> None:
         history = self._document.history
         self.wanted |= bool(history.undo_label or history.redo_label)
-        if self.wanted and self._document.study is not self._written:
+        if self._behind:
             self.save()
 
     def _ended(self) -> None:
@@ -150,3 +169,24 @@ class Saver(QObject):
         else:
             self._draft_path.parent.mkdir(parents=True, exist_ok=True)
             self.draft = ProjectFile.create(self._draft_path, study)
+
+
+def _is_unchanged(file: ProjectFile) -> bool:
+    try:
+        file.save(file.study)
+    except (InputError, OSError):
+        return False
+    return True
+
+
+def _copy_aside(path: Path) -> Path:
+    stem = f"{path.stem} (replaced {datetime.now():%Y-%m-%d}"
+    names = (path.with_stem(f"{stem}, {k})" if k > 1 else f"{stem})") for k in count(1))
+    copy = next(name for name in names if not name.exists())
+    with together():
+        for source, target in ((path, copy), (journal(path), journal(copy))):
+            if source.exists():
+                with atomic(target, durable=True) as draft:
+                    shutil.copyfile(source, draft)
+                shutil.copymode(source, draft)
+    return copy
