@@ -9,34 +9,40 @@ from aias_app.correspondence.mdl import CUT_OFF, code_length
 from aias_app.curves.alignment import as_vectors, procrustes
 from aias_app.curves.curve import Array
 from aias_app.curves.pca import principal_axes
-from aias_app.model import bootstrap
-from aias_app.model.bootstrap import Estimate
 from aias_app.model.evaluation import errors_lacking
 from aias_app.model.result import Result
-from aias_app.model.sampling import some_rows
+from aias_app.model.sampling import some_rows, subjects_of
 from aias_app.model.shape_model import LIMIT
+from aias_app.statistics import bootstrap
+from aias_app.statistics.bootstrap import Estimate
+from aias_app.statistics.subjects import Codes
 
 MODES = 10
 _RANDOM_SHAPES, _SHAPES_AT_ONCE = 1000, 100
-_MOST_JACKKNIFED = 200
-_DIRECTIONS = 48  # resampled exactly; the rest are taken to stay under the cut-off
+_MOST_JACKKNIFED = 200  # subjects
+_DL_GROUPS = 100
+_DIRECTIONS = 48  # left out exactly; the rest are taken to stay under the cut-off
 
 
 def description_length(result: Result) -> Estimate:
-    """A resample repeats curves, which shortens any description: its draws are centred again."""
-    rows = as_vectors(procrustes(result.shapes))
-    rows = rows - rows.mean(0)
-    inside = rows @ principal_axes(rows, len(rows) * (CUT_OFF / 4) ** 2, _DIRECTIONS)[1].T
+    return jackknifed_length(as_vectors(procrustes(result.shapes)), subjects_of(result.curves))
+
+
+def jackknifed_length(shapes: Array, subjects: Codes) -> Estimate:
+    """Of (m, 2n) aligned shapes. A resample repeats shapes, and so hides their small modes."""
+    rows = shapes - shapes.mean(0)
+    squares, axes = principal_axes(rows, len(rows) * (CUT_OFF / 4) ** 2, _DIRECTIONS)
+    inside = rows @ axes.T
     outside = (np.vecdot(rows, rows) - np.vecdot(inside, inside)) / CUT_OFF**2
-    lengths = []
-    for batch in bootstrap.resamples(len(rows)):
-        shares = batch / len(rows)
-        means = shares @ inside
-        moments = np.array([(inside.T * share) @ inside for share in shares])
-        variances = np.linalg.eigvalsh(moments - means[:, None] * means[..., None])
-        lengths.append(code_length(variances) + shares @ outside)
-    draws = np.concatenate(lengths)
-    return bootstrap.widened(np.array(result.dl), draws - draws.mean() + result.dl, len(rows))
+    groups, scatter, lacking = bootstrap.groups_of(subjects, _DL_GROUPS), inside.T @ inside, []
+    for out in (groups == group for group in np.unique(groups)):
+        own, others = inside[out], len(rows) - out.sum()
+        mean = own.sum(0) / others
+        variances = np.linalg.eigvalsh((scatter - own.T @ own) / others - np.outer(mean, mean))
+        lacking.append([code_length(variances) + outside[~out].mean()])
+    terms = bootstrap.influences(np.array(lacking), groups, subjects)[:, 0]
+    length = code_length(np.maximum(squares, 0) / len(rows))
+    return bootstrap.mean(length + terms, np.arange(len(rows)), subjects)
 
 
 def variances(result: Result) -> tuple[Estimate, Estimate]:
@@ -44,10 +50,11 @@ def variances(result: Result) -> tuple[Estimate, Estimate]:
     model, rows = result.model, np.flatnonzero(result.included)
     held = ((result.scores[rows, :MODES] * model.deviations[:MODES]) ** 2).cumsum(1)
     whole = ((result.aligned[rows] - model.mean) ** 2).sum((1, 2))
+    subjects = subjects_of(result.curves)
 
     def variance(squares: Array) -> Estimate:
         unbiased = squares * len(rows) / (len(rows) - 1)
-        return bootstrap.mean(model.squared_percent(unbiased), rows, len(result.curves))
+        return bootstrap.mean(model.squared_percent(unbiased), rows, subjects)
 
     return variance(held), variance(whole)
 
@@ -61,11 +68,13 @@ def leave_one_out(result: Result) -> Estimate:
     left_out = result.leave_one_out
     errors = left_out.errors * result.settings.marks
     rows = np.flatnonzero(result.included)[left_out.rows]
+    subjects = subjects_of(result.curves)
     if not left_out.sampled:  # else the sample's own noise is by far the greater
-        groups = bootstrap.groups_of(rows)
+        groups = bootstrap.groups_of(subjects[rows])
         lacking = errors_lacking(result.aligned[rows], groups, errors.shape[1] - 1)
-        errors = (errors + errors.mean(0) + bootstrap.influences(lacking, groups)) / 2
-    return bootstrap.mean(result.model.squared_percent(errors), rows, len(result.curves))
+        terms = bootstrap.influences(lacking, groups, subjects[rows])
+        errors = (errors + errors.mean(0) + terms) / 2
+    return bootstrap.mean(result.model.squared_percent(errors), rows, subjects)
 
 
 def specificity(result: Result) -> Estimate:
@@ -80,11 +89,14 @@ def specificity(result: Result) -> Estimate:
     def distances(which: np.ndarray) -> Array:
         return model.percent(_to_nearest(weights[which], beyond[which])).mean(1)
 
-    some = some_rows(len(rows), _MOST_JACKKNIFED)
-    groups = bootstrap.groups_of(rows[some])
+    subjects = subjects_of(result.curves)
+    chosen = some_rows(subjects.max() + 1, _MOST_JACKKNIFED)
+    some = np.flatnonzero(np.isin(subjects[rows], chosen))
+    groups = bootstrap.groups_of(subjects[rows[some]])
     lacking = np.array([distances(some[groups != group]) for group in np.unique(groups)])
-    terms = bootstrap.influences(lacking, groups) * np.sqrt(len(some) / len(rows))
-    return bootstrap.mean(distances(np.arange(len(rows))) + terms, rows[some], len(result.curves))
+    terms = bootstrap.influences(lacking, groups, subjects[rows[some]])
+    terms *= np.sqrt(len(some) / len(rows))
+    return bootstrap.mean(distances(np.arange(len(rows))) + terms, rows[some], subjects)
 
 
 def _to_nearest(weights: Array, beyond: Array) -> Array:

@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 
 from aias_app.curves.curve import Array
-from aias_app.model.bootstrap import TRIFLE
 from aias_app.model.placement import WIDEST_MEAN_GAP
 from aias_app.model.shape_model import SQUARED
 from aias_app.report import line_charts
@@ -15,6 +14,7 @@ from aias_app.report.line_charts import MODES_USED, Series, layers
 from aias_app.report.model_charts import departures
 from aias_app.report.palette import SERIES
 from aias_app.report.tables import label
+from aias_app.statistics.bootstrap import TRIFLE
 from aias_app.study.comparison.assessment import MEASURES, STRICT, Assessment
 from aias_app.study.comparison.ranking import Comparison
 

@@ -9,8 +9,8 @@ import numpy as np
 
 from aias_app.about import RESOURCES
 from aias_app.correspondence.settings import Settings
-from aias_app.model.bootstrap import Estimate
 from aias_app.model.shape_model import SQUARED
+from aias_app.statistics.bootstrap import Estimate
 from aias_app.study.cohort import Contrast
 from aias_app.study.comparison.assessment import HEADLINE_MODES, MEASURES, Assessment
 from aias_app.study.comparison.presets import Verdict

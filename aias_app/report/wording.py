@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from aias_app.about import __version__
 from aias_app.correspondence.mdl import CUT_OFF
 from aias_app.correspondence.methods import METHODS
-from aias_app.model.bootstrap import RESAMPLES, TRIFLE
 from aias_app.model.evaluation import MOST_LEFT_OUT
 from aias_app.model.placement import WIDEST_GAP, WIDEST_MEAN_GAP
+from aias_app.statistics.bootstrap import RESAMPLES, TRIFLE
 from aias_app.study.comparison.assessment import MEASURES, STRICT, Assessment
 from aias_app.study.comparison.checks import FOLDS, MOST_HELD_OUT
 from aias_app.study.comparison.ranking import Comparison

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 from aias_app.curves.curve import Array, Curve, Mask
 from aias_app.model import quality
-from aias_app.model.bootstrap import Estimate
 from aias_app.model.findings import Finding
 from aias_app.model.placement import Coverage
 from aias_app.model.result import Result
 from aias_app.model.shape_model import SQUARED, ShapeModel
 from aias_app.progress import Progress, unreported
+from aias_app.statistics.bootstrap import Estimate
 from aias_app.study.comparison import checks
 from aias_app.study.comparison.runs import IMPORTED, result_of
 from aias_app.study.state.run import Run

@@ -16,13 +16,15 @@ from aias_app.curves.bundle import shapes_at
 from aias_app.curves.curve import Array, Curve
 from aias_app.curves.polyline import project
 from aias_app.errors import InputError
-from aias_app.model import bootstrap
-from aias_app.model.bootstrap import Estimate
 from aias_app.model.placement import misses_both_ways
 from aias_app.model.quality import MODES
 from aias_app.model.result import Result
+from aias_app.model.sampling import subjects_of
 from aias_app.model.shape_model import ShapeModel
 from aias_app.progress import Progress, unreported
+from aias_app.statistics import bootstrap
+from aias_app.statistics.bootstrap import Estimate
+from aias_app.statistics.subjects import folds
 from aias_app.study.build import build
 from aias_app.study.comparison.runs import landmark_names
 from aias_app.study.parallel import on_all_cores
@@ -62,10 +64,11 @@ def landmark_error(result: Result, progress: Progress = unreported) -> LandmarkE
     if not measured.any():
         return None
     sums, counts = np.nan_to_num(misses[..., measured]), 1.0 - np.isnan(misses[..., measured])
+    ratio = partial(bootstrap.ratio, subjects=subjects_of(curves))
     return LandmarkError(
         list(compress(names, measured)),
-        bootstrap.over_pairs(*map(bootstrap.ratio, sums, counts)),
-        bootstrap.over_pairs(*map(bootstrap.ratio, sums.sum(2), counts.sum(2))),
+        bootstrap.over_pairs(*map(ratio, sums, counts)),
+        bootstrap.over_pairs(*map(ratio, sums.sum(2), counts.sum(2))),
     )
 
 
@@ -75,12 +78,12 @@ def _cross_validated(result: Result, names: Sequence[str], progress: Progress) -
     places = {name: row for row, name in enumerate(result.names)}
     rows = [places[curve.name] for curve in some]
     misses = np.full((2, len(places), len(names)), np.nan)
-    folds = min(_LANDMARK_FOLDS, len(names))
-    for fold in range(folds):
-        progress(fold, folds)
-        hidden = names[fold::folds]
+    shares = min(_LANDMARK_FOLDS, len(names))
+    for share in range(shares):
+        progress(share, shares)
+        hidden = names[share::shares]
         again = _rebuilt([_without(curve, hidden) for curve in some], result.settings)
-        misses[:, rows, fold::folds] = misses_both_ways(some, again.mark_positions, hidden)
+        misses[:, rows, share::shares] = misses_both_ways(some, again.mark_positions, hidden)
     return misses
 
 
@@ -103,27 +106,30 @@ def strict_leave_one_out(
 ) -> Estimate | None:
     """With 0, 1, … modes, in squared % of size; None if there are too few curves."""
     rows = np.array(sorted(np.flatnonzero(included), key=result.names.__getitem__))
-    if len(rows) <= FEWEST_CURVES:
+    subjects = subjects_of(result.curves)
+    dealt = folds(subjects_of([result.curves[row] for row in rows]), FOLDS)
+    largest = np.bincount(dealt).max()
+    if len(rows) - largest < FEWEST_CURVES:
         return None
-    rows = np.random.default_rng(0).permutation(rows)
-    folds = [fold[:MOST_HELD_OUT] for fold in np.array_split(rows, min(FOLDS, len(rows)))]
-    folds = folds[: math.ceil(MOST_HELD_OUT / len(folds[0]))]  # of many curves, fewer are enough
-    modes = min(MODES, len(rows) - len(folds[0]) - 1)
+    order = np.random.default_rng(0).permutation(len(rows))
+    held = [rows[order[dealt[order] == fold]][:MOST_HELD_OUT] for fold in np.unique(dealt)]
+    held = held[: math.ceil(MOST_HELD_OUT / len(held[0]))]  # of many curves, fewer are enough
+    modes = min(MODES, len(rows) - largest - 1)
     splits = [
         (
-            sample([result.curves[row] for row in np.setdiff1d(rows, fold)], _MOST_REBUILT),
-            [result.curves[row] for row in fold],
+            sample([result.curves[row] for row in np.sort(rows[dealt != fold])], _MOST_REBUILT),
+            [result.curves[row] for row in own],
         )
-        for fold in folds
+        for fold, own in enumerate(held)
     ]
-    least = 2 if result.seconds > _WORTH_ALL_CORES else len(folds) + 1
-    progress(0, len(folds))
+    least = 2 if result.seconds > _WORTH_ALL_CORES else len(held) + 1
+    progress(0, len(held))
     errors: list[Array] = []
     work = partial(_held_out_errors, result.settings, modes)
     for done, found in enumerate(on_all_cores(work, splits, least, each=1), 1):
         errors += found
-        progress(done, len(folds))
-    return bootstrap.mean(np.array(errors), np.concatenate(folds), len(result.curves))
+        progress(done, len(held))
+    return bootstrap.mean(np.array(errors), np.concatenate(held), subjects)
 
 
 def _held_out_errors(
