@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from aias_app.curves.configuration import Configuration
 from aias_app.curves.curve import Curve
 from aias_app.errors import InputError
 from aias_app.formats.records import Contents
@@ -12,7 +13,7 @@ from aias_app.study.state.study import Study
 def study_of(*names, **landmarks):
     points = np.array([(0.0, 0), (10, 0), (10, 10), (3, 20)])
     curves = [Curve(name, points + k, landmarks=landmarks) for k, name in enumerate(names)]
-    return add_contents(Study(), Contents(curves))
+    return add_contents(Study(), Contents([Configuration.of(curve) for curve in curves]))
 
 
 def listing(folder):
