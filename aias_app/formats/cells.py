@@ -8,7 +8,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from aias_app.curves.curve import Array
+from aias_app.curves.curve import Array, Side
 
 _NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 _TIDY = str.maketrans({"−": "-", "–": "-", "’": " ", "'": " "})
@@ -20,6 +20,7 @@ _GROUPED = {
 # A mark that cannot be one between thousands.
 _DECIMAL_MARK = re.compile(r"(?:^\W?0?|\d{4})([.,])\d+$|\d([.,])(?:\d{1,2}|\d{4,})$|[.,]\d+([.,])")
 _UNIT = re.compile(r"[\s_.(\[/]{1,9}(?:in )?(px|pixels?|mm|cm|[uµμ]m|microns?)[)\].]*$")
+_SIDES: dict[str, Side] = {"left": "left", "l": "left", "right": "right", "r": "right"}
 _FORMULA = re.compile(r"'*\s*[-=+@]")
 
 
@@ -39,6 +40,10 @@ def is_number(cell: str) -> bool:
 def is_missing(cell: str) -> bool:
     """Whether it is empty, or what people and spreadsheets write where they have no value."""
     return bool(_MISSING.fullmatch(cell))
+
+
+def side(cell: str) -> Side | None:
+    return _SIDES.get(cell.strip().casefold())
 
 
 def is_remark(cell: str) -> bool:

@@ -1,5 +1,6 @@
 """Finding, naming and reading files."""
 
+import glob
 import json
 import math
 import os
@@ -18,6 +19,8 @@ from aias_app.errors import InputError
 from aias_app.formats import limits
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+# What other code pages look like when taken for the Western one.
+_GARBLED = re.compile(r"[À-ÿ]{4}|[a-z][ŠŽŸŒ]|[‚ƒ†‡ˆ‰‹›¡-¦¨¬¯¶¸¹¼-¾][^\W\d]|[À-ÿ][¡-©‘˜]|[‡ƒ]")
 _UNSAFE_IN_NAME = re.compile(r'[\x00-\x1f\ud800-\udfff<>:"/\\|?*]|^[. ~]|[. ]$')
 _WINDOWS_DEVICE = re.compile(r"(?i)^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$))")
 _NAME_BYTES = 200
@@ -54,6 +57,18 @@ def files_in(folder: Path, deep: bool = True) -> Iterator[Path]:
             elif deep and entry.is_dir() and os.access(entry, os.R_OK):
                 folders.append(path)
         pending += reversed(folders)
+
+
+def expanded(paths: Iterable[Path | str]) -> list[Path]:
+    """With a pattern such as *.csv replaced by its matches: Windows leaves that to programs."""
+    found = []
+    for path in map(Path, paths):
+        is_pattern = ("*" in str(path) or "?" in str(path)) and not os.path.lexists(path)
+        pattern = str(path).replace("[", "[[]")
+        matches = glob.glob(pattern, recursive=True) if is_pattern else []  # noqa: PTH207
+        shown = (Path(match) for match in sorted(matches, key=natural_order))
+        found += [each for each in shown if not each.name.startswith(HIDDEN)] or [path]
+    return found
 
 
 def dialog_kinds(kinds: Mapping[str, Sequence[str]]) -> str:
@@ -109,6 +124,9 @@ def read_text(path: Path) -> str:
     match = min(matches, key=lambda each: each.encoding == "cp1252", default=None)
     if match is None or "\0" in (text := str(match)):
         raise InputError("is not text: save it as UTF-8")
+    if match.encoding == "cp1252" and (garbled := _GARBLED.search(text)):
+        line = text.count("\n", 0, garbled.start()) + 1
+        raise InputError(f"line {line} is neither UTF-8 nor Western text: save it as UTF-8")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 

@@ -73,6 +73,18 @@ def without_padding(points: Array) -> Array:
     return points[: filled[-1] + 1 if len(filled) else 0]
 
 
+def ends_meet(outlines: Sequence[Array]) -> bool:
+    """Whether the gap between the ends is, on every curve, just one more step along it."""
+    gaps_in_steps = []
+    for points in outlines:
+        steps = np.hypot(*(points[1:] - points[:-1]).T)
+        gap, length = np.hypot(*(points[0] - points[-1])), steps.sum()
+        if gap > 1.5 * steps.max() or gap > 0.08 * length:
+            return False
+        gaps_in_steps.append(gap * len(steps) / length)
+    return bool(outlines) and bool(np.median(gaps_in_steps) <= 1.5)
+
+
 def _arrangements(block: Array) -> Iterator[tuple[str, Array]]:
     """Each layout that fits the block's shape, with its (curves, points, 2) view."""
     if block.ndim == 3 and 2 in block.shape:

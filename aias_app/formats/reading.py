@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from aias_app.errors import InputError
-from aias_app.formats import files, limits, results
+from aias_app.formats import dialects, files, limits, results
 from aias_app.formats.assembling import assembly
 from aias_app.formats.assembling.pairing import ImageFinder
 from aias_app.formats.pictures.images import (
@@ -27,9 +27,9 @@ from aias_app.formats.records import (
     ReadOptions,
     Skipped,
 )
-from aias_app.formats.tabular import curve_tables, landmarks
+from aias_app.formats.tabular import landmarks
 from aias_app.formats.tabular.sheet import TEXT_SUFFIXES, WORKBOOK_SUFFIXES
-from aias_app.formats.tools import arrays, imagej, labelme, masks, pts, tps
+from aias_app.formats.tools import arrays, cvat, imagej, masks, pts, slicer, tps, volumes
 from aias_app.progress import Progress, unreported
 
 
@@ -41,11 +41,15 @@ class Reader:
 
 
 READERS = (
-    Reader("Tables", TEXT_SUFFIXES + WORKBOOK_SUFFIXES, curve_tables.read),
+    Reader("Tables", TEXT_SUFFIXES, dialects.read_text),
+    Reader("Workbooks", WORKBOOK_SUFFIXES, dialects.read_workbook),
     Reader("Points files", (".pts",), pts.read),
     Reader("TPS files", (".tps",), tps.read),
     Reader("ImageJ selections", (".roi", ".zip"), imagej.read),
-    Reader("LabelMe files", (".json",), labelme.read),
+    Reader("LabelMe, COCO and 3D Slicer", (".json",), dialects.read_json),
+    Reader("CVAT files", (".xml",), cvat.read),
+    Reader("3D Slicer's older markups", (".fcsv",), slicer.read_fcsv),
+    Reader("NIfTI and NRRD masks", volumes.SUFFIXES, volumes.read),
     Reader("MATLAB and NumPy arrays", (".mat", ".npy", ".npz"), arrays.read),
     Reader("Masks", PICTURE_SUFFIXES, masks.read),
 )
@@ -82,7 +86,7 @@ def read_specimens(
     `known_images` are the last resort for a specimen's image.
     """
     contents = Contents()
-    sources, images, named = _gather([Path(path) for path in paths], options, contents)
+    sources, images, named = _gather(files.expanded(paths), options, contents)
     tried = _possible_masks(images, not sources, options.pictures, contents)
     sources += tried
     traces: list[RawCurve] = []
@@ -141,7 +145,7 @@ def _gather(
         found.pop(identity(Path(options.landmarks)), None)
     sources, images = list[Path](), list[Path]()
     for file in found.values():
-        suffix = file.suffix.lower()
+        suffix = _suffix(file)
         if file in named and not file.is_file():
             contents.skipped.append(
                 Skipped(file, "is no file" if file.exists() else "does not exist")
@@ -156,6 +160,11 @@ def _gather(
     return sources, images, named
 
 
+def _suffix(file: Path) -> str:
+    suffix = file.suffix.lower()
+    return "".join(file.suffixes[-2:]).lower() if suffix == ".gz" else suffix
+
+
 def _contents(folder: Path, contents: Contents) -> list[Path]:
     """Less the results of earlier commands. A model's marks are read if there is nothing else."""
     given, made = list[Path](), list[Path]()
@@ -165,7 +174,7 @@ def _contents(folder: Path, contents: Contents) -> list[Path]:
         given = [file for file in given if file not in litter]
         contents.ignored += [Ignored(file, "belongs to a CD's viewer") for file in sorted(litter)]
     marks = results.model_marks(made)
-    if not any(file.suffix.lower() in _BY_SUFFIX for file in given):
+    if not any(_suffix(file) in _BY_SUFFIX for file in given):
         return given + marks
     contents.ignored += [Ignored(file, "holds the marks of a model") for file in marks]
     return given
@@ -191,7 +200,7 @@ def _possible_masks(
 
 def _read_file(path: Path, options: ReadOptions, contents: Contents, named: bool) -> list[RawCurve]:
     try:
-        findings = list(_BY_SUFFIX[path.suffix.lower()].read(path, options))
+        findings = list(_BY_SUFFIX[_suffix(path)].read(path, options))
     except LandmarkTableError as error:
         contents.landmark_tables.append(path)
         findings = [Ignored(path, str(error))]

@@ -17,6 +17,8 @@ ALL_STRUCTURES = "all"
 TOGETHER = "together"
 NO_IDS = "none"
 NO_POINTS = np.empty((0, 2))  # of a specimen that has only landmarks
+WORLD = "world"  # a unit: mm on an image that states its pixel size, else pixels
+SHARES = "shares"  # a unit: the width and the height of the image
 MM_PER_UNIT = {"mm": 1.0, "cm": 10.0, "um": 0.001}
 
 
@@ -31,6 +33,7 @@ class ReadOptions:
     layout: str | None = None  # a key of layouts.LAYOUTS
     ids: str | None = None  # the column of a long table that tells its curves apart, or NO_IDS
     pictures: str | None = None  # a key of masks.PICTURES
+    read_as: str | None = None  # a key of listing.READINGS
     points: str | None = None  # the points to keep, counted from 1, such as "1-35,40"
     landmarks: Path | None = None  # a table of curve, landmark, x, y
     images: tuple[Path, ...] = ()  # more places in which to find the curves' images
@@ -101,6 +104,11 @@ class RawCurve:
     scale: float | None = None  # units per pixel
     origin: int | None = 0  # None: not stated, and not settled by custom
     y_up: bool = False
+    spacing: Point | None = None  # mm per pixel
+    canvas: tuple[int, int] | None = None  # the width and height of the image that it was drawn on
+    ignores_turn: bool = False  # it was drawn on the image as stored, whatever EXIF says
+    holds_image: bool = False  # the file has a copy of the image
+    is_listed: bool = False  # the file calls its points landmarks, yet they may be an outline
 
     @property
     def is_points(self) -> bool:

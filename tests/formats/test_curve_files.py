@@ -171,7 +171,7 @@ def disc(x, y, radius):
     ("name", "ink", "ground"),
     [("a.png", 255, 0), ("a.png", 1, 0), ("a.png", 0, 255), ("a.jpg", 255, 0), ("a.tif", 255, 0)],
 )
-def test_a_mask_gives_its_largest_region_with_no_staircase(read, tmp_path, name, ink, ground):
+def test_a_mask_gives_its_region_with_no_staircase_or_speck(read, tmp_path, name, ink, ground):
     region = disc(70.3, 55.6, 40) & ~disc(70, 55, 5) | disc(140, 100, 8)
     PIL.Image.fromarray(np.where(region, ink, ground).astype(np.uint8)).save(tmp_path / name)
     [curve] = read(tmp_path / name).curves

@@ -15,7 +15,7 @@ CURVES = {  # each curve's points, whether they are closed, and how much else th
     "freeline.roi": ([168], False, 0),
     "polyline.roi": ([8], False, 0),
     "multipoint.roi": ([], False, 1),
-    "ijzip.zip": ([6], False, 6),
+    "ijzip.zip": ([6], False, 5),
     "leg_1.json": ([67, 44], True, 0),
     "hands2D.mat": ([56] * 40, False, 0),
     "correctpdms.mat": ([64] * 32, True, 0),
@@ -38,7 +38,8 @@ FILMS = {
 def test_curves(read, shared, name):
     counts, closed, others = CURVES[name]
     reading = read(shared / "data" / "formats" / name, structure="all")
-    assert [(len(c.points), c.closed) for c in reading.curves] == [(n, closed) for n in counts]
+    expected = [(128, True)] * (name == "ijzip.zip") + [(n, closed) for n in counts]  # an oval
+    assert [(len(c.points), c.closed) for c in reading.curves] == expected
     assert len(reading.skipped) + len(reading.ignored) == others
     assert not any(each.required for each in reading.questions)
 
@@ -51,8 +52,8 @@ def test_several_structures_are_asked_about(read, shared, name):
 
 def test_every_labelme_shape(read, shared):
     reading = read(shared / "data" / "formats" / "primitives.json", structure="all")
-    assert [curve.closed for curve in reading.curves] == [True, False]
-    assert len(reading.ignored) == 5 and not reading.skipped
+    assert [curve.closed for curve in reading.curves] == [True, False, True]
+    assert len(reading.ignored) == 4 and not reading.skipped
 
 
 def test_films(shared):

@@ -7,7 +7,8 @@ from aias_app.curves.configuration import Configuration
 from aias_app.curves.curve import Curve, Identity, Point
 from aias_app.curves.protocol import FreePoint, Protocol, Structure
 from aias_app.errors import InputError
-from aias_app.formats.assembling import conversion, naming, placing, structures
+from aias_app.formats import layouts
+from aias_app.formats.assembling import conversion, listing, naming, placing, structures
 from aias_app.formats.assembling.pairing import ImageFinder
 from aias_app.formats.assembling.placing import Home
 from aias_app.formats.assembling.structures import Parts
@@ -15,6 +16,7 @@ from aias_app.formats.records import (
     ALL_STRUCTURES,
     TOGETHER,
     Contents,
+    Ignored,
     RawCurve,
     ReadOptions,
     Skipped,
@@ -31,6 +33,12 @@ def make_specimens(
     contents: Contents,
 ) -> None:
     """Add each trace to the contents: as part of a specimen, or as skipped."""
+    if single:
+        points = (trace for trace in traces if trace.is_points)
+        contents.ignored += [Ignored(t.file, "holds landmarks, and no curve") for t in points]
+        traces = [trace for trace in traces if not trace.is_points]
+    else:
+        listing.settle(traces, options.read_as, contents)
     found = structures.specimens_among(traces, options.structure, single, contents)
     pooled = (options.structure or "").strip().casefold() == ALL_STRUCTURES
     names = naming.name_all([parts[0] for parts in found], pooled)
@@ -87,7 +95,7 @@ def _settle_closing(
             trace.points, trace.closed = trace.points[:-1], True
         if trace.closed is None:
             unstated.append(trace)
-    if conversion.ends_meet([trace.points for trace in unstated]):
+    if layouts.ends_meet([trace.points for trace in unstated]):
         which = "curve" if all(len(parts) == 1 for parts in specimens) else structure
         contents.notes.append(f"Read as closed, because the ends of every {which} meet.")
         for trace in unstated:
@@ -139,8 +147,12 @@ def _convert(
     unplaced, lone = [], []
     for (name, parts), placed, identity in zip(sound.items(), landmarks, identities, strict=True):
         found = finder.find(parts[0])
-        frame = converter.frame(parts[0], found)
-        mirrored = identity.side not in (None, contents.side)
+        try:
+            frame = converter.frame(parts[0], found)
+        except InputError as error:
+            contents.skipped.append(Skipped(parts[0].file, f"curve {name} {error}", parts[0].line))
+            continue
+        mirrored = (identity.side not in (None, contents.side)) != frame.mirrored
         contents.specimens.append(_specimen(name, parts, placed, homes, frame, mirrored, identity))
         contents.sources[name] = parts[0].file
         if frame.image:
@@ -151,12 +163,17 @@ def _convert(
             lone.append(name)
     contents.questions += converter.questions.values()
     contents.headers = {path: header for path, header in converter.headers.items() if header}
-    if unplaced:
-        contents.notes.append(
-            f"Not placed on their images, which state no pixel size: {listed(unplaced)}."
-        )
-    if lone:
-        contents.notes.append(f"No image was found for {listed(lone)}.")
+    paged = [path.name for path, header in contents.headers.items() if header.frames > 1]
+    for words, names in {
+        "Not placed on their images, which state no pixel size:": unplaced,
+        "No image was found for": lone,
+        "Scaled up or down to their images, as they were drawn on copies of another size:": sorted(
+            path.name for path in converter.resized
+        ),
+        "Only the first frame is used of": paged,
+    }.items():
+        if names:
+            contents.notes.append(f"{words} {listed(names)}.")
 
 
 def _specimen(

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -10,8 +10,8 @@ import numpy as np
 from aias_app.curves.curve import Array, Point, defect
 from aias_app.errors import InputError
 from aias_app.formats import limits
-from aias_app.formats.pictures.images import PICTURE_SUFFIXES, Header, readable_header
-from aias_app.formats.records import MM_PER_UNIT, Question, RawCurve, ReadOptions
+from aias_app.formats.pictures.images import PICTURE_SUFFIXES, TURNS, Header, readable_header
+from aias_app.formats.records import MM_PER_UNIT, SHARES, WORLD, Question, RawCurve, ReadOptions
 
 UNKNOWN_UNIT = "units"
 _LENGTHS: dict[str | int, str] = {"mm": "Millimetres", "cm": "Centimetres", "um": "Micrometres"}
@@ -58,34 +58,41 @@ def repeats_first_point(points: Array) -> bool:
     return abs(x - last_x) + abs(y - last_y) <= 1e-9 * (abs(x - mid_x) + abs(y - mid_y))
 
 
-def ends_meet(outlines: Sequence[Array]) -> bool:
-    """Whether the gap between the ends is, on every curve, just one more step along it."""
-    gaps_in_steps = []
-    for points in outlines:
-        steps = np.hypot(*(points[1:] - points[:-1]).T)
-        gap, length = np.hypot(*(points[0] - points[-1])), steps.sum()
-        if gap > 1.5 * steps.max() or gap > 0.08 * length:
-            return False
-        gaps_in_steps.append(gap * len(steps) / length)
-    return bool(outlines) and bool(np.median(gaps_in_steps) <= 1.5)
-
-
 @dataclass(frozen=True)
 class Frame:
-    """How a specimen's coordinates become ours."""
+    """How a specimen's coordinates become ours: x and y may be swapped, then scaled and shifted."""
 
-    image: Path | None  # unless the specimen cannot be placed on it
-    spacing: Point
-    unit: str
-    factor: Point
-    shift: Point
+    image: Path | None = None  # unless the specimen cannot be placed on it
+    spacing: Point = (1.0, 1.0)
+    unit: str = "px"
+    factor: Point = (1.0, 1.0)
+    shift: Point = (0.0, 0.0)
+    swapped: bool = False
+    mirrored: bool = False  # the image is stored as a mirror image
 
     def points(self, points: Array) -> Array:
+        points = points[:, ::-1] if self.swapped else points
         is_same = (self.factor, self.shift) == ((1, 1), (0, 0))
         return points if is_same else points * self.factor + self.shift
 
     def point(self, point: Point) -> Point:
-        return point[0] * self.factor[0] + self.shift[0], point[1] * self.factor[1] + self.shift[1]
+        x, y = point[::-1] if self.swapped else point
+        return x * self.factor[0] + self.shift[0], y * self.factor[1] + self.shift[1]
+
+    def back(self, points: Array) -> Array:
+        points = (points - self.shift) / self.factor
+        return points[:, ::-1] if self.swapped else points
+
+
+_AS_IT_IS = Frame()
+
+
+def upright(header: Header) -> Frame:
+    """From an image as it is stored to the image as EXIF turns it."""
+    swapped, down, across = TURNS.get(header.orientation, (False, 1, 1))
+    width, height = header.size
+    shift = (width - 1.0) * (across < 0), (height - 1.0) * (down < 0)
+    return Frame(factor=(across, down), shift=shift, swapped=swapped)
 
 
 @dataclass
@@ -97,30 +104,71 @@ class Converter:
     def __post_init__(self) -> None:
         self.questions: dict[str, Question] = {}
         self.headers: dict[Path, Header | None] = {}
+        self.resized: set[Path] = set()  # images whose curves were drawn on a copy of another size
 
     def frame(self, trace: RawCurve, image: Path | None) -> Frame:
-        factor, shift, spacing = (1.0, 1.0), (0.0, 0.0), (1.0, 1.0)
+        """Refuses a specimen that cannot lie on this image."""
         unit = self._unit(trace, image)
-        if trace.scale:
-            if unit != "px":
-                spacing = (trace.scale * MM_PER_UNIT.get(unit, 1.0),) * 2
-        elif unit in MM_PER_UNIT:
-            header, size = self._header(image), MM_PER_UNIT[unit]
-            if header and header.spacing:
-                spacing = header.spacing
-                size /= header.magnification  # other tools know only the detector's pixels
-                factor = (size / spacing[0], size / spacing[1])
-            else:
-                spacing, image = (size, size), None
-        if unit == "px" and not trace.y_up:
-            shift = (-float(self._origin(trace, image)),) * 2
         if trace.y_up:
             header = self._header(image)
-            factor, shift = (1.0, -1.0), (0.0, header.size[1] - 1.0 if header else 0.0)
-        is_dicom = image and image.suffix.lower() not in PICTURE_SUFFIXES
-        if unit == "px" and is_dicom and (header := self._header(image)):
-            spacing, unit = header.spacing or (1.0, header.aspect), "mm" if header.spacing else unit
-        return Frame(image, spacing, "mm" if unit in MM_PER_UNIT else unit, factor, shift)
+            frame = Frame(image, factor=(1, -1), shift=(0, header.size[1] - 1.0 if header else 0))
+            if trace.scale and unit != "px":
+                size = trace.scale * MM_PER_UNIT.get(unit, 1.0)
+                frame = replace(
+                    frame, spacing=(size, size), unit="mm" if unit in MM_PER_UNIT else unit
+                )
+        elif unit in MM_PER_UNIT:
+            frame = self._from_lengths(image, MM_PER_UNIT[unit])
+        else:
+            frame = self._from_pixels(trace, image)
+        if not frame.image or frame.image.suffix.lower() in PICTURE_SUFFIXES:
+            return frame
+        if header := self._header(image):
+            if unit in ("px", SHARES) and (header.spacing or not trace.spacing):
+                spacing = header.spacing or (1.0, header.aspect)
+                frame = replace(frame, spacing=spacing, unit="mm" if header.spacing else "px")
+            return replace(frame, mirrored=header.mirrored)
+        return frame
+
+    def _from_lengths(self, image: Path | None, size: float) -> Frame:
+        header = self._header(image)
+        if not (header and header.spacing):
+            return Frame(None, (size, size), "mm")
+        size /= header.magnification  # other tools know only the detector's pixels
+        return Frame(
+            image, header.spacing, "mm", (size / header.spacing[0], size / header.spacing[1])
+        )
+
+    def _from_pixels(self, trace: RawCurve, image: Path | None) -> Frame:
+        origin = self._origin(trace, image)
+        needs_header = trace.canvas or trace.ignores_turn or trace.unit == SHARES
+        header, frame = self._header(image) if needs_header else None, _AS_IT_IS
+        if trace.unit == SHARES:
+            if not header:
+                raise InputError("is in shares of its image, which was not found: give the images")
+            frame = Frame(factor=header.size, shift=(-0.5, -0.5))
+        elif header and image and trace.canvas != header.size:
+            frame = self._fitted(trace, image, header)
+        elif origin:
+            frame = Frame(shift=(-origin, -origin))
+        if trace.spacing:
+            x, y = np.divide(trace.spacing[:: -1 if frame.swapped else 1], np.abs(frame.factor))
+            frame = replace(frame, spacing=(x.item(), y.item()), unit="mm")
+        return replace(frame, image=image) if image else frame
+
+    def _fitted(self, trace: RawCurve, image: Path, header: Header) -> Frame:
+        """For a drawing on the image before it was turned, or on a smaller or larger copy."""
+        if not trace.canvas or (header.orientation > 4 and trace.canvas == header.size[::-1]):
+            return upright(header)
+        (width, height), (own_width, own_height) = header.size, trace.canvas
+        x, y = width / own_width, height / own_height
+        if abs(height / x - own_height) > 1 and abs(width / y - own_width) > 1:
+            raise InputError(
+                f"was drawn on an image of {own_width} × {own_height} pixels, "
+                f"but {image.name} has {width} × {height}"
+            )
+        self.resized.add(image)
+        return Frame(factor=(x, y), shift=((x - 1) / 2, (y - 1) / 2))
 
     def _header(self, image: Path | None) -> Header | None:
         if image and image not in self.headers:
@@ -129,6 +177,9 @@ class Converter:
 
     def _unit(self, trace: RawCurve, image: Path | None) -> str:
         given = self.options.unit
+        if trace.unit == WORLD:
+            header = self._header(image)
+            return given if given in MM_PER_UNIT else "mm" if header and header.spacing else "px"
         if trace.unit:
             return trace.unit
         if trace.scale:

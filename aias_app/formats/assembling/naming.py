@@ -15,7 +15,7 @@ def identity_in(name: str) -> Identity:
     """p7_left is the left side of p7. Other names tell nothing."""
     subject, _, ending = name.rpartition("_")
     if subject and (side := ending.lower()) in ("left", "right"):
-        return Identity(subject, "left" if side == "left" else "right")
+        return Identity(subject, cells.side(side))
     return _NOBODY
 
 
@@ -26,7 +26,8 @@ def identity_of(trace: RawCurve, name: str) -> Identity:
         told = identity_in(own)
     if (stated := trace.identity) is None:
         return told
-    return replace(stated, subject=stated.subject or told.subject, side=stated.side or told.side)
+    subject = stated.subject or told.subject or name * bool(stated.side)
+    return replace(stated, subject=subject, side=stated.side or told.side)
 
 
 def name_all(traces: Sequence[RawCurve], by_structure: bool) -> list[str]:

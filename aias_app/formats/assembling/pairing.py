@@ -24,8 +24,8 @@ class ImageFinder:
     file, in an `images` folder next to it or to its folder, and among those already `known`."""
 
     def __init__(self, given: Iterable[Path], known: Iterable[Path], masks: Iterable[Path]) -> None:
-        self._masks = set(masks)
-        given = [image for image in dict.fromkeys(given) if image not in self._masks]
+        self._masks = set(map(files.absolute, masks))
+        given = [image for image in dict.fromkeys(given) if not self._is_mask(image)]
         # Namesakes also go by their IDs, under which their contours are written.
         pairs = zip(image_ids(given), given, strict=True)
         by_id = {cells.folded(name): _Namesakes([image]) for name, image in pairs}
@@ -33,6 +33,10 @@ class ImageFinder:
         self._within, self._places = cache(self._list), cache(self._places_for)
 
     def find(self, trace: RawCurve) -> Path | None:
+        """The copy within the curve's own file is the last resort."""
+        return self._elsewhere(trace) or (trace.file if trace.holds_image else None)
+
+    def _elsewhere(self, trace: RawCurve) -> Path | None:
         folder = trace.file.parent
         written = PureWindowsPath(trace.image) if trace.image else None
         # A path on another computer's share is not followed: that would go out on the network.
@@ -62,10 +66,13 @@ class ImageFinder:
             return self._by_name(filter(is_image, files.files_in(folder, deep=False)))
         return {}
 
+    def _is_mask(self, image: Path) -> bool:
+        return bool(self._masks) and files.absolute(image) in self._masks
+
     def _by_name(self, images: Iterable[Path]) -> dict[str, "_Namesakes"]:
         index: dict[str, list[Path]] = {}
         for image in dict.fromkeys(images):
-            if image not in self._masks:
+            if not self._is_mask(image):
                 index.setdefault(cells.folded(image_name(image)), []).append(image)
         return {name: _Namesakes(namesakes) for name, namesakes in index.items()}
 

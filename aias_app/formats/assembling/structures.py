@@ -2,11 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
+from aias_app.curves.curve import Identity
 from aias_app.curves.protocol import SOLE
 from aias_app.errors import InputError
+from aias_app.formats import cells
+from aias_app.formats.assembling.naming import identity_in
 from aias_app.formats.records import (
     ALL_STRUCTURES,
     TOGETHER,
@@ -24,7 +28,8 @@ def specimens_among(
 ) -> list[Parts]:
     """With none `wanted`, a specimen has all its structures, unless only a `single` one will do."""
     if wanted in (None, TOGETHER):
-        _sides_into_names(traces)
+        _labels_into_sides(traces)
+    _sides_into_names(traces)
     labels = _spelled_alike(traces)
     if not labels or (len(labels) == 1 and wanted in (None, TOGETHER)):
         return [[trace] for trace in traces]
@@ -48,7 +53,7 @@ def name_structures(specimens: Sequence[Parts], pooled: bool) -> list[str]:
     """Give every curve its structure's name, and list the names. A lone number is no name."""
     curves = [trace for parts in specimens for trace in parts if not trace.is_points]
     names = list(dict.fromkeys(trace.structure for trace in curves))
-    if pooled or all(len(parts) == 1 for parts in specimens):
+    if pooled or all(sum(not trace.is_points for trace in parts) < 2 for parts in specimens):
         stated = [name for name in names if name]
         is_named = len(stated) == 1 and stated[0][0].isalpha()
         names = [stated[0] if is_named else SOLE] * bool(curves)
@@ -60,11 +65,25 @@ def name_structures(specimens: Sequence[Parts], pooled: bool) -> list[str]:
     return list(dict.fromkeys(name or SOLE for name in names))
 
 
+def _labels_into_sides(traces: Sequence[RawCurve]) -> None:
+    """Curves that are all labelled just left or right are specimens of their own."""
+    if all(cells.side(label) for label in {trace.structure for trace in traces} - {""}):
+        for trace in traces:
+            if trace.structure:
+                trace.identity = replace(
+                    trace.identity or Identity(), side=cells.side(trace.structure)
+                )
+                trace.structure = ""
+
+
 def _sides_into_names(traces: Sequence[RawCurve]) -> None:
-    """What is labelled just left or right is a specimen of its own."""
-    for trace in traces:
-        if trace.structure and (side := trace.structure.casefold()) in ("left", "right"):
-            trace.name, trace.structure = f"{trace.name or trace.file.stem}_{side}", ""
+    """Where one ID stands for both sides, the side is added to it."""
+    sided = [(trace, side) for trace in traces if (side := trace.identity and trace.identity.side)]
+    hips = {(trace.file, trace.name, side) for trace, side in sided}
+    if len({hip[:2] for hip in hips}) < len(hips):
+        for trace, side in sided:
+            if not identity_in(name := trace.name or trace.file.stem).side:
+                trace.name = f"{name}_{side}"
 
 
 def _spelled_alike(traces: Sequence[RawCurve]) -> dict[str, str]:

@@ -109,7 +109,7 @@ def viewer_files(found: Sequence[Path]) -> set[Path]:
 def find_images(paths: Iterable[Path | str]) -> list[Path]:
     """The images among these files and in these folders, each once. None is decoded."""
     found: list[Path] = []
-    for path in map(Path, paths):
+    for path in files.expanded(paths):
         if not path.exists():
             raise InputError(f"{path}: does not exist")
         inside = list(files.files_in(path)) if path.is_dir() else [path]

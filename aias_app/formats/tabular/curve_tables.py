@@ -25,7 +25,6 @@ from aias_app.formats.tabular.sheet import (
     Row,
     Sheet,
     find_column,
-    read_sheets,
     run_starts,
 )
 
@@ -34,12 +33,13 @@ _COORDINATE = re.compile(
     r"(?:pos|position|coord|coordinate|point|pt|p|lm)?(\d{0,7})([xy])"
     r"(?:pos|position|coord|coords|coordinate|coordinates|value)?(\d{0,7})"
 )
+_MORPHOJ = re.compile(r"(raw|proc)coord\d+")
+_DEPTH = re.compile(r"\D{0,10}?(\d{1,7}z|z\d{1,7})")
 _ROW_AND_COLUMN = {"col": "x", "column": "x", "row": "y", "axis1": "x", "axis0": "y"}
 
 
-def read(path: Path, options: ReadOptions) -> Iterator[Entry]:
+def read(path: Path, sheets: Sequence[Sheet], options: ReadOptions) -> Iterator[Entry]:
     """Several sheets of curves are structures, so that they are never pooled unasked."""
-    sheets = read_sheets(path)
     if len(sheets) == 1:
         yield from _read_sheet(path, sheets[0], options)
         return
@@ -64,6 +64,9 @@ def coordinate_columns(names: Sequence[str]) -> tuple[int, ...]:
 @lru_cache(maxsize=16)
 def _coordinate_columns(names: tuple[str, ...]) -> tuple[int, ...]:
     keys = [cells.column_key(name) for name in names]
+    for kind in ("raw", "proc"):
+        if run := [k for k, key in enumerate(keys) if _MORPHOJ.fullmatch(key) and kind in key]:
+            return tuple(run)
     for spelling in (keys, [_ROW_AND_COLUMN.get(key, "") for key in keys]):
         places: dict[str, dict[int, list[int]]] = {"x": {}, "y": {}}
         for place, key in enumerate(spelling):
@@ -102,11 +105,16 @@ def _read_wide(
     place = find_column(header.cells, ID_COLUMNS)
     if place is None and min(coordinates) > 0:
         place = 0
-    table = sheet.columns(header, coordinates, [] if place is None else [place])
+    depths = [k for k, name in enumerate(header.cells) if _DEPTH.fullmatch(cells.column_key(name))]
+    table = sheet.columns(header, [*coordinates, *depths], [] if place is None else [place])
     if not len(table.lines):
         raise InputError("has no points")
     limits.check(len(table.lines), limits.CURVES, "curves")
-    curves = table.numbers.reshape(len(table.lines), -1, 2)
+    numbers, depth = np.split(table.numbers, [len(coordinates)], axis=1)
+    is_listed = bool(_MORPHOJ.fullmatch(cells.column_key(header.cells[coordinates[0]])))
+    if (np.abs(depth - depth[:, :1]) > 0).any() or (is_listed and _runs_in_threes(numbers)):
+        raise InputError("holds 3-D points: only outlines in a plane can be read")
+    curves = numbers.reshape(len(table.lines), -1, 2)
     is_repeated = len({cells.column_key(header.cells[k]) for k in coordinates}) == 2
     if is_repeated:  # x,y,x,y: curves side by side
         for k, points in enumerate(curves.swapaxes(0, 1), 1):
@@ -116,7 +124,17 @@ def _read_wide(
         raise NotCurvesError("has two points in each row, which make no curve")
     for k, (points, line) in enumerate(zip(curves, table.lines.tolist(), strict=True)):
         name = (table.texts and table.texts[0][k]) or f"{path.stem}_{k + 1}"
-        yield RawCurve(path, layouts.without_padding(points), name, line)
+        yield RawCurve(path, layouts.without_padding(points), name, line, is_listed=is_listed)
+
+
+def _runs_in_threes(numbers: np.ndarray) -> bool:
+    """MorphoJ numbers x, y and any z alike, but each is most like the next of its own axis."""
+    count = numbers.shape[1]
+    if count % 2 or count % 3:
+        return bool(count % 2)
+    bounded = np.clip(numbers, -limits.COORDINATE, limits.COORDINATE)
+    two, three = (np.nansum(np.abs(bounded[:, k:] - bounded[:, :-k])) / (count - k) for k in (2, 3))
+    return bool(three < two)
 
 
 def _read_unnamed(path: Path, sheet: Sheet, options: ReadOptions) -> Iterator[Entry]:

@@ -2,19 +2,22 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 
 import numpy as np
 
+from aias_app.curves.curve import Identity
 from aias_app.errors import InputError
 from aias_app.formats import cells, limits
 from aias_app.formats.records import NO_IDS, Entry, Question, RawCurve, Skipped
+from aias_app.formats.tabular.blocks import curve_starts
 from aias_app.formats.tabular.sheet import ID_COLUMNS, Columns, Row, Sheet, find_column, run_starts
 from aias_app.words import listed
 
 _ORDER_COLUMNS = ("mark", "point", "pointid", "pointindex", "vertex", "vertexindex", "order")
 _STRUCTURE_COLUMNS = ("structure", "part", "bone", "label", "side")
+_IDENTITY_COLUMNS = {"subject": ("subject", "subjectid"), "side": ("side",), "visit": ("visit",)}
 _SAMPLE_ROWS = 2000
 _FEWEST_POINTS = 3
 
@@ -33,23 +36,29 @@ def read(
     keys = _given_columns(names, ids) if ids else _id_column(names, runs)
     part = find_column([n * (k not in keys) for k, n in enumerate(names)], _STRUCTURE_COLUMNS)
     parts = [] if part is None else [part]
+    found = {role: find_column(names, known) for role, known in _IDENTITY_COLUMNS.items()}
+    whose = {role: k for role, k in found.items() if k is not None and k not in (*parts, *numbers)}
     others = [] if ids else [k for k in runs if k not in (*keys, *parts)]
-    table = sheet.columns(header, numbers, [*keys, *parts, *others])
-    texts = dict(zip([*keys, *parts, *others], table.texts, strict=True))
-    if depth is not None and (abs(np.diff(np.nan_to_num(table.numbers[:, 2]))) > 0).mean() > 0.5:
-        raise InputError("holds 3-D points: only outlines in a plane can be read")
+    places = list(dict.fromkeys([*keys, *parts, *others, *whose.values()]))
+    table = sheet.columns(header, numbers, places)
+    texts = dict(zip(places, table.texts, strict=True))
+    if "side" in whose and not all(cells.side(side or "l") for side in set(texts[whose["side"]])):
+        del whose["side"]
+    sides = [whose["side"]] if "side" in whose else []
     keys = [k for k in keys if ids or not counts_points(texts[k])]
     numbering = None if order is None else table.numbers[:, -1]
     for place in others:
-        known = [*(_filled(texts[k]) for k in keys), *(texts[k] for k in parts)]
+        known = [*(_filled(texts[k]) for k in keys), *(texts[k] for k in parts + sides)]
         if _divides(texts[place], known, numbering):
             yield _question(path, [names[k] for k in keys], names[place])
             keys.append(place)
             break
-    roles = ["name"] * bool(keys) + ["structure"] * len(parts)
-    columns = [_joined([texts[k] for k in keys])] if keys else []
-    table = replace(table, texts=columns + [texts[k] for k in parts])
-    traces = list(grouped(path, table, roles, ordered=order is not None))
+    roles = {"name": _joined([texts[k] for k in keys])} if keys else {}
+    roles |= {role: texts[k] for role, k in {"structure": part, **whose}.items() if k is not None}
+    if len(keys) == 2 and keys[1] == whose.get("visit"):
+        roles.setdefault("subject", texts[keys[0]])
+    table = replace(table, texts=list(roles.values()))
+    traces = list(grouped(path, table, list(roles), order is not None, depth is not None))
     # ImageJ's Label, or an image's name, on every row of a file with one curve.
     is_tag = keys and cells.column_key(names[keys[0]]) in ("label", "image")
     if is_tag and len(traces) == 1 and isinstance(traces[0], RawCurve):
@@ -131,30 +140,27 @@ def _joined(columns: Sequence[np.ndarray]) -> np.ndarray:
 
 
 def grouped(
-    path: Path, table: Columns, roles: Sequence[str], ordered: bool = False
+    path: Path, table: Columns, roles: Sequence[str], ordered: bool = False, has_z: bool = False
 ) -> Iterator[Entry]:
     """A curve for each value of the text columns. If `ordered`, the last number sorts the rows."""
-    count = len(table.lines)
-    if not count:
+    if not len(table.lines):
         raise InputError("has no points")
-    groups: dict[tuple[str, str], list[tuple[int, int]]] = {("", ""): [(0, count)]}
     texts = dict(zip(roles, table.texts, strict=True))
     if "name" in texts and counts_points(texts["name"]):
         del texts["name"]
     elif "name" in texts:
         texts["name"] = _filled(texts["name"])
-    if texts:
-        groups = {}
-        starts = sorted({k for column in texts.values() for k in run_starts(column).tolist()})
-        for start, end in zip(starts, [*starts[1:], count], strict=True):
-            name = texts["name"][start] if "name" in texts else ""
-            structure = texts["structure"][start] if "structure" in texts else ""
-            groups.setdefault((name, structure), []).append((start, end))
-        limits.check(len(groups), limits.CURVES, "curves")
+    is_sound = bool(np.isfinite(table.numbers[:, :2]).all())
+    groups = _groups(texts, len(table.lines))
+    if len(groups) == 1 and is_sound and not ordered:
+        groups = _blocks(path, table, *groups)
+    limits.check(len(groups), limits.CURVES, "curves")
     parts: dict[str, int] = {}
-    for (name, structure), runs in groups.items():
+    for (name, structure, _), runs in groups.items():
         rows = slice(*runs[0]) if len(runs) == 1 else np.concatenate([np.arange(*r) for r in runs])
         numbers, lines = table.numbers[rows], table.lines[rows]
+        if has_z and (np.abs(numbers[:, 2] - numbers[0, 2]) > 0).any():
+            raise InputError("holds 3-D points: only outlines in a plane can be read")
         if ordered and not (numbers[1:, -1] > numbers[:-1, -1]).all():
             order = np.argsort(numbers[:, -1], kind="stable")
             if (np.diff(numbers[order, -1]) == 0).any():
@@ -164,13 +170,40 @@ def grouped(
             if np.isfinite(numbers[:, -1]).all():
                 numbers, lines = numbers[order], lines[order]
         points = numbers[:, :2]
-        if not np.isfinite(points).all():
+        if not (is_sound or np.isfinite(points).all()):
             line = int(lines[np.isfinite(points).all(1).argmin()])
             yield Skipped(path, f"curve {name or path.stem} has no finite number for x or y", line)
             continue
         parts[name] = parts.get(name, 0) + 1
-        line = int(lines[0])
-        yield RawCurve(path, points, name, line, structure=structure, number=parts[name])
+        trace = RawCurve(path, points, name, int(lines[0]), None, structure, parts[name])
+        if stated := {role: texts[role][runs[0][0]] for role in _IDENTITY_COLUMNS if role in texts}:
+            side = cells.side(stated.get("side", ""))
+            trace.identity = Identity(stated.get("subject", ""), side, stated.get("visit", ""))
+        yield trace
+
+
+_Groups = dict[tuple[str, ...], list[tuple[int, int]]]  # runs of rows, by name, structure and side
+
+
+def _groups(texts: dict[str, np.ndarray], count: int) -> _Groups:
+    keys = [texts.get(role) for role in ("name", "structure", "side")]
+    keys[2] = None if keys[2] is None else _filled(keys[2])
+    starts = np.unique(np.concatenate([[0], *(run_starts(k) for k in keys if k is not None)]))
+    values = [[""] * len(starts) if key is None else key[starts].tolist() for key in keys]
+    groups: _Groups = {}
+    for key, run in zip(
+        zip(*values, strict=True), pairwise([*starts.tolist(), count]), strict=True
+    ):
+        groups.setdefault(key, []).append(run)
+    return groups
+
+
+def _blocks(path: Path, table: Columns, key: tuple[str, ...]) -> _Groups:
+    """The curves that empty rows or repeated headers part."""
+    runs = list(pairwise([*curve_starts(table.numbers[:, :2], table.lines), len(table.lines)]))
+    if len(runs) == 1:
+        return {key: runs}
+    return {(f"{key[0] or path.stem}_{k}", *key[1:]): [run] for k, run in enumerate(runs, 1)}
 
 
 def counts_points(column: np.ndarray) -> bool:

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from aias_app.curves.curve import Curve
+from aias_app.curves import polyline
+from aias_app.curves.curve import Array, Curve
 from aias_app.errors import InputError
 from aias_app.formats import files, limits, saving
 from aias_app.formats.records import Entry, Ignored, NotCurvesError, RawCurve, ReadOptions, Skipped
@@ -20,13 +21,14 @@ if TYPE_CHECKING:
 _CLOSED = {"POLYGON": True, "FREEHAND": True, "TRACED": True, "POLYLINE": False, "FREELINE": False}
 _OTHERS = {
     "POINT": "loose points",
-    "OVAL": "an oval",
     "RECT": "a rectangle",
     "LINE": "a straight line",
     "ANGLE": "an angle",
 }
 # ImageJ counts an area's outline from the corners of pixels, and a line from their centres.
 _CORNER = 0.5
+_OVAL_POINTS = 128
+_SPLINE_STEPS = 24  # from one handle to the next
 _AUTOMATIC_NAME = re.compile(r"\d{4,5}(-\d+)+")
 
 # The library logs what it makes of a damaged file; we report that ourselves.
@@ -36,7 +38,7 @@ logging.getLogger("roifile").addHandler(logging.NullHandler())
 def read(path: Path, options: ReadOptions) -> Iterator[Entry]:
     files.check_size(path)
     if path.suffix.lower() == ".roi":
-        yield _trace(path, path.read_bytes())
+        yield from _traces(path, path.read_bytes())
         return
     with files.decoding("zip archive"), zipfile.ZipFile(path) as archive:
         members = [
@@ -50,37 +52,76 @@ def read(path: Path, options: ReadOptions) -> Iterator[Entry]:
         files.check_unpacked_size(archive)
         limits.check(len(members), limits.CURVES, "selections")
         contents = {PurePosixPath(name): archive.read(name) for name in members}
-    traces = []
+    traces: list[RawCurve] = []
     for member, data in contents.items():
         try:
-            trace = _trace(path, data)
+            found = _traces(path, data)
         except InputError as error:
             kind = Ignored if isinstance(error, NotCurvesError) else Skipped
             yield kind(path, f"{member} {error}")
             continue
-        traces.append(trace)
-        trace.number = len(traces)
-        is_named = not _AUTOMATIC_NAME.fullmatch(member.stem)
-        trace.structure = member.stem if is_named else str(trace.number)
+        number = traces[-1].number + 1 if traces else 1
+        for trace in found:
+            trace.number = number
+            trace.structure = str(number) if _AUTOMATIC_NAME.fullmatch(member.stem) else member.stem
+        traces += found
     if len(traces) == 1:  # its name then tells it from nothing
         traces[0].structure = ""
     yield from traces
 
 
-def _trace(path: Path, data: bytes) -> RawCurve:
+def _traces(path: Path, data: bytes) -> list[RawCurve]:
     from roifile import ImagejRoi
 
-    with files.decoding("ImageJ selection"):
-        roi = ImagejRoi.frombytes(data)
-        kind = roi.roitype.name
-        if roi.composite:
-            raise NotCurvesError("holds a composite selection, not one curve")
-        if kind not in _CLOSED:
-            raise NotCurvesError(f"holds {_OTHERS.get(kind, 'no selection')}, not a curve")
-        with np.errstate(invalid="ignore"):
-            points = np.array(roi.coordinates(), dtype=float).reshape(-1, 2)
-    closed = _CLOSED[kind]
-    return RawCurve(path, points - _CORNER * closed, closed=closed, unit="px")
+    with files.decoding("ImageJ selection"), np.errstate(all="ignore"):
+        outlines, closed = _outlines(ImagejRoi.frombytes(data))
+    return [
+        RawCurve(path, points - _CORNER * closed, closed=closed, unit="px", ignores_turn=True)
+        for points in outlines
+    ]
+
+
+def _outlines(roi: "ImagejRoi") -> tuple[list[Array], bool]:
+    """What ImageJ draws, and whether that is closed."""
+    from roifile import ROI_OPTIONS
+
+    kind = roi.roitype.name
+    if roi.composite:  # such as a brush paints
+        return _apart([np.array(part, float) for part in roi.coordinates(multi=True)]), True
+    if kind == "OVAL":
+        box = roi.left, roi.top, roi.right - roi.left, roi.bottom - roi.top
+        x, y, width, height = (roi.xd, roi.yd, roi.widthd, roi.heightd) if roi.widthd else box
+        turn = np.linspace(0, 2 * np.pi, _OVAL_POINTS, endpoint=False)
+        return [
+            np.c_[x + width * (1 + np.cos(turn)) / 2, y + height * (1 + np.sin(turn)) / 2]
+        ], True
+    if kind not in _CLOSED:
+        raise NotCurvesError(f"holds {_OTHERS.get(kind, 'no selection')}, not a curve")
+    points, closed = np.array(roi.coordinates(), dtype=float).reshape(-1, 2), _CLOSED[kind]
+    is_fitted = roi.options & ROI_OPTIONS.SPLINE_FIT and len(points) >= 3
+    return [_spline(points, closed) if is_fitted else points], closed
+
+
+def _apart(rings: list[Array]) -> list[Array]:
+    """Areas side by side are specimens. Of any others it is unclear which is meant."""
+    lows, highs = (np.array([end(ring, axis=0) for ring in rings]) for end in (np.min, np.max))
+    spans = (highs - lows).max(1)
+    largest = spans.argmax()
+    is_hole = ((lows > lows[largest]) & (highs < highs[largest])).all(1)
+    if is_hole.any() or spans.min() < spans.max() / 3:
+        raise InputError("holds a selection with holes or specks: split it in ImageJ")
+    return rings
+
+
+def _spline(handles: Array, closed: bool) -> Array:
+    """ImageJ's: cubic, with knots spaced by the square roots of the chords."""
+    from scipy.interpolate import CubicSpline
+
+    walk = polyline.path(handles, closed)
+    chords = np.diff(polyline.arc_lengths(walk))
+    knots = np.r_[0, np.sqrt(np.maximum(chords, 1e-6)).cumsum()]
+    spline = CubicSpline(knots, walk, bc_type="periodic" if closed else "natural")
+    return spline(np.linspace(0, knots[-1], _SPLINE_STEPS * len(chords) + 1, endpoint=not closed))
 
 
 def write(path: Path, curve: Curve) -> None:

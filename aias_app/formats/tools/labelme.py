@@ -1,67 +1,60 @@
 """LabelMe's JSON: a polygon is closed, a line strip is open, and a point is a landmark."""
 
+import base64
+import io
 import json
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from aias_app.curves.curve import Array, Curve, Point
+from aias_app.curves.curve import Array, Curve
 from aias_app.errors import InputError
-from aias_app.formats import files, saving
+from aias_app.formats import files, limits, saving
 from aias_app.formats.pictures.images import readable_header
-from aias_app.formats.records import Entry, Ignored, NotCurvesError, RawCurve, ReadOptions, Skipped
+from aias_app.formats.records import NO_POINTS, Entry, RawCurve, Skipped
+from aias_app.formats.tools.drawing import Drawing, canvas, coordinates
 
 _CLOSED = {"polygon": True, "linestrip": False}
 
 
-def read(path: Path, options: ReadOptions) -> Iterator[Entry]:
-    try:
-        document = json.loads(files.read_text(path))
-    except ValueError as error:
-        raise InputError(f"is not valid JSON ({error})") from error
-    except RecursionError as error:
-        raise InputError("is nested too deeply to be a LabelMe file") from error
-    if not isinstance(document, dict) or not isinstance(document.get("shapes"), list):
-        raise NotCurvesError("is no LabelMe file: it lists no shapes")
-    image = str(document.get("imagePath") or "")
-    traces: list[tuple[str, RawCurve]] = []
-    landmarks: dict[str, dict[str, Point]] = {}
+def read(path: Path, document: dict[str, Any]) -> Iterator[Entry]:
+    blank = RawCurve(path, NO_POINTS, image=str(document.get("imagePath") or ""), unit="px")
+    blank.canvas = canvas(document.get("imageWidth"), document.get("imageHeight"))
+    blank.holds_image = bool(document.get("imageData"))
+    drawing = Drawing(blank)
     for place, shape in enumerate(document["shapes"], 1):
-        points = _points(shape)
-        if points is None:
+        try:
+            points = coordinates(shape.get("points") if isinstance(shape, dict) else None)
+        except InputError:
             yield Skipped(path, f"shape {place} has no list of x, y points")
             continue
-        label = str(shape.get("label") or "").strip()
-        kind, group = str(shape.get("shape_type") or "polygon"), str(shape.get("group_id"))
+        label, kind = (
+            str(shape.get("label") or "").strip(),
+            str(shape.get("shape_type") or "polygon"),
+        )
+        owner = drawing.owner(shape.get("group_id"), document.get("attributes"))
         if kind in _CLOSED:
-            trace = RawCurve(path, points, closed=_CLOSED[kind], image=image, unit="px")
-            trace.number = len(traces) + 1
-            trace.structure = label or str(trace.number)
-            traces.append((group, trace))
-        elif kind == "point" and len(points) == 1 and np.isfinite(points).all():
-            placed = landmarks.setdefault(group, {})
-            name = label if label and label not in placed else f"{label}_{place}".lstrip("_")
-            placed[name] = (points[0, 0].item(), points[0, 1].item())
+            drawing.add_curve(owner, label, points, _CLOSED[kind])
+        elif kind == "point" and len(points) == 1:
+            drawing.add_point(owner, label, points[0])
+        elif kind == "mask" and shape.get("mask"):
+            left, top = points.min(0).astype(int).tolist()
+            drawing.add_cropped_mask(owner, label, _mask(shape["mask"]), left, top)
         else:
-            yield Ignored(path, f"shape {label or place} is a {kind}, not a curve")
-    for group, placed in landmarks.items():
-        grouped = [trace for own, trace in traces if own == group != "None"]
-        for trace in grouped or [trace for _, trace in traces]:
-            trace.landmarks = {**placed, **trace.landmarks}
-    if not traces:
-        yield Ignored(path, "has no polygon or line strip")
-    yield from (trace for _, trace in traces)
+            drawing.ignore(f"shape {label or place} is a {kind}, not a curve")
+    if not (drawing.curves or drawing.points):
+        drawing.ignore("has no polygon or line strip")
+    yield from drawing.entries()
 
 
-def _points(shape: Any) -> Array | None:
-    with suppress(TypeError, ValueError, KeyError, IndexError, OverflowError):
-        points = np.array(shape["points"], dtype=float)
-        if points.ndim == 2 and points.shape[1] == 2:
-            return points
-    return None
+def _mask(text: str) -> np.ndarray:
+    import PIL.Image
+
+    with PIL.Image.open(io.BytesIO(base64.b64decode(text)), formats=["PNG"]) as picture:
+        limits.check(picture.width * picture.height, limits.IMAGE_PIXELS, "pixels")
+        return np.asarray(picture.convert("L")) > 0
 
 
 def write(path: Path, curve: Curve, image: Path | None) -> None:

@@ -18,9 +18,11 @@ _COUNT = re.compile(r"(?i)n_points\s*:\s*(\d{1,12})")
 
 def read(path: Path, options: ReadOptions) -> Iterator[Entry]:
     head, opened, rest = files.read_text(path).partition("{")
-    body, closed, _ = rest.partition("}")
+    body, closed, tail = rest.partition("}")
     if not (opened and closed):
         raise InputError("has no list of points between { and }")
+    if "{" in tail:
+        raise InputError("holds several lists of points: save each as a file of its own")
     rows, points = cells.point_lines(body, head.count("\n") + 1)
     stated = _COUNT.search(head)
     if not (finite := np.isfinite(points).all(1)).all():

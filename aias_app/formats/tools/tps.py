@@ -49,9 +49,7 @@ def read(path: Path, options: ReadOptions) -> Iterator[Entry]:
     specimens = _specimens(files.read_text(path))
     # Outlines are often stored as landmarks, in files that then have no curves at all.
     has_curves = any(specimen.curves for specimen in specimens)
-    for k, specimen in enumerate(specimens, 1):
-        image = specimen.fields.get("IMAGE", "")
-        name = specimen.fields.get("ID") or PureWindowsPath(image).stem
+    for k, (specimen, name) in enumerate(zip(specimens, _names(specimens), strict=True), 1):
         name = name or f"{path.stem}_{k}" * (len(specimens) > 1)
         try:
             if has_curves and not specimen.curves:
@@ -59,6 +57,17 @@ def read(path: Path, options: ReadOptions) -> Iterator[Entry]:
             yield from _traces(path, specimen, name)
         except _BadLineError as error:
             yield Skipped(path, f"specimen {name or path.stem} {error}", error.line)
+
+
+def _names(specimens: Sequence[_Specimen]) -> list[str]:
+    """The IDs, or the images' names where the IDs only count from 0, as tpsUtil's do."""
+    ids = [each.fields.get("ID", "") for each in specimens]
+    stems = [PureWindowsPath(each.fields.get("IMAGE", "")).stem for each in specimens]
+    is_count = "0" in ids and all(re.fullmatch(r"0|[1-9]\d*", each) for each in ids)
+    is_ours = any(_extras(each.fields.get("COMMENT", "")) for each in specimens[:1])
+    if is_count and not is_ours and all(stems) and len(set(stems)) == len(stems):
+        return stems
+    return [own or stem for own, stem in zip(ids, stems, strict=True)]
 
 
 def _specimens(text: str) -> list[_Specimen]:
@@ -76,6 +85,8 @@ def _specimens(text: str) -> list[_Specimen]:
             pass
         elif key == "POINTS":
             specimens[-1].curves.append(_Block(line, value, below, closed))
+        elif cells.is_number(next(iter(below.split(None, 1)), "")) and key != "COMMENT":
+            raise InputError(f"has numbers below line {line}, which no LM= or POINTS= counts")
         elif key in _CLOSED:
             closed = _CLOSED[key]
         else:
@@ -103,13 +114,13 @@ def _traces(path: Path, specimen: _Specimen, name: str) -> list[RawCurve]:
     scale = cells.number(specimen.fields.get("SCALE", ""))
     traces = []
     for number, block in enumerate(specimen.curves or [specimen.landmarks], 1):
-        points = _points(block)
-        if not specimen.curves and (points == _MISSING).all(1).any():
-            raise _BadLineError("has a missing point (-1 -1)", block.line)
+        points = _points(block, gaps=not specimen.curves)
+        if not specimen.curves:
+            points[(points == _MISSING).all(1)] = np.nan
         trace = RawCurve(
             path, points, name, block.line, block.closed, str(number), number, y_up=True
         )
-        trace.group = str(specimen.landmarks.line)
+        trace.group, trace.is_listed = str(specimen.landmarks.line), not specimen.curves
         trace.image, trace.unit = specimen.fields.get("IMAGE", ""), "px"
         if 0 < scale < math.inf:
             unit = extras.get("unit")
