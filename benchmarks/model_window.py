@@ -18,11 +18,14 @@ import shiboken6
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 
 from aias_app.correspondence.settings import Settings
+from aias_app.curves.curve import Curve
+from aias_app.curves.protocol import SOLE
 from aias_app.curves.synthetic.femur import femurs
 from aias_app.formats.reading import read_curves
 from aias_app.gui.shell.window import Window
 from aias_app.study.editing import edits
-from aias_app.study.state.outline import Outline
+from aias_app.study.editing.tracings import put_outline
+from aias_app.study.state.specimen import Specimen
 from aias_app.study.state.study import Study
 
 from common.desktop import application
@@ -37,8 +40,9 @@ def study_of(curves, count, method):
     for number in range(count):
         curve = curves[number % len(curves)]
         distortion = np.eye(2) + rng.normal(0, 0.02, (2, 2)) * (number >= len(curves))
-        outlines.append(Outline(f"curve_{number}", curve.points @ distortion, closed=curve.closed))
-    return edits.add_outlines(Study(settings=Settings(method)), outlines)
+        made = Curve(f"curve_{number}", curve.points @ distortion, curve.closed)
+        outlines.append(Specimen.of(made))
+    return edits.add_specimens(Study(settings=Settings(method)), outlines)
 
 
 def spin(until):
@@ -115,10 +119,11 @@ def memory(window, page, curves, rounds):
     document, rng, used = window.document, np.random.default_rng(0), {}
     document.reset(study_of(curves, 32, Settings.method))
     for done in range(1, rounds + 1):
-        outline = document.study.outlines[f"curve_{done % 32}"]
+        name = f"curve_{done % 32}"
+        outline = document.study.specimens[name].outlines[SOLE]
         handles = outline.handles.copy()
         handles[0] = handles[1] + (handles[1] - handles[2]) * rng.uniform(0.5, 1.5)
-        document.edit("Move", edits.put_outlines, [replace(outline, handles=handles)])
+        document.edit("Move", put_outline, name, SOLE, replace(outline, handles=handles))
         spin(lambda: idle(page))
         if done % max(rounds // 5, 1) == 0 or done == rounds // 20:
             used[done] = megabytes()

@@ -19,9 +19,9 @@ from PySide6.QtWidgets import QApplication
 from aias_app.curves.synthetic.femur import femurs
 from aias_app.gui.shell.launch import Launch
 from aias_app.gui.shell.window import Window
-from aias_app.study.editing import edits
+from aias_app.study.editing import edits, tracings
 from aias_app.study.project.file import write_project
-from aias_app.study.state.outline import Outline
+from aias_app.study.state.specimen import Specimen
 from aias_app.study.state.study import Study
 
 from common.desktop import application
@@ -40,23 +40,23 @@ def milliseconds(action, repeats=20, between=lambda: None):
 
 
 def measure(window, path, count):
-    shapes = islice(cycle(map(Outline.of, femurs(200, 0))), count)
+    shapes = islice(cycle(map(Specimen.of, femurs(200, 0))), count)
     outlines = (replace(shape, id=f"femur_{number}") for number, shape in enumerate(shapes))
-    write_project(path, edits.add_outlines(Study(), outlines))
+    write_project(path, edits.add_specimens(Study(), outlines))
     document, listing, saver = window.document, window.listing, window.project.saver
 
     def open_it(_):
         window.open_paths([path])
-        while len(document.study.outlines) != count:
+        while len(document.study.specimens) != count:
             time.sleep(0.002)
             QApplication.processEvents()
 
     def move(number):
-        handles = document.outline.handles + 1
-        document.edit("Move", edits.update_outlines, document.current, handles=handles)
+        moved = replace(document.outline, handles=document.outline.handles + 1)
+        document.edit("Move", tracings.put_outline, document.current, document.part, moved)
 
     def set_side(_):
-        document.edit("Side", edits.update_outlines, document.selection, side="left")
+        document.edit("Side", edits.update_specimens, document.selection, side="left")
 
     found = {"Open": milliseconds(open_it, 1)}
     window.pages.turn_to("Annotate")

@@ -61,6 +61,6 @@ def _appearance(args: argparse.Namespace, contents: Contents) -> dict[str, np.nd
     from aias_app.study.tracing import learn
 
     projects = [read_project(path) for path in args.curves if is_project(path)]
-    sides = {name: each.side for study in projects for name, each in study.outlines.items()}
+    sides = {name: each.side for study in projects for name, each in study.specimens.items()}
     with progress_bar("Learning the images", "steps") as progress:
         return learn(contents.curves, contents.images, sides, progress).to_arrays()

@@ -30,9 +30,9 @@ from aias_app.study.comparison import runs
 from aias_app.study.comparison.assessment import MEASURES
 from aias_app.study.comparison.batch import Entry, compare
 from aias_app.study.comparison.presets import EXPERIMENTS, verdicts
-from aias_app.study.editing.importing import covariate_columns
+from aias_app.study.editing.covariates import add_covariates, covariate_columns
 from aias_app.study.project.file import is_project, read_project
-from aias_app.study.state.outline import Outline
+from aias_app.study.state.specimen import Specimen
 from aias_app.study.state.study import Study
 from aias_app.words import listed
 
@@ -104,20 +104,22 @@ def _entries(args: argparse.Namespace, curves: list[Curve], settings: Settings) 
 
 def _read(args: argparse.Namespace, contents: Contents) -> tuple[list[Curve], Columns]:
     """A project brings its covariates, and its landmarks even if they guide no model of its own."""
-    curves, columns = contents.curves, {}
+    curves, columns = contents.curves, dict[str, Mapping[str, str]]()
     if len(args.curves) == 1 and is_project(args.curves[0]):
         study = read_project(args.curves[0])
-        columns = dict(study.covariates)
+        columns = {name: study.covariate(name) for name in study.covariates}
         if not args.landmarks:
-            curves = [replace(c, landmarks=study.outlines[c.name].landmarks) for c in curves]
+            placed = {curve.name: curve.landmarks for curve in study.curves()}
+            curves = [replace(c, landmarks=placed[c.name]) for c in curves]
     if args.covariates:
-        study = Study(outlines={curve.name: Outline.of(curve) for curve in curves})
+        study = Study(specimens={curve.name: Specimen.of(curve) for curve in curves})
         attached, unmatched = covariate_columns(study, read_covariates(args.covariates))
         if not any(attached.values()):
             raise InputError(f"{args.covariates}: no ID ({listed(unmatched)}) is a curve's")
         if unmatched:
             contents.notes.append(f"{args.covariates}: no curve is named {listed(unmatched)}")
-        columns |= attached
+        study = add_covariates(study, attached)
+        columns |= {name: study.covariate(name) for name in study.covariates}
     return mirror(curves) if args.mirror else curves, columns
 
 

@@ -47,7 +47,7 @@ def _project(args: argparse.Namespace) -> Study:
     if len(args.curves) > 1 or has_reading_flags(args) or args.pixel_size or args.magnification:
         raise InputError(f"{project}: a project is measured as it is, with no other file or flag")
     study = read_project(project)
-    if not study.outlines:
+    if not study.specimens:
         raise InputError(f"{project}: holds no curves")
     return study
 
@@ -55,9 +55,9 @@ def _project(args: argparse.Namespace) -> Study:
 def _calibrated(args: argparse.Namespace, study: Study) -> Study:
     if not (args.pixel_size or args.magnification):
         return study
-    study = with_headers(study, study.outlines.values())
+    study = with_headers(study, study.specimens.values())
     outlines = []
-    for outline in study.outlines.values():
+    for outline in study.specimens.values():
         calibration = study.calibration(outline)
         if calibration is None:
             if not args.pixel_size:
@@ -66,7 +66,7 @@ def _calibrated(args: argparse.Namespace, study: Study) -> Study:
             calibration = Calibration((width, height), "command line")
         calibration = replace(calibration, magnification=args.magnification or 1.0)
         outlines.append(replace(outline, calibration=calibration))
-    return edits.put_outlines(edits.update_films(study, study.films, calibration=None), outlines)
+    return edits.put_specimens(edits.update_films(study, study.films, calibration=None), outlines)
 
 
 def _positive(text: str) -> float:

@@ -10,7 +10,7 @@ from aias_app.formats.tabular.sheet import read_sheets
 from aias_app.formats.tabular.tables import write_table
 from aias_app.formats.writing import WRITERS, write_curves
 from aias_app.progress import Progress, unreported
-from aias_app.study.state.outline import Outline
+from aias_app.study.state.specimen import Specimen
 from aias_app.study.state.study import Study
 
 _COLUMNS = (
@@ -38,14 +38,15 @@ def export_annotations(
     annotations.csv lists every curve and untraced image in either case. The last export into the
     folder goes if it is of this format, or if this one is to stand `alone`.
     """
-    chosen = [o for o in study.outlines.values() if (everything or study.admits(o))]
-    chosen = [outline for outline in chosen if not outline.defect]
-    images = {o.id: film.path for o in chosen if (film := study.film_of(o))}
+    wanted = study.specimens.values() if everything else study.admitted
+    chosen = [curve for each in wanted for curve in study.configuration(each).curves.values()]
+    films = {curve.name: study.film_of(study.specimens[curve.name]) for curve in chosen}
+    images = {name: film.path for name, film in films.items() if film}
     suffix, landmarks = WRITERS[kind].suffix, folder / "landmarks.csv"
     earlier = {p for p in _last_export(folder) if alone or p.suffix == suffix or p == landmarks}
     with together(outdated=earlier, under=folder) as batch:
-        paths = write_curves(folder, [study.curve(o) for o in chosen], kind, images, progress)
-        written = {outline.id: path for outline, path in zip(chosen, paths, strict=True)}
+        paths = write_curves(folder, chosen, kind, images, progress)
+        written = {curve.name: path for curve, path in zip(chosen, paths, strict=True)}
         _write_notes(study, written, folder)
         refuse_mixing(folder, kind, batch.paths | earlier)
     return len(chosen)
@@ -77,41 +78,41 @@ def _last_export(folder: Path) -> set[Path]:
 
 
 def _write_notes(study: Study, written: Mapping[str, Path], folder: Path) -> None:
-    rows = [_annotation(study, each, written, folder) for each in study.outlines.values()]
+    rows = [_annotation(study, each, written, folder) for each in study.specimens.values()]
     rows += [
         {"image": files.path_from(folder, f.path), "status": f.status}
         | {"reason": f.reason, "note": f.note}
         for f in study.films.values()
-        if not study.outlines_on(f.id)
+        if not study.specimens_on(f.id)
     ]
     header = files.distinct([*_COLUMNS, *study.covariates])
+    covariates = [study.covariate(name) for name in study.covariates]
     table = (
         [row.get(key) for key in _COLUMNS]
-        + [column.get(str(row.get("curve", ""))) for column in study.covariates.values()]
+        + [column.get(str(row.get("curve", ""))) for column in covariates]
         for row in rows
     )
     write_table(folder / "annotations.csv", header, table)
 
 
 def _annotation(
-    study: Study, outline: Outline, written: Mapping[str, Path], folder: Path
+    study: Study, specimen: Specimen, written: Mapping[str, Path], folder: Path
 ) -> dict[str, object]:
-    film, calibration = study.film_of(outline), study.calibration(outline)
-    (spacing_x, spacing_y), unit = study.scale(outline)
-    file = written.get(outline.id)
-    marked = study.excluded_by(outline) or outline
+    film, calibration = study.film_of(specimen), study.calibration(specimen)
+    (spacing_x, spacing_y), unit = study.scale(specimen)
+    file = written.get(specimen.id)
     return {
-        "curve": outline.id,
+        "curve": specimen.id,
         "file": file and file.relative_to(folder).as_posix(),
         "image": film and files.path_from(folder, film.path),
-        "closed": "yes" if outline.closed else "no",
-        "side": outline.side,
-        "group": outline.group,
-        "status": marked.status,
-        "reason": marked.reason,
-        "note": "; ".join(filter(None, [film.note if film else "", outline.note])),
-        "automatic": "yes" if outline.automatic else "no",
-        "confidence": outline.confidence,
+        "closed": "yes" if any(each.closed for each in specimen.outlines.values()) else "no",
+        "side": specimen.side,
+        "group": specimen.group,
+        "status": study.status(specimen),
+        "reason": (study.excluded_by(specimen) or specimen).reason,
+        "note": "; ".join(filter(None, [film.note if film else "", specimen.note])),
+        "automatic": "yes" if specimen.status == "to review" else "no",
+        "confidence": specimen.reading.confidence,
         "unit": unit,
         "spacing_x": spacing_x,
         "spacing_y": spacing_y,

@@ -57,13 +57,13 @@ def _numbers(texts: Sequence[str]) -> Array | None:
 
 def columns(study: Study, curves: Sequence[str]) -> dict[str, Mapping[str, str]]:
     """The attached columns, and what else parts these curves into groups."""
-    outlines = [study.outlines[name] for name in curves if name in study.outlines]
+    specimens = [study.specimens[name] for name in curves if name in study.specimens]
     implied: dict[str, Mapping[str, str]] = {
-        "Group": {each.id: each.group for each in outlines},
-        "Side": {each.id: each.side or "" for each in outlines},
+        "Group": {each.id: each.group for each in specimens},
+        "Side": {each.id: each.side or "" for each in specimens},
         "ID without its number": {name: re.sub(r"\d+", "", name).strip("_- .") for name in curves},
     }
-    return dict(study.covariates) | {
+    return {name: study.covariate(name) for name in study.covariates} | {
         name: column
         for name, column in implied.items()
         if name not in study.covariates and 2 <= len(set(column.values()) - {""}) <= MOST_GROUPS

@@ -4,14 +4,13 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from aias_app.curves.configuration import Configuration
 from aias_app.errors import InputError
 from aias_app.formats.layouts import LAYOUTS
 from aias_app.formats.reading import read_specimens
 from aias_app.formats.records import MM_PER_UNIT, Contents, ReadOptions, Skipped, grouped
 from aias_app.formats.tools.masks import PICTURES
 from aias_app.progress import Progress, unreported
-from aias_app.study.editing import edits
+from aias_app.study.editing import tracings
 from aias_app.study.editing.importing import landmarks_for
 from aias_app.study.project.file import is_project, read_project
 from aias_app.study.state.ids import unused
@@ -84,20 +83,23 @@ def _add_project(contents: Contents, path: Path, options: ReadOptions) -> None:
         raise InputError(f"{path}: a range of points applies to files, not to a project")
     study = read_project(path)
     if options.closed is not None:
-        study = edits.set_closed(study, list(study.outlines), options.closed)
+        study = tracings.set_closed(study, list(study.specimens), options.closed)
     if options.landmarks:
         table = landmarks_for(study, options.landmarks, contents.notes)
-        study = edits.add_landmarks(study, table)
-    for outline in study.outlines.values():
-        if study.admits(outline) and outline.defect:
-            contents.skipped.append(Skipped(path, f"curve {outline.id} {outline.defect}"))
+        study = tracings.add_landmarks(study, table)
+    for specimen in study.admitted:
+        for defect in filter(None, (each.defect for each in specimen.outlines.values())):
+            contents.skipped.append(Skipped(path, f"curve {specimen.id} {defect}"))
     pins = study.settings.use_landmarks or options.landmarks
     side = options.side or contents.side or study.side
     contents.side = side
-    for curve in study.curves(side):
-        name = unused(curve.name, contents.sources)
-        own = replace(curve, name=name, landmarks=curve.landmarks if pins else {})
-        contents.specimens.append(Configuration.of(own))
+    for whole in study.configurations(side):
+        name = unused(whole.name, contents.sources)
+        curves = {
+            structure: replace(curve, name=name, landmarks=curve.landmarks if pins else {})
+            for structure, curve in whole.curves.items()
+        }
+        contents.specimens.append(replace(whole, name=name, curves=curves))
         contents.sources[name] = path
-        if film := study.film_of(study.outlines[curve.name]):
+        if film := study.film_of(study.specimens[whole.name]):
             contents.images[name] = film.path

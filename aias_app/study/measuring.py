@@ -10,7 +10,7 @@ from aias_app.progress import Progress, unreported
 from aias_app.study.editing.calibrating import with_headers
 from aias_app.study.parallel import on_all_cores
 from aias_app.study.state.film import Film
-from aias_app.study.state.outline import Outline
+from aias_app.study.state.specimen import Specimen
 from aias_app.study.state.study import Study
 from aias_app.words import counted
 
@@ -42,9 +42,9 @@ class Tally:
 
 def export_measurements(study: Study, path: Path, progress: Progress = unreported) -> Tally:
     """Write the table as CSV or xlsx. An excluded curve keeps its row, with empty cells."""
-    study = with_headers(study, study.outlines.values())
-    outlines = list(study.outlines.values())
-    curves = [study.curve(each) for each in outlines if not study.excluded(each)]
+    study = with_headers(study, study.specimens.values())
+    outlines = [each for each in study.specimens.values() if each.outlines]
+    curves = [_first_curve(study, each) for each in outlines if not study.excluded(each)]
     results = on_all_cores(_numbers, curves, _WORTH_ALL_CORES, each=500)
     rows, measured, doubtful = [], 0, 0
     for done, outline in enumerate(outlines):
@@ -57,19 +57,24 @@ def export_measurements(study: Study, path: Path, progress: Progress = unreporte
     return Tally(len(rows), measured, doubtful)
 
 
+def _first_curve(study: Study, specimen: Specimen) -> Curve:
+    outline = next(iter(specimen.outlines.values()))
+    return outline.curve(specimen.id, False, *study.scale(specimen), study.identity(specimen))
+
+
 def _numbers(curve: Curve) -> Measurements:
     found = measure(curve)
     return Measurements(found.values, found.notes)
 
 
-def _exclusion(cause: Film | Outline) -> Measurements:
+def _exclusion(cause: Film | Specimen) -> Measurements:
     note = f"Excluded: {cause.reason}" if cause.reason else "Excluded"
     return Measurements({}, dict.fromkeys(MEASURES, note))
 
 
-def _row(study: Study, outline: Outline, found: Measurements) -> list[object]:
+def _row(study: Study, outline: Specimen, found: Measurements) -> list[object]:
     calibration = study.calibration(outline)
-    status = "automatic" if outline.automatic else outline.status
+    status = "automatic" if outline.status == "to review" else outline.status
     notes = [
         note if len(names) == len(MEASURES) else f"{note} ({', '.join(names)})"
         for note, names in found.measures_by_note().items()

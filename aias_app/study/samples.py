@@ -9,16 +9,19 @@ import numpy as np
 from aias_app.about import __version__
 from aias_app.correspondence.settings import Settings
 from aias_app.curves.curve import Point
+from aias_app.curves.protocol import Protocol, Structure
+from aias_app.curves.protocols import FEMUR, PROXIMAL_FEMUR
 from aias_app.curves.spline import handles_for
 from aias_app.curves.synthetic.kinds import KINDS, SAMPLE_COUNTS, SAMPLE_SEED
-from aias_app.curves.templates import PROXIMAL_FEMUR
 from aias_app.errors import InputError
 from aias_app.formats.saving import atomic
 from aias_app.progress import Progress, unreported
 from aias_app.study.editing import edits
 from aias_app.study.state.film import Calibration
 from aias_app.study.state.outline import Outline
-from aias_app.study.state.study import Study, Template
+from aias_app.study.state.reading import Reading
+from aias_app.study.state.specimen import Specimen
+from aias_app.study.state.study import Study
 
 
 @dataclass(frozen=True)
@@ -36,7 +39,6 @@ SAMPLES = {
 
 _VIEWS = ("right", "left", "right", "left", "right", "pelvis") * 2
 _TRACED = 6
-FEMUR_TEMPLATE = Template("Proximal femur", tuple(PROXIMAL_FEMUR))
 
 
 def open_sample(name: str, cache: Path, progress: Progress = unreported) -> Study:
@@ -47,14 +49,15 @@ def open_sample(name: str, cache: Path, progress: Progress = unreported) -> Stud
         return _hips(cache / f"synthetic-hips-{__version__}", progress)
     curves = KINDS[name](SAMPLE_COUNTS[name], SAMPLE_SEED)
     names = tuple(curves[0].landmarks)
-    template = FEMUR_TEMPLATE if name == "femurs" else Template(SAMPLES[name].title, names)
+    own = Protocol(SAMPLES[name].title, (Structure(landmarks=names),))
+    protocol = PROXIMAL_FEMUR if name == "femurs" else own
     # The true landmarks are there to judge the automatic methods, so they must not guide them.
-    study = Study(template=template, settings=Settings(use_landmarks=False))
-    return edits.add_outlines(study, map(Outline.of, curves))
+    study = Study(protocol=protocol, settings=Settings(use_landmarks=False))
+    return edits.add_specimens(study, map(Specimen.of, curves))
 
 
 def _hips(folder: Path, progress: Progress) -> Study:
-    study = Study(template=FEMUR_TEMPLATE)
+    study = Study(protocol=PROXIMAL_FEMUR)
     for number, view in enumerate(_VIEWS, 1):
         progress(number - 1, len(_VIEWS))
         path = folder / f"hip_{number:02}.png"
@@ -67,8 +70,10 @@ def _hips(folder: Path, progress: Progress) -> Study:
         if number <= _TRACED:
             for side, handles in outlines.items():
                 name = f"{path.stem}_{side}" if len(outlines) > 1 else path.stem
-                outline = Outline(name, handles, smooth=True, side=side, film=path.stem)
-                study = edits.add_outlines(study, [outline])
+                reading = Reading({FEMUR: Outline(handles, smooth=True)})
+                study = edits.add_specimens(
+                    study, [Specimen(name, (reading,), film=path.stem, side=side)]
+                )
     return study
 
 

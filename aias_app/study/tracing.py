@@ -7,6 +7,7 @@ from pathlib import Path
 
 from aias_app.curves import polyline, spline
 from aias_app.curves.curve import Curve, Side
+from aias_app.curves.protocol import SOLE
 from aias_app.errors import InputError
 from aias_app.formats import files
 from aias_app.formats.model_file import load_model
@@ -18,6 +19,8 @@ from aias_app.progress import Progress, unreported
 from aias_app.study.editing.automatic import FEWEST_TRACED, teachers
 from aias_app.study.parallel import on_all_cores
 from aias_app.study.state.outline import Outline
+from aias_app.study.state.reading import Reading
+from aias_app.study.state.specimen import Specimen
 from aias_app.study.state.study import Study
 from aias_app.words import listed
 
@@ -62,10 +65,11 @@ def learn(
 
 
 def learn_from(study: Study, progress: Progress = unreported) -> Searcher:
-    outlines = [each for each in teachers(study) if not each.defect]
-    curves = [Curve(each.id, each.points, each.closed) for each in outlines]
-    images = {each.id: film.path for each in outlines if (film := study.film_of(each))}
-    return learn(curves, images, {each.id: each.side for each in outlines}, progress)
+    first = study.protocol.parts[0]
+    traced = [each for each in teachers(study) if not each.outlines[first].defect]
+    curves = [Curve(s.id, s.outlines[first].points, s.outlines[first].closed) for s in traced]
+    images = {each.id: film.path for each in traced if (film := study.film_of(each))}
+    return learn(curves, images, {each.id: each.side for each in traced}, progress)
 
 
 def load_searcher(path: Path) -> Searcher:
@@ -81,18 +85,12 @@ def trace(searcher: Searcher, paths: Sequence[Path]) -> Iterator[Traced]:
     return on_all_cores(partial(_trace, searcher), paths, _WORTH_ALL_CORES, each=3)
 
 
-def as_outline(fit: Fit, closed: bool) -> Outline:
+def as_specimen(fit: Fit, closed: bool) -> Specimen:
     """With few handles, and as yet no ID or film."""
     tolerance = _TOLERANCE * polyline.arc_lengths(fit.points, closed)[-1]
-    return Outline(
-        "",
-        spline.handles_for(fit.points, closed, tolerance),
-        smooth=True,
-        closed=closed,
-        side=fit.side,
-        automatic=True,
-        confidence=fit.confidence,
-    )
+    outline = Outline(spline.handles_for(fit.points, closed, tolerance), True, closed)
+    found = Reading({SOLE: outline}, status="to review", automatic=True, confidence=fit.confidence)
+    return Specimen("", (found,), side=fit.side)
 
 
 def _trace(searcher: Searcher, path: Path) -> Traced:

@@ -115,7 +115,7 @@ def researcher(app: App) -> None:
         window.press("F1")
         window.photograph("manual")
         window.press("Escape")
-    assert len(read_project(project).outlines) == FEMURS
+    assert len(read_project(project).specimens) == FEMURS
 
 
 def clinician(app: App) -> None:
@@ -127,7 +127,7 @@ def clinician(app: App) -> None:
         window.photograph("imported")
         window.press("shift+a")
         until(lambda: workers(window.process) == cpu_count(), "a worker on each core")
-        until(lambda: len(read_project(project).outlines) == TRACED + films, "the outlines", 1)
+        until(lambda: len(read_project(project).specimens) == TRACED + films, "the outlines", 1)
         window.press("q")
         window.photograph("traced")
 

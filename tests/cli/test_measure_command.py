@@ -14,8 +14,9 @@ from aias_app.formats.tabular.tables import write_points
 from aias_app.study.editing import edits
 from aias_app.study.project.file import write_project
 from aias_app.study.state.film import Calibration
-from aias_app.study.state.outline import Outline
 from aias_app.study.state.study import Study
+
+from making import altered, traced
 
 FEMUR, TRUTH = femurs_with_geometry(1, 4)[0]
 PIXEL = 0.2
@@ -86,14 +87,14 @@ def test_landmarks_correct_a_measure(curves, table, tmp_path):
 
 
 def test_a_project_gives_a_row_for_every_curve(curves, table, tmp_path, capsys):
-    hip = Outline("hip", FEMUR.points / PIXEL, calibration=Calibration((PIXEL, PIXEL), "ruler"))
+    hip = traced("hip", FEMUR.points / PIXEL, calibration=Calibration((PIXEL, PIXEL), "ruler"))
     others = (
-        replace(hip, id="out", status="excluded", reason="prosthesis"),
-        replace(hip, id="found", automatic=True, side="left"),
-        replace(hip, id="begun", handles=hip.handles[:2], status="to do"),
+        replace(hip, id="out", absence="excluded", reason="prosthesis"),
+        altered(hip, id="found", status="to review", side="left"),
+        altered(hip, id="begun", handles=FEMUR.points[:2], status="to do"),
     )
     project = tmp_path / "study.aias"
-    write_project(project, edits.add_outlines(Study(), [hip, *others]))
+    write_project(project, edits.add_specimens(Study(), [hip, *others]))
     rows = table(project)
     assert head(rows["hip"]) == head(rows["found"]) == (1, "mm", "ruler")
     assert (rows["found"]["status"], rows["found"]["side"]) == ("automatic", "left")

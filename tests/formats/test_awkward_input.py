@@ -11,7 +11,7 @@ from aias_app.curves import polyline
 from aias_app.curves.synthetic.kinds import KINDS
 from aias_app.formats.tabular.landmarks import write_landmarks
 from aias_app.formats.tabular.tables import write_marks, write_points
-from aias_app.study.editing import edits
+from aias_app.study.editing import review
 from aias_app.study.editing.importing import add_contents
 from aias_app.study.project.file import ProjectFile
 from aias_app.study.state.study import Study
@@ -79,7 +79,7 @@ def test_ids_that_are_alike_as_numbers_with_one_excluded(aias, read, tmp_path):
     curves = dict(zip(["007", "7", "10", "1e1", "70"], OPEN.values(), strict=False))
     write_marks(tmp_path / "set.csv", list(curves), curves.values())
     study = add_contents(Study(), read(tmp_path / "set.csv"))
-    ProjectFile.create(tmp_path / "p.aias", edits.set_status(study, "7", "excluded"))
+    ProjectFile.create(tmp_path / "p.aias", review.set_absent(study, "7", "excluded"))
     del curves["7"]
     assert_each_is_on_its_own_curve(aias("build", tmp_path / "p.aias"), curves)
     listed = aias("convert", tmp_path / "p.aias", "--to", "tps").rows("annotations.csv")

@@ -248,8 +248,8 @@ def test_millimetre_points_land_on_their_film_and_take_its_calibration(read, sav
     path = save("hip.dcm.pts", "{\n1 1\n5 2\n8 5\n}")
     assert [each.option for each in read(path).questions if each.required] == ["unit"]
     study = add_contents(Study(), read(path, unit="mm"))
-    [outline] = study.outlines.values()
-    assert outline.points.tolist() == [[2, 4], [10, 8], [16, 20]]
+    [outline] = study.specimens.values()
+    assert study.curves()[0].points.tolist() == [[2, 4], [10, 8], [16, 20]]
     assert study.scale(outline) == ((0.5, 0.25), "mm")
     assert study.calibration(outline).source == "detector"
     assert "Synthetic" not in repr(study)

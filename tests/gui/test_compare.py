@@ -12,9 +12,9 @@ from aias_app.curves.polyline import resample
 from aias_app.curves.synthetic.kinds import KINDS
 from aias_app.formats.tabular.tables import write_marks
 from aias_app.report import document as report
-from aias_app.study.editing import edits
+from aias_app.study.editing import edits, review
 from aias_app.study.project.file import read_project
-from aias_app.study.state.outline import Outline
+from aias_app.study.state.specimen import Specimen
 from aias_app.study.state.study import Study
 
 CURVES = KINDS["letter_g"](8, 1)
@@ -27,7 +27,7 @@ class Bench:
     def __init__(self, window, qtbot, monkeypatch):
         self.window, self.document, self._qtbot = window, window.document, qtbot
         self._monkeypatch = monkeypatch
-        study = edits.add_outlines(Study(), map(Outline.of, CURVES))
+        study = edits.add_specimens(Study(), map(Specimen.of, CURVES))
         self.document.edit("Add", lambda _: study)
         self.page = window.pages.turn_to("Compare")
         self.lab, self.list = self.page.lab, self.page.runs.list
@@ -148,7 +148,7 @@ def test_runs_are_hidden_renamed_repeated_and_removed(bench, qtbot):
 
 def test_an_edit_outdates_the_runs_until_it_is_undone_or_they_run_again(bench):
     bench.run("mdl")
-    bench.document.edit("Exclude", edits.set_status, CURVES[0].name, "excluded")
+    bench.document.edit("Exclude", review.set_absent, CURVES[0].name, "excluded")
     bench.settle()
     assert bench.shown == []
     assert not bench.page.exports.report.isEnabled()
@@ -256,7 +256,7 @@ def test_a_table_of_groups_is_attached_tested_and_drawn(bench, tmp_path):
 
 
 def test_with_too_few_curves_nothing_can_be_run(bench):
-    bench.document.edit("Remove", edits.remove_outlines, [curve.name for curve in CURVES[2:]])
+    bench.document.edit("Remove", edits.remove_specimens, [curve.name for curve in CURVES[2:]])
     bench.settle()
     assert not bench.page.run_button.isEnabled()
     assert "needs 3 finished curves" in bench.page.absence.text()

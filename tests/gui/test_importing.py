@@ -13,7 +13,9 @@ from aias_app.formats.records import ReadOptions
 from aias_app.formats.tabular.tables import write_marks, write_points
 from aias_app.gui.controls import format_dialog
 from aias_app.gui.importing.preview import Preview
-from aias_app.study.editing import edits
+from aias_app.study.editing import edits, review
+
+from making import outline_of
 
 ARCH = np.array([[2.0, 30], [5, 12], [14, 4], [25, 6], [33, 15], [36, 31]])
 LEFT = Qt.MouseButton.LeftButton
@@ -68,10 +70,10 @@ def labelme(path, image=""):
 
 def test_a_clean_drop_goes_straight_in_as_one_undo_step(window, folder):
     assert drop(window, folder) is None
-    assert list(window.document.study.outlines) == ["007", "7", "10"]
-    assert np.array_equal(window.document.study.outlines["10"].points, ARCH + 2)
+    assert list(window.document.study.specimens) == ["007", "7", "10"]
+    assert np.array_equal(outline_of(window.document.study.specimens["10"]).points, ARCH + 2)
     drop(window, folder)
-    assert len(window.document.study.outlines) == 3
+    assert len(window.document.study.specimens) == 3
     window.document.undo()
     assert window.document.study.empty
 
@@ -82,7 +84,7 @@ def test_the_preview_names_what_was_skipped_and_keeps_the_rest(qtbot, window, fo
     assert "bad.csv, line 3: curve bad has no finite" in preview.report.toPlainText()
     assert window.document.study.empty
     confirm(qtbot, window, preview)
-    assert list(window.document.study.outlines) == ["007", "7", "10"]
+    assert list(window.document.study.specimens) == ["007", "7", "10"]
 
 
 def test_the_preview_by_dialog_can_be_cancelled(qtbot, window, folder, monkeypatch):
@@ -106,8 +108,8 @@ def test_a_structure_is_picked_over_its_image(qtbot, window, tmp_path):
     window.document.jobs.wait()
     confirm(qtbot, window, preview)
     study = window.document.study
-    assert np.array_equal(study.outlines["a"].points, ARCH + 1)
-    assert study.film_of(study.outlines["a"]).path == image
+    assert np.array_equal(outline_of(study.specimens["a"]).points, ARCH + 1)
+    assert study.film_of(study.specimens["a"]).path == image
 
 
 def test_origin_and_range_of_a_points_file(qtbot, window, tmp_path):
@@ -122,7 +124,9 @@ def test_origin_and_range_of_a_points_file(qtbot, window, tmp_path):
     qtbot.keyClicks(preview.questions.points, "5-2")
     window.document.jobs.wait()
     confirm(qtbot, window, preview)
-    assert np.array_equal(window.document.study.outlines["hip"].points, ARCH[4:0:-1] - 1)
+    assert np.array_equal(
+        outline_of(window.document.study.specimens["hip"]).points, ARCH[4:0:-1] - 1
+    )
 
 
 @pytest.mark.parametrize("step", [1, -1])
@@ -133,17 +137,17 @@ def test_curves_and_images_find_each_other_in_either_order(window, folder, tmp_p
         assert drop(window, path) is None
     study = window.document.study
     assert list(study.films) == ["7", "untraced"]
-    assert [each.film for each in study.outlines.values()] == [None, "7", None]
+    assert [each.film for each in study.specimens.values()] == [None, "7", None]
 
 
 def test_landmarks_found_in_a_folder_are_offered_and_named_ones_placed(window, folder):
     table = folder / "landmarks.csv"
     table.write_text("curve,landmark,x,y\n7,top,15,5\n8,top,1,1\n")
     drop(window, folder)
-    assert not window.document.study.outlines["7"].landmarks
+    assert not outline_of(window.document.study.specimens["7"]).landmarks
     assert "landmarks" in window.notices.notices
     drop(window, table)
-    assert window.document.study.outlines["7"].landmarks == {"top": (15, 5)}
+    assert outline_of(window.document.study.specimens["7"]).landmarks == {"top": (15, 5)}
     assert any("no curve is named 8" in text for text in window.notices.texts)
 
 
@@ -167,16 +171,16 @@ def test_an_edit_during_an_import_is_kept(window, folder):
     document = window.document
     document.import_requested.emit([folder])
     document.jobs.running[-1].wait()
-    document.edit("Note", edits.update_outlines, "7", note="kept")
+    document.edit("Note", edits.update_specimens, "7", note="kept")
     document.jobs.wait()
-    assert len(document.study.outlines) == 3 and document.study.outlines["7"].note == "kept"
+    assert len(document.study.specimens) == 3 and document.study.specimens["7"].note == "kept"
 
 
 def test_export_keeps_ids_apart_and_spares_an_earlier_one(
     qtbot, window, folder, tmp_path, monkeypatch
 ):
     drop(window, folder)
-    window.document.edit("Exclude", edits.set_status, "7", "excluded", "=1+1")
+    window.document.edit("Exclude", review.set_absent, "7", "excluded", "=1+1")
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path))
     monkeypatch.setattr(format_dialog, "ask", lambda *question: question[-1][0])
     trigger(window, "Export", "Curves and annotations…")
@@ -194,7 +198,7 @@ def test_export_keeps_ids_apart_and_spares_an_earlier_one(
 
 def test_viewing_one_group_leaves_the_curves_of_the_model_alone(qtbot, window, folder):
     drop(window, folder)
-    window.document.edit("Group", edits.update_outlines, "7", group="cases")
+    window.document.edit("Group", edits.update_specimens, "7", group="cases")
     qtbot.waitUntil(lambda: window.listing.subset.findText("Group cases") >= 0)
     with qtbot.assertNotEmitted(window.document.curves_changed):
         window.listing.subset.setCurrentText("Group cases")

@@ -5,8 +5,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QInputDialog
 
 from aias_app.study.editing import edits
-from aias_app.study.state.outline import Outline
 from aias_app.study.state.study import Study
+
+from making import found, traced
 
 POINTS = [(0, 0), (10, 0), (10, 10)]
 Key, CTRL = Qt.Key, Qt.KeyboardModifier.ControlModifier
@@ -15,13 +16,13 @@ Key, CTRL = Qt.Key, Qt.KeyboardModifier.ControlModifier
 @pytest.fixture
 def listing(plain_pages, window):
     outlines = [
-        Outline("hip1", POINTS, side="left", group="cases", note="Odd neck"),
-        Outline("hip2", POINTS, side="right"),
-        Outline("hip4", POINTS, automatic=True, confidence=0.9),
-        Outline("hip10", POINTS, automatic=True, confidence=0.2),
+        traced("hip1", POINTS, side="left", group="cases", note="Odd neck"),
+        traced("hip2", POINTS, side="right"),
+        found("hip4", POINTS, confidence=0.9),
+        found("hip10", POINTS, confidence=0.2),
     ]
     window.document.reset(
-        edits.add_outlines(edits.add_films(Study(), [Path("hip3.png")]), outlines)
+        edits.add_specimens(edits.add_films(Study(), [Path("hip3.png")]), outlines)
     )
     window.listing.tally()
     window.listing.table.setFocus()
@@ -75,7 +76,7 @@ def test_keys_step_and_mark(qtbot, listing, document, monkeypatch):
     monkeypatch.setattr(QInputDialog, "getItem", lambda *_: ("Implant", True))
     for key in (Key.Key_P, Key.Key_L, Key.Key_C, Key.Key_PageUp, Key.Key_X, Key.Key_PageUp):
         qtbot.keyClick(listing.table, key)
-    first, second = (document.study.outlines[name] for name in ("hip1", "hip2"))
+    first, second = (document.study.specimens[name] for name in ("hip1", "hip2"))
     assert (second.side, second.status) == ("left", "checked")
     assert (first.status, first.reason) == ("excluded", "Implant")
     assert listing.details.remarks.text() == "Excluded: Implant"
@@ -96,7 +97,7 @@ def test_a_note_is_one_undo_step_and_its_letters_are_no_commands(qtbot, listing,
     qtbot.keyClick(listing.table, Key.Key_E, CTRL)
     assert listing.details.note.hasFocus()
     qtbot.keyClicks(listing.details.note, "clean <b>")
-    assert document.outline == Outline("hip2", POINTS, side="right", note="clean <b>")
+    assert document.specimen == traced("hip2", POINTS, side="right", note="clean <b>")
     qtbot.keyClick(listing.details.note, Key.Key_Return)
     qtbot.keyClick(listing.table, Key.Key_Z, CTRL)
     assert (listing.details.note.text(), document.history.undo_label) == ("", None)

@@ -10,7 +10,8 @@ from aias_app.gui.plots.panel import Panel
 from aias_app.gui.plots.ruler import round_values
 from aias_app.report.chart import Axis, Band, Bars, Chart, Dots, Labels, Lines, xy
 from aias_app.study.editing import edits
-from aias_app.study.state.outline import Outline
+
+from making import traced
 
 LEFT = Qt.MouseButton.LeftButton
 LINES = Lines(np.array([[(0.0, 0), (10, 0)], [(0, 5), (10, 10)]]), 4, colour=1, ids=["a", "b"])
@@ -18,8 +19,8 @@ LINES = Lines(np.array([[(0.0, 0), (10, 0)], [(0, 5), (10, 10)]]), 4, colour=1, 
 
 @pytest.fixture
 def card(qtbot, document):
-    outlines = [Outline(name, [(0, 0), (1, 0), (1, 1)]) for name in "ab"]
-    document.edit("Add", edits.add_outlines, outlines)
+    outlines = [traced(name, [(0, 0), (1, 0), (1, 1)]) for name in "ab"]
+    document.edit("Add", edits.add_specimens, outlines)
     qtbot.addWidget(made := Panel(document, {"View": lambda panel: (panel.chart, "")}))
     made.resize(420, 320)
     made.show()

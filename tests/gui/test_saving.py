@@ -16,8 +16,9 @@ from PySide6.QtWidgets import QFileDialog, QPushButton
 from aias_app.gui.shell import home, project
 from aias_app.study.editing import edits
 from aias_app.study.project.file import ProjectFile, read_project, write_project
-from aias_app.study.state.outline import Outline
 from aias_app.study.state.study import Study
+
+from making import traced
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs fork and resource limits")
 pytestmark = pytest.mark.usefixtures("plain_pages")
@@ -26,7 +27,7 @@ POINTS = [(0, 0), (10, 0), (10, 10)]
 
 @pytest.fixture
 def path(tmp_path):
-    write_project(tmp_path / "a.aias", edits.add_outlines(Study(), [Outline("first", POINTS)]))
+    write_project(tmp_path / "a.aias", edits.add_specimens(Study(), [traced("first", POINTS)]))
     return tmp_path / "a.aias"
 
 
@@ -54,12 +55,12 @@ def opened(window, path):
 
 
 def add(window, name, points=POINTS):
-    window.document.edit("Add", edits.add_outlines, [Outline(name, points)])
+    window.document.edit("Add", edits.add_specimens, [traced(name, points)])
     settle(window)
 
 
 def names(path):
-    return list(read_project(path).outlines)
+    return list(read_project(path).specimens)
 
 
 def press(window, text):
@@ -101,7 +102,7 @@ def ordinary_user(monkeypatch):
 
 @posix
 def test_50_kills_lose_no_finished_edit(tmp_path):
-    script = Path(__file__).with_name("kill_editors.py")
+    script = Path(__file__).parents[1] / "support" / "kill_editors.py"
     trials = json.loads(subprocess.check_output([sys.executable, script, tmp_path], timeout=200))
     assert len(trials) == 50
     assert all(trial["whole"] and trial["extra"] in (0, 1) for trial in trials)
@@ -116,7 +117,7 @@ def test_unnamed_work_is_offered_back_and_can_be_named(open_window, answer, tmp_
     crashed.project.saver.close()
     window.project.offer_drafts()
     press(window, "Recover")
-    assert list(window.document.study.outlines) == ["a"]
+    assert list(window.document.study.specimens) == ["a"]
     answer("Save as…", tmp_path / "named")
     assert window.close()
     assert names(tmp_path / "named.aias") == ["a"]
@@ -136,7 +137,7 @@ def test_unnamed_work_goes_only_when_discarded(window, answer, reply, closes):
 
 def test_a_sample_that_was_only_looked_at_closes_unasked(window, answer):
     window.welcome.samples["letter_g"].click()
-    assert len(settle(window).document.study.outlines) == 17
+    assert len(settle(window).document.study.specimens) == 17
     assert window.close()
 
 
@@ -179,12 +180,12 @@ def test_a_second_window_gets_a_copy_and_cannot_overwrite(open_window, path, ans
 def test_a_save_from_another_computer_is_not_overwritten(window, path, answer):
     opened(window, path)
     other = ProjectFile.open(path)
-    other.save(edits.add_outlines(other.study, [Outline("theirs", POINTS)]))
+    other.save(edits.add_specimens(other.study, [traced("theirs", POINTS)]))
     add(window, "mine")
     assert "changed by someone else" in window.notices.texts[0]
     answer("Save as…", path.with_name("b.aias"))
     press(window, "Open their version")
-    assert list(window.document.study.outlines) == names(path) == ["first", "theirs"]
+    assert list(window.document.study.specimens) == names(path) == ["first", "theirs"]
     assert names(path.with_name("b.aias")) == ["first", "mine"]
 
 
@@ -192,7 +193,7 @@ def test_a_save_from_another_computer_is_not_overwritten(window, path, answer):
 def test_saving_over_a_colleagues_version_keeps_a_copy(window, path, answer, noticed):
     add(opened(window, path), "mine")
     other = ProjectFile.open(path)
-    other.save(edits.add_outlines(other.study, [Outline("theirs", POINTS)]))
+    other.save(edits.add_specimens(other.study, [traced("theirs", POINTS)]))
     answer(target=path)
     if noticed:
         add(window, "later")
@@ -208,7 +209,7 @@ def test_saving_over_a_colleagues_version_keeps_a_copy(window, path, answer, not
 def test_saved_is_said_only_once_the_edit_is_on_disk(window, path, monkeypatch):
     status, disk, save = opened(window, path).statusBar(), threading.Event(), ProjectFile.save
     monkeypatch.setattr(ProjectFile, "save", lambda *args: disk.wait(10) and save(*args))
-    window.document.edit("Add", edits.add_outlines, [Outline("second", POINTS)])
+    window.document.edit("Add", edits.add_specimens, [traced("second", POINTS)])
     window.project.save()
     assert (status.saved.text(), status.currentMessage()) == ("Saving…", "")
     disk.set()

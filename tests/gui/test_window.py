@@ -38,7 +38,7 @@ def test_a_drop_fills_the_empty_window(plain_pages, window, tmp_path):
 
 def test_the_launch_opens_its_sample_and_every_step_fits_with_keys_of_its_own(qtbot, open_window):
     window = open_window(lambda window: Launch(window, [], "letter_g"))
-    qtbot.waitUntil(lambda: len(window.document.study.outlines) == 17, timeout=60_000)
+    qtbot.waitUntil(lambda: len(window.document.study.specimens) == 17, timeout=60_000)
     for number, name in enumerate(PAGES, 1):
         qtbot.keyClick(window, str(number), Qt.KeyboardModifier.ControlModifier)
         assert window.pages.name == name

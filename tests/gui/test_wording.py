@@ -8,11 +8,14 @@ from PySide6.QtCore import QAbstractItemModel, Qt
 from PySide6.QtGui import QAction, QTextDocumentFragment
 from PySide6.QtWidgets import QAbstractButton, QLabel, QTextEdit, QWidget
 
+from aias_app.curves.protocol import Protocol, Structure
 from aias_app.curves.synthetic.femur import femurs
 from aias_app.gui.shell import home
 from aias_app.study.editing import edits
-from aias_app.study.state.outline import Outline
-from aias_app.study.state.study import Study, Template
+from aias_app.study.state.specimen import Specimen
+from aias_app.study.state.study import Study
+
+from making import altered, outline_of
 
 NAME = "<b>a&b<i> [x]"
 
@@ -49,8 +52,8 @@ def tour(qtbot, window):
         return set(shown_words(window))
 
     outlines = [
-        replace(
-            Outline.of(curve),
+        altered(
+            Specimen.of(curve),
             id=f"{NAME}{k}",
             landmarks={NAME: curve.points[40]},
             group=f"{NAME}{k % 2}",
@@ -58,10 +61,16 @@ def tour(qtbot, window):
         )
         for k, curve in enumerate(femurs(8, 1))
     ]
-    outlines[0] = replace(outlines[0], handles=outlines[0].handles * [-1, 1], landmarks={})
-    outlines[1] = replace(outlines[1], status="excluded", reason=NAME)
+    outlines[0] = altered(
+        outlines[0], handles=outline_of(outlines[0]).handles * [-1, 1], landmarks={}
+    )
+    outlines[1] = replace(outlines[1], absence="excluded", reason=NAME)
     document = window.document
-    document.reset(edits.add_outlines(Study(template=Template(NAME, (NAME,))), outlines))
+    document.reset(
+        edits.add_specimens(
+            Study(protocol=Protocol(NAME, (Structure(NAME, landmarks=(NAME,)),))), outlines
+        )
+    )
     home.set_recent([home.folder() / f"{NAME}.aias"])
     window.menus["File"].aboutToShow.emit()
     words = look()

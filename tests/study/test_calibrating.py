@@ -6,8 +6,9 @@ from aias_app.formats.records import Contents
 from aias_app.study.editing import calibrating, edits
 from aias_app.study.editing.calibrating import Magnified, Measured
 from aias_app.study.editing.importing import add_contents
-from aias_app.study.state.outline import Outline
 from aias_app.study.state.study import Study
+
+from making import traced
 
 SIZE = (10, 10)
 
@@ -40,7 +41,7 @@ def test_a_missing_image_is_left_out(tmp_path):
 
 def test_curves_imported_before_their_films_get_the_films_pixel_size(tmp_path, monkeypatch):
     monkeypatch.setattr(calibrating, "readable_header", lambda _: Header(SIZE, (0.1, 0.2)))
-    study = edits.add_outlines(Study(), [Outline("hip", [(1, 1), (5, 1), (5, 5)])])
+    study = edits.add_specimens(Study(), [traced("hip", [(1, 1), (5, 1), (5, 5)])])
     study = add_contents(study, Contents(other_images=[tmp_path / "hip.dcm"]))
     [curve] = study.curves()
     assert (curve.spacing, curve.unit) == ((0.1, 0.2), "mm")

@@ -4,11 +4,14 @@ import numpy as np
 import pytest
 
 from aias_app.errors import InputError
-from aias_app.study.editing import edits, relink
+from aias_app.study.editing import edits, relink, review, tracings
 from aias_app.study.editing.change import Change
+from aias_app.study.editing.covariates import add_covariates
+from aias_app.study.state.covariates import Holder
 from aias_app.study.state.film import Calibration
-from aias_app.study.state.outline import Outline
 from aias_app.study.state.study import Study
+
+from making import alter, outline_of, traced
 
 POINTS = [(0, 0), (10, 0), (10, 10), (0, 10)]
 
@@ -19,8 +22,8 @@ def with_films(*paths):
 
 @pytest.fixture
 def pelvis():
-    hips = [Outline(side, POINTS, side=side, film="p") for side in ("left", "right")]
-    return edits.add_outlines(with_films("/x/p.png"), hips)
+    hips = [traced(side, POINTS, side=side, film="p") for side in ("left", "right")]
+    return edits.add_specimens(with_films("/x/p.png"), hips)
 
 
 def test_films_are_added_once_under_distinct_names_in_natural_order():
@@ -36,30 +39,30 @@ def test_films_of_one_name_are_told_apart_by_the_folder_that_differs():
 
 
 def test_closing_a_trimmed_curve_leaves_off_what_was_trimmed(pelvis):
-    study = edits.update_outlines(pelvis, "left", trim=(0.1, 0.9))
-    closed = edits.set_closed(study, "left", True).outlines["left"]
+    study = alter(pelvis, "left", trim=(0.1, 0.9))
+    closed = outline_of(tracings.set_closed(study, "left", True).specimens["left"])
     assert closed.closed
     np.testing.assert_allclose(closed.points, [(3, 0), (10, 0), (10, 10), (3, 10)])
 
 
 def test_adding_overwrites_nothing(pelvis):
-    study = edits.add_outlines(pelvis, [Outline("left", POINTS[:3])])
-    assert study.outlines["left"] is pelvis.outlines["left"]
-    assert len(study.outlines["left (2)"].handles) == 3
+    study = edits.add_specimens(pelvis, [traced("left", POINTS[:3])])
+    assert study.specimens["left"] is pelvis.specimens["left"]
+    assert len(outline_of(study.specimens["left (2)"]).handles) == 3
     with pytest.raises(InputError, match="taken"):
-        edits.rename_outline(study, "left", "right")
+        edits.rename_specimen(study, "left", "right")
 
 
 def test_what_belongs_to_a_name_follows_it(pelvis):
-    study = edits.add_covariates(pelvis, {"age": {"left": "61"}})
-    study = edits.rename_film(edits.rename_outline(study, "left", "L"), "p", "q")
-    assert study.covariates == {"age": {"L": "61"}}
-    assert [each.id for each in study.outlines_on("q")] == ["L", "right"]
+    study = add_covariates(pelvis, {"age": {Holder("left"): "61", Holder(subject="p"): "62"}})
+    study = edits.rename_film(edits.rename_specimen(study, "left", "L"), "p", "q")
+    assert study.covariate("age") == {"L": "61", "right": "62"}
+    assert [each.id for each in study.specimens_on("q")] == ["L", "right"]
 
 
 def test_reversing_keeps_the_trimmed_stretch(pelvis):
-    study = edits.update_outlines(pelvis, "left", trim=(0.1, 0.5))
-    turned = edits.reverse(study, "left").outlines["left"]
+    study = alter(pelvis, "left", trim=(0.1, 0.5))
+    turned = outline_of(tracings.reverse(study, "left").specimens["left"])
     np.testing.assert_allclose(turned.points, [(10, 5), (10, 0), (3, 0)], atol=1e-12)
 
 
@@ -72,18 +75,23 @@ def test_curves_are_calibrated_and_mirrored_for_the_analysis_alone(pelvis):
 
 @pytest.mark.parametrize(
     "unfit",
-    [{"status": "excluded"}, {"status": "to do"}, {"automatic": True}, {"handles": POINTS[:2]}],
+    [
+        {"absence": "excluded"},
+        {"status": "to do"},
+        {"status": "to review"},
+        {"handles": POINTS[:2]},
+    ],
 )
 def test_only_finished_curves_enter_the_model(pelvis, unfit):
-    assert [c.name for c in edits.update_outlines(pelvis, "left", **unfit).curves()] == ["right"]
+    assert [c.name for c in alter(pelvis, "left", **unfit).curves()] == ["right"]
 
 
 def test_including_one_hip_of_an_excluded_film_leaves_the_other_out(pelvis):
     study = edits.update_films(pelvis, "p", status="excluded", reason="Blurred")
     assert study.curves() == []
-    study = edits.include(study, "left")
+    study = review.include(study, "left")
     assert [curve.name for curve in study.curves()] == ["left"]
-    assert study.outlines["right"].reason == "Blurred"
+    assert study.specimens["right"].reason == "Blurred"
 
 
 @pytest.mark.parametrize(
@@ -91,13 +99,13 @@ def test_including_one_hip_of_an_excluded_film_leaves_the_other_out(pelvis):
     [
         ({"note": "x"}, False),
         ({"status": "checked"}, False),
-        ({"status": "excluded"}, True),
+        ({"absence": "excluded"}, True),
         ({"trim": (0, 0.5)}, True),
         ({"landmarks": {"a": (0, 0)}}, True),
     ],
 )
 def test_a_model_goes_stale_only_when_its_input_changes(pelvis, values, stale):
-    after = edits.update_outlines(pelvis, "left", **values)
+    after = alter(pelvis, "left", **values)
     assert Change.between(pelvis, after).alters_curves(pelvis, after) == stale
 
 
@@ -109,7 +117,7 @@ def test_a_model_goes_stale_when_a_films_pixels_change_but_not_with_its_note(pel
 
 
 def test_mirroring_turns_just_the_chosen_curves_whichever_way_they_were(pelvis):
-    study = edits.add_outlines(pelvis, [Outline("unknown", POINTS), Outline("usual", POINTS)])
+    study = edits.add_specimens(pelvis, [traced("unknown", POINTS), traced("usual", POINTS)])
     assert [curve.name for curve in study.curves() if curve.mirrored] == ["left"]
     study = edits.mark_mirrored(study, ["left", "unknown"])
     assert [curve.name for curve in study.curves() if curve.mirrored] == ["unknown"]

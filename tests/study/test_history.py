@@ -3,7 +3,7 @@ from aias_app.study.editing.history import History
 
 
 def renamed(old, new):
-    return Change(values={"template": (old, new)})
+    return Change(values={"protocol": (old, new)})
 
 
 def test_a_new_step_ends_the_way_back_to_what_was_undone():

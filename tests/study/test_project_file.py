@@ -7,13 +7,17 @@ import numpy as np
 import pytest
 
 from aias_app.correspondence.settings import Settings
+from aias_app.curves.protocol import Protocol, Structure
 from aias_app.errors import InputError
+from aias_app.study.build import from_run
 from aias_app.study.editing import edits
 from aias_app.study.project.file import ConflictError, ProjectFile, read_project, write_project
+from aias_app.study.state.covariates import Holder
 from aias_app.study.state.film import Calibration, Film
-from aias_app.study.state.outline import Outline
 from aias_app.study.state.run import Run
-from aias_app.study.state.study import Study, Template
+from aias_app.study.state.study import ModelFile, Study
+
+from making import found, traced
 
 VERSION_1 = Path(__file__).parent / "fixtures" / "version_1.aias"
 POINTS = [(0, 0), (10, 1), (12.5, 9), (1 / 3, 14)]
@@ -28,20 +32,20 @@ def version_1_study(folder):
         Film("pelvis", folder / "films" / "pelvis.dcm", ball, 1.07, note="Ünïcode ✓"),
     ]
     outlines = [
-        Outline("leaf", POINTS, closed=True, keep_start=True, group="oak", status="excluded",
+        traced("leaf", POINTS, closed=True, keep_start=True, group="oak", absence="excluded",
                 reason="Torn", calibration=Calibration((2.0, 2.0), "file", unit="µm")),
-        Outline("pelvis", POINTS, smooth=True, trim=(0.1, 0.9), landmarks={"head": (10, 1)},
+        traced("pelvis", POINTS, smooth=True, trim=(0.1, 0.9), landmarks={"head": (10, 1)},
                 side="left", film="pelvis", status="checked", note="Faint"),
-        Outline("pelvis_right", POINTS, side="right", film="pelvis", automatic=True,
+        found("pelvis_right", POINTS, side="right", film="pelvis",
                 confidence=0.75),
     ]  # fmt: skip
     positions, history = np.linspace(0, 1, 8)[None], np.array([[0.5, 60.0, 0.01]])
     return Study(
         films={each.id: each for each in films},
-        outlines={each.id: each for each in outlines},
+        specimens={each.id: each for each in outlines},
         runs={"first": Run("first", settings, ("pelvis",), "abc", positions, history, True)},
-        covariates={"age": {"pelvis": "61"}},
-        template=Template("Femur", ("head", "neck")),
+        covariates={"age": {Holder("pelvis"): "61"}},
+        protocol=Protocol("Femur", (Structure(landmarks=("head", "neck")),)),
         settings=settings,
     )
 
@@ -72,8 +76,17 @@ def test_every_field_comes_back(path):
 def test_a_version_1_file_opens_and_takes_an_edit(tmp_path):
     file = ProjectFile.open(Path(shutil.copy(VERSION_1, tmp_path)))
     assert_same(file.study, version_1_study(tmp_path))
-    file.save(edits.remove_outlines(file.study, "leaf"))
-    assert list(read_project(file.path).outlines) == ["pelvis", "pelvis_right"]
+    file.save(edits.remove_specimens(file.study, "leaf"))
+    expected = edits.remove_specimens(version_1_study(tmp_path), "leaf")
+    assert_same(read_project(file.path), expected)
+
+
+def test_a_version_1_run_is_not_stale_and_gives_its_scores(tmp_path):
+    """The fixture is of five synthetic femurs, and the scores are those that release 1 gave."""
+    study = read_project(Path(shutil.copy(VERSION_1.with_stem("version_1_run"), tmp_path)))
+    assert study.model_file == ModelFile(tmp_path / "femur.aiasmodel", mirror=True)
+    scores = from_run(study.runs["first"], study.curves()).scores[:, 0]
+    np.testing.assert_allclose(scores, [0.65596, 0.88098, -0.84103, -1.3082, 0.61228], atol=1e-4)
 
 
 def test_images_follow_a_project_that_moves(path, tmp_path):
@@ -82,9 +95,9 @@ def test_images_follow_a_project_that_moves(path, tmp_path):
     assert study.films["pelvis"].path == moved / "films" / "pelvis.dcm"
 
 
-@pytest.mark.parametrize("name", ["007", "a'; DROP TABLE outlines; --", "\udcff", "a\nb", "1e3"])
+@pytest.mark.parametrize("name", ["007", "a'; DROP TABLE specimens; --", "\udcff", "a\nb", "1e3"])
 def test_any_name_is_kept_and_can_be_deleted(name, tmp_path):
-    study = edits.add_outlines(Study(), [Outline(name, POINTS, note=name)])
+    study = edits.add_specimens(Study(), [traced(name, POINTS, note=name)])
     file = ProjectFile.create(tmp_path / "a.aias", study)
     assert read_project(file.path) == study
     file.save(Study())
@@ -94,11 +107,11 @@ def test_any_name_is_kept_and_can_be_deleted(name, tmp_path):
 @pytest.mark.parametrize(
     ("statement", "cause"),
     [
-        ("PRAGMA user_version = 2", "newer AIAS"),
+        ("PRAGMA user_version = 3", "newer AIAS"),
         ("PRAGMA application_id = 7", "not an AIAS project"),
         ("DROP TABLE runs", "damaged"),
-        ("DELETE FROM outlines WHERE name = 'leaf'", "damaged"),
-        ("UPDATE outlines SET numbers = zeroblob(64)", "damaged"),
+        ("DELETE FROM specimens WHERE name = 'leaf'", "damaged"),
+        ("UPDATE specimens SET numbers = zeroblob(64)", "damaged"),
     ],
 )
 def test_a_newer_or_damaged_file_is_refused_and_left_alone(path, statement, cause):
@@ -125,14 +138,14 @@ def test_damaged_bytes_give_the_study_or_a_refusal(path):
 
 def test_the_second_of_two_writers_is_refused(path):
     first, second = ProjectFile.open(path), ProjectFile.open(path)
-    first.save(edits.remove_outlines(first.study, "leaf"))
+    first.save(edits.remove_specimens(first.study, "leaf"))
     with pytest.raises(ConflictError):
-        second.save(edits.remove_outlines(second.study, "pelvis"))
-    assert list(read_project(path).outlines) == ["pelvis", "pelvis_right"]
+        second.save(edits.remove_specimens(second.study, "pelvis"))
+    assert list(read_project(path).specimens) == ["pelvis", "pelvis_right"]
 
 
 def test_a_deleted_note_leaves_no_trace(path):
     file = ProjectFile.open(path)
     assert b"Faint" in path.read_bytes()
-    file.save(edits.update_outlines(file.study, "pelvis", note=""))
+    file.save(edits.update_specimens(file.study, "pelvis", note=""))
     assert b"Faint" not in path.read_bytes()

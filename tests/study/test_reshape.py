@@ -15,7 +15,7 @@ def rim(degrees, radius=100.0):
 
 
 def arc(**fields):
-    return Outline("a", rim(range(0, 331, 30)), **{"smooth": True, **fields})
+    return Outline(rim(range(0, 331, 30)), **{"smooth": True, **fields})
 
 
 def angles(outline):

@@ -20,14 +20,14 @@ def test_a_set_of_curves_is_the_shipped_one_with_landmarks_that_do_not_pin(name,
     for curve, file in zip(study.curves(), files, strict=True):
         assert curve.name == file.stem
         assert np.allclose(curve.points, np.loadtxt(file, delimiter=",", skiprows=1), atol=0.006)
-        assert tuple(curve.landmarks) == study.template.landmarks
+        assert tuple(curve.landmarks) == study.protocol.structures[0].landmarks
 
 
 def test_films_are_drawn_once_and_some_are_traced(tmp_path):
     study = open_sample("hips", tmp_path)
     assert len(study.films) == 12
-    assert sum(bool(study.outlines_on(film)) for film in study.films) == 6
-    assert {outline.side for outline in study.outlines.values()} == {"left", "right"}
+    assert sum(bool(study.specimens_on(film)) for film in study.films) == 6
+    assert {outline.side for outline in study.specimens.values()} == {"left", "right"}
     assert read_image(study.films["hip_01"].path).pixels.max() > 255
     for curve in study.curves():
         assert curve.unit == "mm"

@@ -2,7 +2,6 @@
 
 import math
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QMenu, QPushButton, QWidget
@@ -12,30 +11,29 @@ from aias_app.gui.annotate.calibration_dialogs import (
     LengthDialog,
     MagnificationDialog,
 )
-from aias_app.gui.annotate.editor import Editor
 from aias_app.gui.annotate.gauges import BallTool, RulerTool
-from aias_app.gui.annotate.ink import Ink
+from aias_app.gui.canvas.editor import Editor
+from aias_app.gui.canvas.host import Host
+from aias_app.gui.canvas.ink import Ink
 from aias_app.gui.controls.widgets import action, label
 from aias_app.study.editing.calibrating import describe
-
-if TYPE_CHECKING:
-    from aias_app.gui.annotate.page import AnnotatePage
 
 _LONGEST_BAR = 150  # screen pixels
 
 
-def install(page: "AnnotatePage") -> None:
-    page.add_panel("Scale", ScalePanel(page))
-    page.canvas.layers.append(partial(_draw_bar, page.editor))
+def install(host: Host) -> None:
+    host.add_panel("Scale", ScalePanel(host))
+    host.canvas.layers.append(partial(_draw_bar, host.editor))
 
 
 class ScalePanel(QWidget):
-    def __init__(self, page: "AnnotatePage") -> None:
+    def __init__(self, host: Host) -> None:
         super().__init__()
-        self._editor = editor = page.editor
+        self._editor = editor = host.editor
+        add = partial(host.add_tool, in_bar=False)
         self._gauges = [
-            page.add_tool(RulerTool(editor, self._ask), "Calibrate with a &ruler", "K", "ruler"),
-            page.add_tool(
+            add(RulerTool(editor, self._ask), "Calibrate with a &ruler", "K", "ruler"),
+            add(
                 BallTool(editor, self._ask),
                 "Calibrate with a marker &ball",
                 "B",
@@ -46,9 +44,7 @@ class ScalePanel(QWidget):
             action(self, "Calibrate by &magnification…", partial(self._open, MagnificationDialog)),
             action(self, "Calibrate from the &header…", partial(self._open, HeaderDialog)),
         ]
-        for each in self._gauges:
-            page.bar.removeAction(each)
-        page.menus["Tools"] += self._by_header
+        host.add_menu("Tools", self._by_header)
         self.size_label, self.source = label(wrap=True), label(role="muted", wrap=True)
         self.button, menu = QPushButton("Calibrate"), QMenu(self)
         menu.addActions([*self._gauges, *self._by_header])

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from aias_app.gui.annotate.editor import Editor
+from aias_app.gui.canvas.editor import Editor
 from aias_app.gui.controls.widgets import answers, button, label
 from aias_app.study.editing import calibrating
 from aias_app.study.state.film import Calibration, header_calibration
@@ -89,8 +89,8 @@ class _Dialog(QDialog):
             chosen = list(document.selected_films)
         else:
             noun, own = "curve", document.current or ""
-            every = [name for name, each in study.outlines.items() if each.film is None]
-            chosen = [name for name in document.selection if study.outlines[name].film is None]
+            every = [name for name, each in study.specimens.items() if each.film is None]
+            chosen = [name for name in document.selection if study.specimens[name].film is None]
         scopes = {f"This {noun}": [own]}
         if 1 < len(chosen) < len(every):
             scopes[f"The {len(chosen):,} selected {noun}s"] = chosen
@@ -128,7 +128,7 @@ class LengthDialog(_Dialog):
             super().calibrate()
         else:
             self.document.edit(
-                "Calibrate", calibrating.calibrate_outlines, self.targets, self.rule()
+                "Calibrate", calibrating.calibrate_specimens, self.targets, self.rule()
             )
 
 

@@ -1,23 +1,20 @@
 """The tool that is in hand by default: it drags handles, ends and landmarks."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Literal
+from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 from PySide6.QtCore import Qt
 
 from aias_app.curves.curve import Array, Point
-from aias_app.gui.annotate.drawing import curve_colour, is_drawable
-from aias_app.gui.annotate.editor import Editor
-from aias_app.gui.annotate.ink import Ink
-from aias_app.gui.annotate.tool import Drag, Pointer, Tool
-from aias_app.gui.annotate.viewport import Viewport
+from aias_app.gui.canvas.drags import Pull, Reshaping, landmark_drag
+from aias_app.gui.canvas.drawing import curve_colour, is_drawable
+from aias_app.gui.canvas.editor import Editor
+from aias_app.gui.canvas.ink import Ink
+from aias_app.gui.canvas.tool import Drag, Pointer, Tool
+from aias_app.gui.canvas.viewport import Viewport
 from aias_app.study.editing import reshape
 from aias_app.study.state.outline import Outline
-
-if TYPE_CHECKING:
-    from aias_app.gui.annotate.page import AnnotatePage
 
 _CROWDED = 4.0  # screen pixels between a polyline's points, below which they are not shown
 _HINTS = {
@@ -28,11 +25,6 @@ _HINTS = {
 }
 _HALOS = {"landmark": 8.5, "end": 7.0, "handle": 5.0, "curve": 3.0}
 _VIEWING = "[Wheel] zoom [Drag] pan"
-
-
-def install(page: "AnnotatePage") -> None:
-    tip = "Move, add and delete points; trim the ends"
-    page.add_tool(EditTool(page.editor), "Edit", "E", "cursor-default-outline", tip)
 
 
 @dataclass(frozen=True)
@@ -76,35 +68,12 @@ def insert(editor: Editor, part: Part) -> None:
     editor.apply("Add point", lambda outline: reshape.insert_handle(outline, part.point)[0])
 
 
-class Reshaping(Drag):
-    """Previews `shape(pointer)` as the pointer moves, and commits it at the end."""
-
-    def __init__(self, editor: Editor, label: str, shape: Callable[[Pointer], Outline]) -> None:
-        self._editor, self._label, self._shape = editor, label, shape
-
-    def move(self, pointer: Pointer) -> None:
-        self._editor.preview(self._shape(pointer))
-
-    def release(self, pointer: Pointer) -> None:
-        self._editor.commit(self._label, self._shape(pointer))
-
-    def cancel(self) -> None:
-        self._editor.preview(None)
-
-
-def landmark_drag(editor: Editor, outline: Outline, name: str) -> Drag:
-    def moved(pointer: Pointer) -> Outline:
-        point, _ = pointer.snap(outline.points, outline.closed)
-        return replace(outline, landmarks={**outline.landmarks, name: point})
-
-    return Reshaping(editor, "Move landmark", moved)
-
-
 class EditTool(Tool):
     draws_focus = False
 
-    def __init__(self, editor: Editor) -> None:
+    def __init__(self, editor: Editor, pull: Pull) -> None:
         super().__init__(editor)
+        self._refit = pull
         self._hovered: Part | None = None
         self._clicked: Part | None = None
         self._crowded = False
@@ -125,11 +94,12 @@ class EditTool(Tool):
             return f"Drag an end to trim. Zoom in to edit points, or [S] keep only a few {viewing}"
         if self._hovered:
             return _HINTS[self._hovered.kind].format(self._hovered.name)
-        if editor.outline.status == "to do":
+        if editor.reading.status == "to do":
             return "This curve is still to do. [D] go on from its end [C] mark it as checked"
-        if editor.outline.automatic:
+        if editor.reading.status == "to review":
             return f"Drag a point to correct it. [Y] accept and go on [H] see the image {viewing}"
-        side = "[R] right side [L] left side " if editor.film and not editor.outline.side else ""
+        sideless = editor.film and editor.specimen and not editor.specimen.side
+        side = "[R] right side [L] left side " if sideless else ""
         return f"Drag a point or an end. {side}[C] checked [N] next [P] previous {viewing}"
 
     def hover(self, pointer: Pointer) -> None:
@@ -158,9 +128,9 @@ class EditTool(Tool):
     def click(self, pointer: Pointer) -> None:
         self._clicked = part_at(self.editor.outline, pointer)
         if self._clicked is None:
-            for other in filter(is_drawable, self.editor.others):
-                if pointer.on(other.points, other.closed):
-                    self.document.select(other.id)
+            for specimen, structure, other in self.editor.others:
+                if is_drawable(other) and pointer.on(other.points, other.closed):
+                    self.document.select(specimen.id, part=structure)
 
     def double_click(self, pointer: Pointer) -> None:
         if part := self._clicked:
@@ -196,7 +166,7 @@ class EditTool(Tool):
             return reshape.move_handle(outline, index, pointer.at + offset)
 
         own = Reshaping(self.editor, "Move point", moved)
-        return self.editor.handle_drag(outline, index) or own
+        return self._refit(outline, index) or own
 
 
 def _is_crowded(outline: Outline, viewport: Viewport) -> bool:

@@ -5,9 +5,9 @@ from collections.abc import Callable
 import numpy as np
 
 from aias_app.curves.curve import Point
-from aias_app.gui.annotate.editor import Editor
-from aias_app.gui.annotate.ink import Ink
-from aias_app.gui.annotate.tool import Drag, Pointer, Tool
+from aias_app.gui.canvas.editor import Editor
+from aias_app.gui.canvas.ink import Ink
+from aias_app.gui.canvas.tool import Drag, Pointer, Tool
 from aias_app.study.editing.calibrating import span
 
 _COLOUR = "#ff7ad9"

@@ -1,7 +1,6 @@
-"""Placing the template's landmarks one after another, and the panel that lists them."""
+"""Placing the structure's landmarks one after another, and the panel that lists them."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import (
@@ -14,31 +13,28 @@ from PySide6.QtWidgets import (
 )
 
 from aias_app.curves.curve import Point
-from aias_app.curves.templates import PROXIMAL_FEMUR
-from aias_app.gui.annotate.drawing import is_drawable, landmark_colour
-from aias_app.gui.annotate.editing import landmark_drag
-from aias_app.gui.annotate.editor import Editor
-from aias_app.gui.annotate.ink import Ink
+from aias_app.curves.protocols import FEMUR_LANDMARKS
 from aias_app.gui.annotate.template import TemplateDialog
-from aias_app.gui.annotate.tool import NEAR, Drag, Pointer, Tool
+from aias_app.gui.canvas.drags import landmark_drag
+from aias_app.gui.canvas.drawing import is_drawable, landmark_colour
+from aias_app.gui.canvas.editor import Editor
+from aias_app.gui.canvas.host import Host
+from aias_app.gui.canvas.ink import Ink
+from aias_app.gui.canvas.tool import NEAR, Drag, Pointer, Tool
 from aias_app.gui.controls import theme
 from aias_app.gui.controls.widgets import action, button, label, tooltip
-from aias_app.study.editing import landmarking
 from aias_app.study.state.ids import unused
-
-if TYPE_CHECKING:
-    from aias_app.gui.annotate.page import AnnotatePage
 
 _SNAP = 5 * NEAR
 _MOST_ROWS = 8
 
 
-def install(page: "AnnotatePage") -> None:
-    tool = LandmarkTool(page.editor, page)
-    pick = page.add_tool(tool, "Landmarks", "M", "map-marker-outline", "Place landmarks")
-    panel = LandmarkPanel(page, tool)
-    page.add_panel("Landmarks", panel)
-    page.menus.setdefault("Edit", []).append(action(page, "Landmark &template…", panel.revise))
+def install(host: Host) -> None:
+    tool = LandmarkTool(host.editor, host.canvas)
+    pick = host.add_tool(tool, "Landmarks", "M", "map-marker-outline", "Place landmarks")
+    panel = LandmarkPanel(host, tool)
+    host.add_panel("Landmarks", panel)
+    host.add_menu("Edit", [action(panel, "Landmark &template…", panel.revise)])
     pick.toggled.connect(panel.set_open)
 
 
@@ -55,7 +51,8 @@ class LandmarkTool(Tool):
 
     @property
     def names(self) -> list[str]:
-        asked = self.document.study.template.landmarks
+        structure = self.document.study.protocol.structure(self.document.part)
+        asked = structure.landmarks if structure else ()
         return list(dict.fromkeys([*asked, *self.editor.landmarks]))
 
     @property
@@ -69,7 +66,7 @@ class LandmarkTool(Tool):
         if self.editor.outline is None:
             return "Landmarks lie on a curve. Choose one, or [T] trace one"
         if name := self.wanted:
-            where = f" {PROXIMAL_FEMUR[name]}." if name in PROXIMAL_FEMUR else ""
+            where = f" {FEMUR_LANDMARKS[name]}." if name in FEMUR_LANDMARKS else ""
             return f"Click on “{name}”.{where} [Space] skip it [Backspace] go back"
         if self.names:
             return "No landmark is left to place. Drag one, or click to add another. [N] next curve"
@@ -87,7 +84,7 @@ class LandmarkTool(Tool):
         if outline is None or point is None:
             return
         if name:
-            self._place(outline.id, point, name)
+            self._place(point, name)
         elif under := self._under(pointer):
             self.chosen = under
         else:
@@ -96,7 +93,7 @@ class LandmarkTool(Tool):
             dialog.setWindowTitle("New landmark")
             dialog.setLabelText("Name:")
             dialog.setTextValue(unused(f"landmark {len(self.names) + 1}", self.names))
-            dialog.textValueSelected.connect(partial(self._place, outline.id, point))
+            dialog.textValueSelected.connect(partial(self._place, point))
             dialog.open()
 
     def key(self, key: int) -> bool:
@@ -122,10 +119,10 @@ class LandmarkTool(Tool):
     def reset(self) -> None:
         self.chosen, self._pointer, self._skipped = None, None, set()
 
-    def _place(self, outline: str, point: Point, name: str) -> None:
+    def _place(self, point: Point, name: str) -> None:
         self.chosen = None
         if name := name.strip():
-            self.document.edit("Place landmark", landmarking.place, outline, name, point)
+            self.editor.put_landmark("Place landmark", name, point)
 
     def _snapped(self, pointer: Pointer) -> Point | None:
         outline = self.editor.outline
@@ -143,9 +140,9 @@ class LandmarkTool(Tool):
 class LandmarkPanel(QWidget):
     """The list is open while the tool is in hand."""
 
-    def __init__(self, page: "AnnotatePage", tool: LandmarkTool) -> None:
+    def __init__(self, host: Host, tool: LandmarkTool) -> None:
         super().__init__()
-        self._page, self._tool = page, tool
+        self._host, self._tool = host, tool
         self._shown: object = None
         self.summary, self.list = label(role="muted"), QListWidget()
         self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -162,24 +159,24 @@ class LandmarkPanel(QWidget):
         column.addLayout(row)
         column.addWidget(self.list)
         self._open = False
-        page.editor.changed.connect(self._refresh)
-        page.canvas.handled.connect(self._refresh)
+        host.editor.changed.connect(self._refresh)
+        host.canvas.handled.connect(self._refresh)
 
     def set_open(self, is_open: bool) -> None:
         self._open = is_open
         self._refresh()
 
     def revise(self) -> None:
-        TemplateDialog(self._page.document, self).open()
+        TemplateDialog(self._host.document, self).open()
 
     def _choose(self, item: QListWidgetItem) -> None:
         self._tool.chosen = item.text()
-        self._page.canvas.handled.emit()
-        self._page.canvas.setFocus()
+        self._host.canvas.handled.emit()
+        self._host.canvas.setFocus()
 
     def _refresh(self) -> None:
         names, wanted = self._tool.names, self._tool.wanted
-        placed = set(self._page.editor.landmarks)
+        placed = set(self._host.editor.landmarks)
         if self._shown == (state := (names, placed, wanted, self._open)):
             return
         self._shown = state
@@ -188,7 +185,7 @@ class LandmarkPanel(QWidget):
         for name in names if self._open else ():
             icon = ("check-circle", "good") if name in placed else ("circle-outline", "muted")
             item = QListWidgetItem(theme.icon(*icon), name, self.list)
-            item.setToolTip(tooltip(PROXIMAL_FEMUR.get(name, "")))
+            item.setToolTip(tooltip(FEMUR_LANDMARKS.get(name, "")))
             if name == wanted:
                 self.list.setCurrentItem(item)
         rows = min(self.list.count(), _MOST_ROWS)

@@ -7,24 +7,27 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea, QToolBar, QVBoxLayout, QWidget
 
-from aias_app.gui.annotate import calibration, editing, landmarks, shaping, tracing, viewing
-from aias_app.gui.annotate.canvas import Canvas
-from aias_app.gui.annotate.editor import Editor
+from aias_app.gui.annotate import calibration, landmarks, shaping, tracing, viewing
+from aias_app.gui.annotate.editing import EditTool
 from aias_app.gui.annotate.hints import Hints
-from aias_app.gui.annotate.tool import Tool
 from aias_app.gui.autotrace import panel as autotrace
+from aias_app.gui.autotrace.refit import Refitter
+from aias_app.gui.autotrace.tutor import Tutor
+from aias_app.gui.canvas.editor import Editor
+from aias_app.gui.canvas.surface import Canvas
+from aias_app.gui.canvas.tool import Tool
 from aias_app.gui.controls import theme
 from aias_app.gui.controls.widgets import action, label
 from aias_app.gui.core.document import Document
 from aias_app.gui.core.page import Page
 from aias_app.gui.measurements import panel as measurements
 
-# Each module's `install(page)` adds its tools, actions and panels, in this order.
-_PARTS = (editing, tracing, landmarks, shaping, calibration, viewing, autotrace, measurements)
 PANEL_WIDTH = 256
 
 
 class AnnotatePage(Page):
+    """The `Host` of its tools and panels."""
+
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.editor = editor = Editor(document, self)
@@ -51,25 +54,36 @@ class AnnotatePage(Page):
         grid.addWidget(self.hints, 2, 0)
         grid.addWidget(column, 1, 1, 2, 1)
 
-        for part in _PARTS:
+        tutor = Tutor(document, self)
+        refitter = Refitter(editor, tutor)
+        self._editing = EditTool(editor, refitter.grab)
+        tip = "Move, add and delete points; trim the ends"
+        self.add_tool(self._editing, "Edit", "E", "cursor-default-outline", tip)
+        for part in (tracing, landmarks, shaping, calibration, viewing):
             part.install(self)
+        autotrace.install(self, tutor, refitter)
+        measurements.install(self)
         self.use(None)
         editor.tool_done.connect(partial(self.use, None))
         editor.changed.connect(self._show_hint)
         self.canvas.handled.connect(self._show_hint)
         theme.on_change(self.canvas.update)
 
-    def add_tool(self, tool: Tool, text: str, key: str, icon: str, tip: str = "") -> QAction:
-        """The action that picks the tool up, which is put in the tool bar and the Tools menu."""
+    def add_tool(
+        self, tool: Tool, text: str, key: str, icon: str, tip: str = "", in_bar: bool = True
+    ) -> QAction:
         made = self.tools[tool] = action(self, text, partial(self.use, tool), key, icon, tip)
         made.setCheckable(True)
         self._group.addAction(made)
-        self.bar.addAction(made)
-        self.menus.setdefault("Tools", []).append(made)
+        if in_bar:
+            self.bar.addAction(made)
+        self.add_menu("Tools", [made])
         return made
 
+    def add_menu(self, title: str, entries: Iterable[QAction | None]) -> None:
+        self.menus.setdefault(title, []).extend(entries)
+
     def add_actions(self, actions: Iterable[QAction]) -> None:
-        """A section of the tool bar. Actions of low priority show their icon alone."""
         self.bar.addSeparator()
         self.bar.addActions(list(actions))
 
@@ -80,8 +94,8 @@ class AnnotatePage(Page):
             self._panels.insertWidget(self._panels.count() - 1, part)
 
     def use(self, tool: Tool | None) -> None:
-        """None is the first tool, which edits."""
-        tool = tool or next(iter(self.tools))
+        """None is the tool that edits."""
+        tool = tool or self._editing
         self.tools[tool].setChecked(True)
         self.canvas.set_tool(tool)
         self.canvas.setFocus()

@@ -3,34 +3,31 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QGridLayout, QMenu, QWidget
 
 from aias_app.gui.annotate import editing
-from aias_app.gui.annotate.tool import Pointer
+from aias_app.gui.canvas.host import Host
+from aias_app.gui.canvas.tool import Pointer
 from aias_app.gui.controls.widgets import action, button, label
 from aias_app.gui.listing.curve_actions import CurveActions
 from aias_app.study.editing import reshape
 from aias_app.study.state.outline import WHOLE, Outline
 
-if TYPE_CHECKING:
-    from aias_app.gui.annotate.page import AnnotatePage
 
-
-def install(page: "AnnotatePage") -> None:
-    panel = CurvePanel(page)
-    page.add_panel("Curve", panel)
-    page.menus["Curve"] = [*panel.commands]
-    page.canvas.menu_requested.connect(panel.offer_menu)
+def install(host: Host) -> None:
+    panel = CurvePanel(host)
+    host.add_panel("Curve", panel)
+    host.add_menu("Curve", panel.commands)
+    host.canvas.menu_requested.connect(panel.offer_menu)
 
 
 class CurvePanel(QWidget):
-    def __init__(self, page: "AnnotatePage") -> None:
+    def __init__(self, host: Host) -> None:
         super().__init__()
-        self._editor, self._canvas = page.editor, page.canvas
-        self._shared = CurveActions.of(page.document)
+        self._editor, self._canvas = host.editor, host.canvas
+        self._shared = CurveActions.of(host.document)
         tip = "Make it a smooth curve with few points"
         self.smooth = action(self, "&Smooth curve", self._smooth, "S", tip=tip)
         self.commands = [*self._shared.reshaping, self.smooth]
@@ -45,7 +42,7 @@ class CurvePanel(QWidget):
             each.setStyleSheet("padding: 5px 6px")
             grid.addWidget(each, 0, column)
         grid.addWidget(self.note, 1, 0, 1, 3)
-        page.editor.changed.connect(self._refresh)
+        host.editor.changed.connect(self._refresh)
 
     def offer_menu(self, place: QPoint, pointer: Pointer) -> None:
         editor, outline = self._editor, self._editor.outline
@@ -81,15 +78,15 @@ class CurvePanel(QWidget):
         menu.popup(place)
 
     def _refresh(self) -> None:
-        outline, image = self._editor.outline, self._editor.image
+        outline, image, specimen = self._editor.outline, self._editor.image, self._editor.specimen
         self.setEnabled(outline is not None)
         self.smooth.setEnabled(outline is not None)
         for each, command in zip(self.buttons, self.commands, strict=True):
             each.setText(command.iconText().split()[0])
         note = ""
-        if outline and outline.defect and outline.status != "to do":
+        if outline and outline.defect and self._editor.reading.status != "to do":
             note = f"This curve {outline.defect}."
-        elif image and image.laterality and outline and outline.side != image.laterality:
+        elif image and image.laterality and specimen and specimen.side != image.laterality:
             note = f"The header says that this is the {image.laterality} side."
         self.note.setText(note)
         self.note.setVisible(bool(note))

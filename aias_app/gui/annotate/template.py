@@ -1,24 +1,24 @@
-"""The dialog that names and orders the project's landmarks."""
+"""The dialog that names and orders a structure's landmarks."""
+
+from collections.abc import Iterable
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QDialog,
     QFormLayout,
     QHBoxLayout,
-    QLineEdit,
     QListWidget,
     QListWidgetItem,
     QVBoxLayout,
     QWidget,
 )
 
+from aias_app.curves.protocols import FEMUR_LANDMARKS
 from aias_app.errors import InputError
 from aias_app.gui.controls.widgets import answers, button, label
 from aias_app.gui.core.document import Document
-from aias_app.study.editing.landmarking import revise_template
-from aias_app.study.samples import FEMUR_TEMPLATE
+from aias_app.study.editing.protocols import set_landmark_names
 from aias_app.study.state.ids import unused
-from aias_app.study.state.study import Template
 
 _OLD_NAME = Qt.ItemDataRole.UserRole
 _HELP = (
@@ -33,11 +33,7 @@ class TemplateDialog(QDialog):
         self.setWindowTitle("Landmark template")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._document = document
-        self.name, self.list, self.error = (
-            QLineEdit(),
-            QListWidget(),
-            label(role="error", wrap=True),
-        )
+        self.list, self.error = QListWidget(), label(role="error", wrap=True)
         self.list.setDragDropMode(QListWidget.DragDropMode.InternalMove)
         self.list.setSpacing(2)
         self.buttons = {
@@ -45,7 +41,9 @@ class TemplateDialog(QDialog):
             "remove": button("Remove", lambda: self.list.takeItem(self.list.currentRow())),
             "up": button("Move up", lambda: self._move(-1)),
             "down": button("Move down", lambda: self._move(1)),
-            "femur": button("Use the built-in\nproximal femur", lambda: self._fill(FEMUR_TEMPLATE)),
+            "femur": button(
+                "Use the built-in\nproximal femur", lambda: self._fill(FEMUR_LANDMARKS)
+            ),
         }
         side = QVBoxLayout()
         for each in self.buttons.values():
@@ -56,34 +54,34 @@ class TemplateDialog(QDialog):
         row.addWidget(self.list, 1)
         row.addLayout(side)
         form = QFormLayout(self)
-        form.addRow("Template name:", self.name)
         form.addRow(label(_HELP, "muted", wrap=True))
         form.addRow(row)
         form.addRow(self.error)
         form.addRow(answers(self, button("OK", self.accept)))
         self.resize(460, 400)
 
-        study = document.study
-        in_use = dict.fromkeys(name for each in study.outlines.values() for name in each.landmarks)
-        self._fill(study.template if study.template.landmarks else Template("", tuple(in_use)))
+        study, part = document.study, document.part
+        traced = filter(None, (each.outlines.get(part) for each in study.specimens.values()))
+        structure = study.protocol.structure(part)
+        asked = structure.landmarks if structure else ()
+        self._fill(asked or dict.fromkeys(name for each in traced for name in each.landmarks))
 
     def accept(self) -> None:
         items = [self.list.item(row) for row in range(self.list.count())]
         pairs = [(item.data(_OLD_NAME), name) for item in items if (name := item.text().strip())]
-        template = Template(self.name.text().strip(), tuple(name for _, name in pairs))
+        names = [name for _, name in pairs]
         renamed = {old: new for old, new in pairs if old and old != new}
         try:
-            revised = revise_template(self._document.study, template, renamed)
+            revised = set_landmark_names(self._document.study, self._document.part, names, renamed)
         except InputError as error:
             self.error.setText(str(error))
             return
         self._document.edit("Edit template", lambda _: revised)
         super().accept()
 
-    def _fill(self, template: Template) -> None:
-        self.name.setText(template.name)
+    def _fill(self, names: Iterable[str]) -> None:
         self.list.clear()
-        for name in template.landmarks:
+        for name in names:
             self._insert(self.list.count(), name).setData(_OLD_NAME, name)
 
     def _insert(self, row: int, name: str) -> QListWidgetItem:

@@ -1,6 +1,5 @@
 """The tools that lay a curve along an edge, click by click: a new outline, or a stretch of one."""
 
-from dataclasses import replace
 from typing import TYPE_CHECKING
 from uuid import uuid4
 
@@ -9,15 +8,17 @@ from PySide6.QtCore import Qt
 
 from aias_app.curves.curve import Array, Point, defect
 from aias_app.curves.spline import through
-from aias_app.gui.annotate.drawing import is_drawable
-from aias_app.gui.annotate.editor import Editor
-from aias_app.gui.annotate.ink import Ink
-from aias_app.gui.annotate.tool import Pointer, Tool
+from aias_app.gui.canvas.drawing import is_drawable
+from aias_app.gui.canvas.editor import Editor
+from aias_app.gui.canvas.host import Host
+from aias_app.gui.canvas.ink import Ink
+from aias_app.gui.canvas.tool import Pointer, Tool
 from aias_app.study.editing import edits, reshape
 from aias_app.study.state.outline import Outline
+from aias_app.study.state.reading import Status
+from aias_app.study.state.specimen import Specimen
 
 if TYPE_CHECKING:
-    from aias_app.gui.annotate.page import AnnotatePage
     from aias_app.imaging.trace import Trace
 
 _REACH = 4.0  # screen pixels that a click may slide onto the edge
@@ -26,10 +27,10 @@ _KEYS = "[Backspace] take back a click [Esc] discard"
 _PLAIN = "[Shift] do not follow the edge "
 
 
-def install(page: "AnnotatePage") -> None:
-    editor = page.editor
-    page.add_tool(TraceTool(editor), "Trace", "T", "vector-curve", "Trace a new outline")
-    page.add_tool(RedrawTool(editor), "Redraw", "D", "draw", "Redraw a stretch, or lengthen an end")
+def install(host: Host) -> None:
+    editor = host.editor
+    host.add_tool(TraceTool(editor), "Trace", "T", "vector-curve", "Trace a new outline")
+    host.add_tool(RedrawTool(editor), "Redraw", "D", "draw", "Redraw a stretch, or lengthen an end")
 
 
 class _WireTool(Tool):
@@ -110,11 +111,13 @@ class _WireTool(Tool):
 
 
 class TraceTool(_WireTool):
-    """Each click is saved at once, in an outline that is still to do. All are one undo step."""
+    """Each click is saved at once, in a reading that is still to do. All are one undo step."""
 
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
         self._saved: Outline | None = None
+        self._target = Specimen("")  # as it was before the first click
+        self._structure = ""
         self._gesture = ""
         self.document.changed.connect(self._follow)
 
@@ -127,10 +130,16 @@ class TraceTool(_WireTool):
         return f"Click along the edge, or on the start to close. [Enter] finish {_PLAIN}{_KEYS}"
 
     def start_at(self, pointer: Pointer) -> Point | None:
-        if self.editor.image is None or self.document.film is None:
+        document = self.document
+        if self.editor.image is None or document.film is None:
             return None
-        self._gesture = uuid4().hex
-        self.document.select_film(self.document.film)
+        if document.study.protocol.structure(document.part) is None:
+            return None
+        if (target := self._lacking(document.film)) is None:
+            document.say("Both sides are traced. Redraw one, or delete it and trace it again.")
+            return None
+        self._gesture, self._target, self._structure = uuid4().hex, target, document.part
+        document.select(target.id, films=[document.film])
         return pointer.at
 
     def end_at(self, pointer: Pointer) -> Point | None:
@@ -154,7 +163,11 @@ class TraceTool(_WireTool):
     def discard(self) -> None:
         saved, self.trace, self._saved = self._saved, None, None
         if saved:
-            self.document.edit("Discard trace", edits.remove_outlines, saved.id)
+            target = self._target
+            if target.blank:
+                self.document.edit("Discard trace", edits.remove_specimens, target.id)
+            else:
+                self.document.edit("Discard trace", edits.put_specimens, [target])
 
     def reset(self) -> None:
         """To move on is to finish."""
@@ -170,23 +183,37 @@ class TraceTool(_WireTool):
         self.trace = self._saved = None
         return True
 
+    def _lacking(self, film: str) -> Specimen | None:
+        """The specimen that a new outline is for: the current one, if that lacks this structure."""
+        document, study = self.document, self.document.study
+        for each in filter(None, [document.specimen, *study.specimens_on(film)]):
+            if document.part not in each.outlines and (
+                each is document.specimen or not each.absence
+            ):
+                return each
+        if study.protocol.paired and len(study.specimens_on(film)) > 1:
+            return None
+        return Specimen(edits.new_specimen_id(study, film), film=film)
+
     def _save(self, handles: Array, closed: bool = False, finished: bool = False) -> None:
-        document, study, is_new = self.document, self.document.study, self._saved is None
-        if self._saved:
-            outline = study.outlines[self._saved.id]
-        else:
-            name = edits.new_outline_id(study, document.film)
-            outline = Outline(name, handles, smooth=True, film=document.film, status="to do")
-        outline = reshape.with_handles(outline, handles, closed=closed)
-        self._saved = _finished(outline) if finished else outline
-        document.edit("Trace", edits.put_outlines, [self._saved], merge=self._gesture)
+        document, target, is_new = self.document, self._target, self._saved is None
+        now = document.study.specimens.get(target.id, target)
+        outline = now.outlines.get(self._structure) or Outline(handles, smooth=True)
+        self._saved = reshape.with_handles(outline, handles, closed=closed)
+        saved = now.revised(
+            document.signature(),
+            outlines={**now.outlines, self._structure: self._saved},
+            status=_finished(target.reading.status) if finished else "to do",
+        )
+        document.edit("Trace", edits.put_specimens, [saved], merge=self._gesture)
         if is_new:
-            document.select(outline.id)
+            document.select(target.id)
 
     def _follow(self, *_: object) -> None:
         """Stop if something else, such as the Undo menu, has changed the shape."""
         if self._saved:
-            now = self.document.study.outlines.get(self._saved.id)
+            specimen = self.document.study.specimens.get(self._target.id)
+            now = specimen.outlines.get(self._structure) if specimen else None
             if now is None or not np.array_equal(now.handles, self._saved.handles):
                 self.trace = self._saved = None
 
@@ -223,7 +250,10 @@ class RedrawTool(_WireTool):
         if self.trace is None:
             return
         handles, self.trace = self.trace.handles, None
-        self.editor.apply("Redraw", lambda each: _finished(reshape.redraw(each, handles, joined)))
+        status = _finished(self.editor.reading.status)
+        self.editor.apply(
+            "Redraw", lambda each: reshape.redraw(each, handles, joined), status=status
+        )
         self.editor.tool_done.emit()
 
     def paint(self, ink: Ink) -> None:
@@ -237,5 +267,5 @@ class RedrawTool(_WireTool):
         self.trace = self._pointer = None
 
 
-def _finished(outline: Outline) -> Outline:
-    return replace(outline, status="traced") if outline.status == "to do" else outline
+def _finished(status: Status) -> Status:
+    return "traced" if status == "to do" else status

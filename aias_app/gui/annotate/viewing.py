@@ -1,23 +1,20 @@
 """How the image is shown: zoom, brightness and contrast, and inversion."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction
 
-from aias_app.gui.annotate.canvas import ZOOM_STEP
-from aias_app.gui.annotate.picture import Picture
-from aias_app.gui.annotate.tool import Drag, Pointer, Tool
+from aias_app.gui.canvas.host import Host
+from aias_app.gui.canvas.picture import Picture
+from aias_app.gui.canvas.surface import ZOOM_STEP
+from aias_app.gui.canvas.tool import Drag, Pointer, Tool
 from aias_app.gui.controls.widgets import action
 
-if TYPE_CHECKING:
-    from aias_app.gui.annotate.page import AnnotatePage
 
-
-def install(page: "AnnotatePage") -> None:
-    Viewing(page)
+def install(host: Host) -> None:
+    Viewing(host)
 
 
 class _Windowing(Drag):
@@ -53,9 +50,9 @@ class WindowTool(Tool):
 
 
 class Viewing(QObject):
-    def __init__(self, page: "AnnotatePage") -> None:
-        super().__init__(page)
-        self._editor, self._canvas = editor, canvas = page.editor, page.canvas
+    def __init__(self, host: Host) -> None:
+        super().__init__(host.canvas)
+        self._editor, self._canvas = editor, canvas = host.editor, host.canvas
         make = partial(action, self)
         fit = make("&Fit to window", self._fit, ["F", "Ctrl+0"], "fit-to-screen-outline")
         tip = "Zoom to this curve, and to each that follows"
@@ -63,18 +60,19 @@ class Viewing(QObject):
         close_up.setCheckable(True)
         self._invert = make("&Invert", self._flip, "I", "invert-colors")
         self._invert.setCheckable(True)
-        page.add_actions([fit, close_up, self._invert])
-        window = page.add_tool(WindowTool(editor), "Brightness and contrast", "W", "contrast-box")
+        host.add_actions([fit, close_up, self._invert])
+        window = host.add_tool(WindowTool(editor), "Brightness and contrast", "W", "contrast-box")
         for each in (fit, close_up, self._invert, window):
             each.setPriority(QAction.Priority.LowPriority)
-        page.menus.setdefault("View", []).extend(
+        host.add_menu(
+            "View",
             [
                 make("Zoom in", partial(canvas.magnify, ZOOM_STEP), ["+", "=", "Ctrl++"]),
                 make("Zoom out", partial(canvas.magnify, 1 / ZOOM_STEP), ["-", "Ctrl+-"]),
                 *(fit, close_up, None, self._invert),
                 make("&Reset brightness and contrast", self._reset, "Shift+W"),
                 make("&Hide or show the drawing", self._peek, "H"),
-            ]
+            ],
         )
         self._invert.setEnabled(False)
         editor.image_shown.connect(self._follow)
@@ -111,6 +109,7 @@ class Viewing(QObject):
         self._keep_close()
 
     def _keep_close(self) -> None:
-        if self._close_up.isChecked() and (curve := self._editor.curve):
-            self._canvas.viewport.frame(curve.points, margin=50)
+        if self._close_up.isChecked() and (whole := self._editor.configuration) and whole.curves:
+            points = np.vstack([each.points for each in whole.curves.values()])
+            self._canvas.viewport.frame(np.vstack([points, *whole.points.values()]), margin=50)
             self._canvas.update()

@@ -6,14 +6,14 @@ import numpy as np
 from PySide6.QtCore import QVariantAnimation
 
 from aias_app.curves.curve import Array, Point
-from aias_app.gui.annotate.drawing import curve_colour
-from aias_app.gui.annotate.editor import Editor
-from aias_app.gui.annotate.ink import Ink
-from aias_app.gui.annotate.tool import NEAR, Drag, Pointer, Tool
 from aias_app.gui.autotrace.tutor import Tutor
+from aias_app.gui.canvas.drawing import curve_colour
+from aias_app.gui.canvas.editor import Editor
+from aias_app.gui.canvas.ink import Ink
+from aias_app.gui.canvas.tool import NEAR, Drag, Pointer, Tool
 from aias_app.gui.core.jobs import Job
 from aias_app.study.editing import automatic
-from aias_app.study.state.outline import Outline
+from aias_app.study.state.specimen import Specimen
 
 if TYPE_CHECKING:
     from aias_app.imaging.asm.searcher import Searcher
@@ -29,7 +29,7 @@ class DropTool(Tool):
         self._shape: Array | None = None
         self._job: Job | None = None
         self._steps: list[Array] = []
-        self._settled: Outline | None = None
+        self._settled: Specimen | None = None
         self._animation = QVariantAnimation(editor, startValue=0.0, endValue=1.0)
         self._animation.setDuration(_SETTLING_MS)
         self._animation.valueChanged.connect(self._show_step)
@@ -80,14 +80,14 @@ class DropTool(Tool):
         if self._job or not (searcher and image) or shape is None:
             return
 
-        def work(_: Job) -> tuple[list[Array], Outline]:
+        def work(_: Job) -> tuple[list[Array], Specimen]:
             from aias_app.imaging.asm.search import Search
-            from aias_app.study.tracing import as_outline
+            from aias_app.study.tracing import as_specimen
 
             fits = Search(searcher, image).settle(shape, mirrored)
-            return [fit.marks for fit in fits], as_outline(fits[-1], searcher.closed)
+            return [fit.marks for fit in fits], as_specimen(fits[-1], searcher.closed)
 
-        def done(result: tuple[list[Array], Outline]) -> None:
+        def done(result: tuple[list[Array], Specimen]) -> None:
             self._steps, self._settled = result
             self._animation.start()
 
@@ -106,18 +106,18 @@ class DropTool(Tool):
             self.editor.changed.emit()
 
     def _keep(self) -> None:
-        document, film, outline = self.document, self.editor.film, self._settled
+        document, film, found = self.document, self.editor.film, self._settled
         self.editor.tool_done.emit()
-        if not (film and outline):
+        if not (film and found):
             return
-        rivals = automatic.rivals(document.study, film.id, outline)
-        if kept := [each.id for each in rivals if not each.automatic]:
+        rivals = automatic.rivals(document.study, film.id, found)
+        if kept := [each.id for each in rivals if each.status != "to review"]:
             document.say(f"{kept[0]} already outlines this bone, and is kept.")
             return
         old = [each.id for each in rivals]
-        others = document.study.outlines.keys() - old
-        document.edit("Drop the shape", automatic.replace_found, old, film.id, outline)
-        document.select(document.study.outlines.keys() - others)
+        others = document.study.specimens.keys() - old
+        document.edit("Drop the shape", automatic.replace_found, old, film.id, found)
+        document.select(document.study.specimens.keys() - others)
 
 
 class _Stretch(Drag):

@@ -1,7 +1,6 @@
 """The commands of automatic tracing, and the panel that says what to do next."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
@@ -10,34 +9,30 @@ from aias_app.gui.autotrace.drop import DropTool
 from aias_app.gui.autotrace.refit import Refitter
 from aias_app.gui.autotrace.tracer import Tracer
 from aias_app.gui.autotrace.tutor import Tutor
+from aias_app.gui.canvas.host import Host
 from aias_app.gui.controls.widgets import action, button, label
 from aias_app.study.editing import automatic
 from aias_app.study.editing.change import Change
-from aias_app.study.state.outline import Outline
+from aias_app.study.state.specimen import Specimen
 from aias_app.words import counted
 
-if TYPE_CHECKING:
-    from aias_app.gui.annotate.page import AnnotatePage
 
-
-def install(page: "AnnotatePage") -> None:
-    page.add_panel("Automatic tracing", AutotracePanel(page))
+def install(host: Host, tutor: Tutor, refitter: Refitter) -> None:
+    host.canvas.layers.append(refitter.paint)
+    host.add_panel("Automatic tracing", AutotracePanel(host, tutor))
 
 
 class AutotracePanel(QWidget):
-    def __init__(self, page: "AnnotatePage") -> None:
+    def __init__(self, host: Host, tutor: Tutor) -> None:
         super().__init__()
-        editor, self._page, self._document = page.editor, page, page.document
-        self.tutor = tutor = Tutor(page.document, self)
+        editor, self._host, self._document = host.editor, host, host.document
+        self.tutor = tutor
         self.tracer = tracer = Tracer(editor, tutor)
-        self._refitter = Refitter(editor, tutor)
-        editor.handle_drag = self._refitter.grab
-        page.canvas.layers.append(self._refitter.paint)
 
         self._drop_tool = tool = DropTool(editor, tutor)
         tip = "Drop the learnt shape on the image, and let it settle"
-        page.bar.addSeparator()
-        self.drop = page.add_tool(tool, "Drop shape", "J", "magnet-on", tip)
+        host.add_actions([])
+        self.drop = host.add_tool(tool, "Drop shape", "J", "magnet-on", tip)
         self.drop.triggered.connect(tool.pick_up)
         make = partial(action, self)
         self.this = make("Trace &this image", tracer.trace_this, "A")
@@ -45,13 +40,14 @@ class AutotracePanel(QWidget):
         self.review = make("Re&view, least confident first", tracer.review, "Q")
         self.accept = make("&Accept and go on", tracer.accept, "Y")
         self.discard = make("&Discard automatic outline", tracer.discard)
-        self.borrow = make("Open a &model…", page.document.model_wanted.emit)
-        self.own = make("&Learn from this project", partial(page.document.set_tracing_model, None))
-        page.menus["Automatic"] = [
+        self.borrow = make("Open a &model…", host.document.model_wanted.emit)
+        self.own = make("&Learn from this project", partial(host.document.set_tracing_model, None))
+        entries = [
             *(self.this, self.remaining, None),
             *(self.review, self.accept, self.discard, None),
             *(self.borrow, self.own),
         ]
+        host.add_menu("Automatic", entries)
 
         self.status, self.verdict = label(role="muted", wrap=True), label(wrap=True)
         self.buttons = {
@@ -77,7 +73,7 @@ class AutotracePanel(QWidget):
             column.addWidget(self.buttons[each])
 
         self._counts: tuple[int, ...] = ()  # of teachers, untraced films and outlines to review
-        page.document.changed.connect(self._note)
+        host.document.changed.connect(self._note)
         for signal in (editor.changed, tutor.changed, tracer.changed):
             signal.connect(self._show)
         self._show()
@@ -85,21 +81,21 @@ class AutotracePanel(QWidget):
     def _note(self, change: Change) -> None:
         """Counting is slow in a large project, and most edits only move points."""
         if change.films or any(
-            _standing(old) != _standing(new) for old, new in change.outlines.values()
+            _standing(old) != _standing(new) for old, new in change.specimens.values()
         ):
             self._counts = ()
             self._show()
 
     def _show(self) -> None:
-        document, tutor, editor = self._document, self.tutor, self._page.editor
-        study, outline = document.study, editor.outline
+        document, tutor, editor = self._document, self.tutor, self._host.editor
+        study, reading = document.study, editor.reading
         if not self._counts:
             groups = automatic.teachers, automatic.untraced, automatic.to_review
             self._counts = tuple(len(group(study)) for group in groups)
         traced, remaining, waiting = self._counts
         able = bool(tutor.file) or traced >= automatic.FEWEST_TRACED
         idle = able and not self.tracer.job
-        reviewing = bool(document.outline and document.outline.automatic)
+        reviewing = bool(editor.specimen and study.status(editor.specimen) == "to review")
         for each, offered in (
             (self.this, idle and bool(editor.film)),
             (self.remaining, idle and remaining > 0),
@@ -121,10 +117,10 @@ class AutotracePanel(QWidget):
         self.buttons[self.review].setText(f"Review {counted(waiting, 'outline')}")
         self.status.setText(self._status(traced, reviewing))
         self.verdict.setVisible(reviewing)
-        if outline and reviewing:
-            self.verdict.setText(f"Found automatically: {outline.confidence or 0:.0%} confident.")
-        if self._page.canvas.tool is self._drop_tool and tutor.failed and not tutor.busy:
-            self._page.use(None)
+        if reviewing:
+            self.verdict.setText(f"Found automatically: {reading.confidence or 0:.0%} confident.")
+        if self._host.canvas.tool is self._drop_tool and tutor.failed and not tutor.busy:
+            editor.tool_done.emit()
 
     def _status(self, traced: int, reviewing: bool) -> str:
         if reviewing:
@@ -139,8 +135,10 @@ class AutotracePanel(QWidget):
         return f"Trace {more}, and AIAS can trace the rest. Five or more work best."
 
 
-def _standing(outline: Outline | None) -> tuple | None:
-    return (outline.film, outline.status, outline.automatic, outline.closed) if outline else None
+def _standing(specimen: Specimen | None) -> tuple | None:
+    if specimen is None:
+        return None
+    return specimen.film, specimen.status, [each.closed for each in specimen.outlines.values()]
 
 
 def _button_for(command: QAction, text: str, role: str) -> QPushButton:

@@ -1,16 +1,15 @@
 """Dragging a point of an automatic outline: it stays where it is put, and the rest fits again."""
 
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QObject
 
 from aias_app.curves.curve import Point
-from aias_app.gui.annotate.editor import Editor
-from aias_app.gui.annotate.ink import Ink
-from aias_app.gui.annotate.tool import Drag, Pointer
 from aias_app.gui.autotrace.tutor import Tutor
+from aias_app.gui.canvas.editor import Editor
+from aias_app.gui.canvas.ink import Ink
+from aias_app.gui.canvas.tool import Drag, Pointer
 from aias_app.study.editing import reshape
 from aias_app.study.state.outline import Outline
 
@@ -35,7 +34,7 @@ class Refitter(QObject):
         editor.document.was_reset.connect(self._free.clear)
 
     def grab(self, outline: Outline, index: int) -> Drag | None:
-        if not (outline.automatic and self._search) or outline.defect:
+        if not (self._reviewing and self._search) or outline.defect:
             return None
         if outline.closed != self._search.closed:
             return None
@@ -43,12 +42,16 @@ class Refitter(QObject):
 
     def paint(self, ink: Ink) -> None:
         outline = self._editor.document.outline
-        if outline and outline.automatic:
+        if outline and self._reviewing:
             ink.dots(outline.handles[_pinned(outline, self._free)], ink.colours.error, 6.5)
+
+    @property
+    def _reviewing(self) -> bool:
+        return self._editor.reading.status == "to review"
 
     def _meet(self, outline: Outline) -> None:
         """An automatic outline that is new here has no pins."""
-        if outline.automatic and len(self._free.intersection(_places(outline))) < _FEWEST_KNOWN:
+        if self._reviewing and len(self._free.intersection(_places(outline))) < _FEWEST_KNOWN:
             self._free.update(_places(outline))
 
     def _prepare(self) -> None:
@@ -59,7 +62,7 @@ class Refitter(QObject):
         if self._made_for == (image, searcher):
             return
         self._search, self._made_for = None, (None, None)
-        if not (image and outline and outline.automatic):
+        if not (image and outline and self._reviewing):
             return
         if searcher is None:
             if not (tutor.busy or tutor.failed) and tutor.able:
@@ -122,7 +125,7 @@ class _Pull(Drag):
             ends = {self._marks[0], self._marks[-1]} - pins.keys()
             marks = [first, *(mark for mark in marks if mark not in ends), last]
         handles = [pins.get(mark, fit.marks[mark]) for mark in dict.fromkeys(marks)]
-        return replace(reshape.with_handles(self._outline, handles), confidence=fit.confidence)
+        return reshape.with_handles(self._outline, handles)
 
 
 def _places(outline: Outline) -> list[Point]:

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, NamedTuple
 from PySide6.QtCore import QObject, Signal
 
 from aias_app.formats.pictures.images import Header, readable_header
-from aias_app.gui.annotate.editor import Editor
 from aias_app.gui.autotrace.tutor import Tutor
+from aias_app.gui.canvas.editor import Editor
 from aias_app.gui.core.document import Level
 from aias_app.gui.core.jobs import Job
 from aias_app.gui.listing.rows import ALL, REVIEW
-from aias_app.study.editing import automatic, edits
+from aias_app.study.editing import automatic, edits, review
 from aias_app.study.state.film import Film
-from aias_app.study.state.outline import Outline
+from aias_app.study.state.specimen import Specimen
 from aias_app.words import counted, listed
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ _NOTICE = "automatic tracing"
 
 class Found(NamedTuple):
     film: Film
-    outlines: list[Outline]
+    specimens: list[Specimen]
     header: Header | None
     error: str  # why the image could not be read
 
@@ -78,10 +78,10 @@ class Tracer(QObject):
     def accept(self) -> None:
         """Then on to the film's other automatic outline, or else to the next in the queue."""
         document = self._document
-        queue, accepted = automatic.to_review(document.study), document.outline
+        queue, accepted = automatic.to_review(document.study), document.specimen
         if accepted is None:
             return
-        document.edit("Accept", edits.set_status, accepted.id, "checked")
+        document.edit("Accept", review.set_status, accepted.id, "checked", document.signature())
         names = [each.id for each in queue]
         later = names[names.index(accepted.id) + 1 :] if accepted.id in names else []
         beside = [each.id for each in queue if each.film == accepted.film and each is not accepted]
@@ -92,20 +92,20 @@ class Tracer(QObject):
 
     def discard(self) -> None:
         """The image stays in view, to be traced another way."""
-        self._document.edit("Discard", edits.remove_outlines, [self._document.current])
+        self._document.edit("Discard", edits.remove_specimens, [self._document.current])
 
     def _start(self, films: Sequence[Film], searcher: "Searcher") -> None:
         if self.job or not films:
             return
 
         def work(job: Job) -> Iterator[Found]:
-            from aias_app.study.tracing import as_outline, trace
+            from aias_app.study.tracing import as_specimen, trace
 
             job.progress(0, len(films))
             results = trace(searcher, [film.path for film in films])
             for done, (film, traced) in enumerate(zip(films, results, strict=True), 1):
-                outlines = [as_outline(fit, searcher.closed) for fit in traced.fits]
-                yield Found(film, outlines, readable_header(film.path), traced.error)
+                specimens = [as_specimen(fit, searcher.closed) for fit in traced.fits]
+                yield Found(film, specimens, readable_header(film.path), traced.error)
                 job.progress(done, len(films))
 
         self._batches += 1
@@ -127,26 +127,26 @@ class Tracer(QObject):
 
     def _add(self, tally: _Tally, results: list[Found]) -> None:
         document, before = self._document, self._document.study
-        found = {each.film.id: each.outlines for each in results if each.outlines}
+        found = {each.film.id: each.specimens for each in results if each.specimens}
         # A film that was never shown has not yet given its pixel size.
         document.amend(edits.adopt_headers, {each.film.id: each.header for each in results})
         tally.found += len(found)
         tally.errors += [each.error for each in results if each.error]
-        tally.missed += [each.film.id for each in results if not (each.outlines or each.error)]
+        tally.missed += [each.film.id for each in results if not (each.specimens or each.error)]
         merge = f"{_NOTICE} {self._batches}"
         added = document.edit("Trace automatically", automatic.add_found, found, merge=merge)
         if document.film in found and (tally.wanted == 1 or self._editor.outline is None):
-            on_film = document.study.outlines_on(document.film)
-            if new := [each.id for each in on_film if each.id not in before.outlines]:
+            on_film = document.study.specimens_on(document.film)
+            if new := [each.id for each in on_film if each.id not in before.specimens]:
                 document.select(new[0])
         if tally.wanted == 1 and not added:
             self._explain(results[0])
 
     def _explain(self, found: Found) -> None:
-        film, outlines, _, error = found
+        film, specimens, _, error = found
         if error:
             self._document.complain(error)
-        elif outlines:
+        elif specimens:
             self._document.say(f"What was found in {film.id} already has an outline.")
         else:
             text = f"Not found in {film.id}. If it is there, drop the shape on it (J) or trace it."

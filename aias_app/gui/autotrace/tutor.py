@@ -83,9 +83,10 @@ class Tutor(QObject):
         """All that training reads of each outline."""
         study = self._document.study
         return {
-            (each.handles.tobytes(), each.trim, each.side, each.closed, film.path)
+            (outline.handles.tobytes(), outline.trim, each.side, outline.closed, film.path)
             for each in teachers(study)
             if (film := study.film_of(each))
+            for outline in each.outlines.values()
         }
 
     def _start(

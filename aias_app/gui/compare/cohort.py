@@ -1,7 +1,7 @@
 """The cohort explorer: one model's curves, by their groups and covariates."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import combinations
 from pathlib import Path
@@ -23,8 +23,8 @@ from aias_app.model.result import Result
 from aias_app.report import cohort_charts as charts
 from aias_app.report.chart import Chart
 from aias_app.study import cohort
-from aias_app.study.editing import edits
-from aias_app.study.editing.importing import covariate_columns
+from aias_app.study.editing.covariates import add_covariates, covariate_columns, remove_covariates
+from aias_app.study.state.covariates import Covariate
 from aias_app.study.state.study import Study
 from aias_app.words import counted, listed
 
@@ -118,7 +118,7 @@ class Cohort(View):
         fill(self.model, titles)
         result = models.get(self.model.currentData())
         study = self.document.study
-        if (asked := (result, study.covariates, study.outlines, self._column)) != self._asked:
+        if (asked := (result, study.covariates, study.specimens, self._column)) != self._asked:
             self._asked = asked
             self._explore(result)
         explored = self.explored
@@ -195,16 +195,15 @@ class Cohort(View):
             on_done=lambda found: self._attached(path, *found),
         )
 
-    def _attached(
-        self, path: Path, columns: Mapping[str, Mapping[str, str]], unmatched: list[str]
-    ) -> None:
-        document, names = self.document, list(self.document.study.outlines)
-        matched = set[str]().union(*columns.values())
+    def _attached(self, path: Path, columns: Mapping[str, Covariate], unmatched: list[str]) -> None:
+        document, names = self.document, list(self.document.study.specimens)
+        alone = replace(document.study, covariates=columns)
+        matched = set[str]().union(*map(alone.covariate, columns))
         if not matched:
             examples = f"none of its IDs ({listed(unmatched)}) is a curve's ({listed(names)})"
             return document.complain(f"{path.name} was not attached: {examples}.")
         self._column = next(iter(columns))
-        document.edit("Attach table", edits.add_covariates, columns)
+        document.edit("Attach table", add_covariates, columns)
         text = f"Attached {counted(len(columns), 'column')} to {counted(len(matched), 'curve')}."
         without = [name for name in names if name not in matched]
         if unmatched:
@@ -217,7 +216,7 @@ class Cohort(View):
             document.say(text)
 
     def _remove_column(self) -> None:
-        self.document.edit("Remove column", edits.remove_covariates, self.column.currentData())
+        self.document.edit("Remove column", remove_covariates, self.column.currentData())
 
 
 def _captioned(chart: Chart, panel: Panel) -> Drawing:

@@ -69,7 +69,9 @@ class Exports(QObject):
 def _variables(study: Study, comparison: Comparison) -> list[Variable]:
     """Of the attached columns, those that are groups or numbers."""
     variables = []
-    for name, column in study.covariates.items():
+    for name in study.covariates:
         with suppress(InputError):
-            variables.append(Variable.of(name, column, comparison.runs[0].run.curves))
+            variables.append(
+                Variable.of(name, study.covariate(name), comparison.runs[0].run.curves)
+            )
     return variables

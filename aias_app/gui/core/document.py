@@ -12,6 +12,8 @@ from aias_app.gui.core.jobs import Jobs
 from aias_app.study.editing.change import Change
 from aias_app.study.editing.history import History
 from aias_app.study.state.outline import Outline
+from aias_app.study.state.reading import Signature
+from aias_app.study.state.specimen import Specimen
 from aias_app.study.state.study import Study
 
 if TYPE_CHECKING:
@@ -30,7 +32,7 @@ class Notice:
 
 class Document(QObject):
     changed = Signal(Change)  # after every edit, undo, redo and reset
-    curves_changed = Signal()  # after those that alter `study.curves()`
+    curves_changed = Signal()  # after those that alter `study.configurations()`
     was_reset = Signal()  # another project is open; comes before its `changed`
     selection_changed = Signal()
     flags_changed = Signal()
@@ -52,9 +54,11 @@ class Document(QObject):
         self.history = History()
         self.jobs = Jobs(self)
         self.jobs.failed.connect(self.complain)
-        self.selection: tuple[str, ...] = ()  # outlines
+        self.selection: tuple[str, ...] = ()  # specimens
         self.selected_films: tuple[str, ...] = ()  # theirs, and chosen films that have none
         self.current: str | None = None
+        self.part = self.study.protocol.parts[0]  # the structure or free point in hand
+        self.reader = ""  # who is at work
         self.film: str | None = None
         self.upcoming: tuple[str, ...] = ()  # the films next to this one in the list
         self.missing: frozenset[str] = frozenset()  # films whose image is not where it was
@@ -63,9 +67,17 @@ class Document(QObject):
         self._flags: dict[str, Mapping[str, str]] = {}
 
     @property
+    def specimen(self) -> Specimen | None:
+        """The current one."""
+        return None if self.current is None else self.study.specimens.get(self.current)
+
+    @property
     def outline(self) -> Outline | None:
-        """The current outline."""
-        return None if self.current is None else self.study.outlines.get(self.current)
+        """The current specimen's, of the part in hand."""
+        return self.specimen.outlines.get(self.part) if self.specimen else None
+
+    def signature(self) -> Signature:
+        return Signature(self.reader)
 
     def edit(
         self, label: str, edit: Callable[..., Study], /, *args: Any, merge: str = "", **values: Any
@@ -106,6 +118,7 @@ class Document(QObject):
         self.study, self.history, self.result, self._flags = study, History(), None, {}
         self.selection, self.selected_films, self.current, self.film = (), (), None, None
         self.upcoming, self.missing, self.tracing_model = (), frozenset(), None
+        self.part = study.protocol.parts[0]
         self.curves_revision += 1
         self.was_reset.emit()
         self.changed.emit(change)
@@ -114,24 +127,31 @@ class Document(QObject):
         self.curves_changed.emit()
 
     def select(
-        self, ids: str | Iterable[str], current: str | None = None, films: Iterable[str] = ()
+        self,
+        ids: str | Iterable[str],
+        current: str | None = None,
+        films: Iterable[str] = (),
+        part: str | None = None,
     ) -> None:
-        """Select outlines in every view. The current one is by default the first."""
-        if self._choose([ids] if isinstance(ids, str) else ids, current, films):
+        """Select specimens in every view. The current one is by default the first."""
+        if self._choose([ids] if isinstance(ids, str) else ids, current, films, part):
             self.selection_changed.emit()
 
+    def select_part(self, part: str) -> None:
+        self.select(self.selection, self.current, self.selected_films, part)
+
     def select_film(self, film: str) -> None:
-        """Show a film, with none of its outlines selected."""
+        """Show a film, with none of its specimens selected."""
         self.select((), films=[film])
 
     def set_flags(self, source: str, flags: Mapping[str, str]) -> None:
-        """Flag outlines in the list, with a few words each, in place of this source's last."""
+        """Flag specimens in the list, with a few words each, in place of this source's last."""
         if self._flags.get(source, {}) != flags:
             self._flags[source] = flags
             self.flags_changed.emit()
 
-    def flags(self, outline: str) -> list[str]:
-        return [flags[outline] for flags in self._flags.values() if outline in flags]
+    def flags(self, specimen: str) -> list[str]:
+        return [flags[specimen] for flags in self._flags.values() if specimen in flags]
 
     def set_missing(self, films: Iterable[str]) -> None:
         self.missing = frozenset(films)
@@ -168,7 +188,7 @@ class Document(QObject):
     def _replay(self, change: Change, message: str) -> None:
         self._become(change.applied_to(self.study), change)
         # Show what came back, for an undo out of sight looks like none.
-        present = [name for name in change.outlines if name in self.study.outlines]
+        present = [name for name in change.specimens if name in self.study.specimens]
         if present and self.current not in present:
             self.select(present)
         self.say(message)
@@ -185,13 +205,16 @@ class Document(QObject):
         if altered:
             self.curves_changed.emit()
 
-    def _choose(self, ids: Iterable[str], current: str | None, films: Iterable[str]) -> bool:
+    def _choose(
+        self, ids: Iterable[str], current: str | None, films: Iterable[str], part: str | None = None
+    ) -> bool:
         """Take what exists of these as the selection, and say whether that is a new one."""
-        before = self.selection, self.selected_films, self.current, self.film
-        outlines = self.study.outlines
-        self.selection = tuple(name for name in dict.fromkeys(ids) if name in outlines)
+        before = self.selection, self.selected_films, self.current, self.film, self.part
+        specimens, parts = self.study.specimens, self.study.protocol.parts
+        self.selection = tuple(name for name in dict.fromkeys(ids) if name in specimens)
         self.current = current if current in self.selection else next(iter(self.selection), None)
-        under = dict.fromkeys([*films, *(outlines[name].film for name in self.selection)])
+        under = dict.fromkeys([*films, *(specimens[name].film for name in self.selection)])
         self.selected_films = tuple(name for name in under if name and name in self.study.films)
-        self.film = self.outline.film if self.outline else next(iter(self.selected_films), None)
-        return before != (self.selection, self.selected_films, self.current, self.film)
+        self.film = self.specimen.film if self.specimen else next(iter(self.selected_films), None)
+        self.part = next(name for name in (part or self.part, parts[0]) if name in parts)
+        return before != (self.selection, self.selected_films, self.current, self.film, self.part)

@@ -27,12 +27,12 @@ class Exporter(QObject):
         self._enable()
 
     def _enable(self) -> None:
-        self.action.setEnabled(bool(self._document.study.outlines or self._document.study.films))
+        self.action.setEnabled(bool(self._document.study.specimens or self._document.study.films))
 
     def _open(self) -> None:
         study = self._document.study
-        others = sum(not study.admits(outline) for outline in study.outlines.values())
-        curves = counted(len(study.outlines) - others, "curve")
+        others = sum(not study.admits(each) for each in study.specimens.values())
+        curves = counted(len(study.specimens) - others, "curve")
         dialog = FormatDialog(self._window, curves, _DETAIL, existing_export)
         everything = QCheckBox(f"Also the {others:,} excluded, unfinished or unreviewed")
         dialog.add_option(everything)

@@ -16,7 +16,7 @@ from aias_app.gui.controls.widgets import action
 from aias_app.gui.core.document import Document
 from aias_app.gui.importing.exporter import Exporter
 from aias_app.gui.importing.preview import Preview, Read
-from aias_app.study.editing import edits
+from aias_app.study.editing import tracings
 from aias_app.study.editing.importing import add_contents, landmarks_for
 from aias_app.study.state.study import Study
 from aias_app.words import counted, listed
@@ -63,7 +63,7 @@ class Importer(QObject):
 
     def import_landmarks(self, path: Path) -> None:
         study = self._document.study
-        if not study.outlines:
+        if not study.specimens:
             self._document.complain(f"{path.name} holds landmarks. Import their curves first.")
             return
         notes: list[str] = []
@@ -74,7 +74,7 @@ class Importer(QObject):
         )
 
     def _place(self, notes: list[str], table: dict) -> None:
-        self._document.edit("Import landmarks", edits.add_landmarks, table)
+        self._document.edit("Import landmarks", tracings.add_landmarks, table)
         placed = counted(sum(map(len, table.values())), "landmark")
         self._document.say(f"Placed {placed} on {counted(len(table), 'curve')}.")
         self._note(notes)
@@ -113,7 +113,7 @@ class Importer(QObject):
             self._add(paths, contents)
             return
         document.edit("Import", lambda _: after)
-        curves = [name for name in after.outlines if name not in before.outlines]
+        curves = [name for name in after.specimens if name not in before.specimens]
         films = [name for name in after.films if name not in before.films]
         if curves:
             document.select(curves[0])

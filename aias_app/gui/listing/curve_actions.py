@@ -12,8 +12,8 @@ from aias_app.curves.curve import Side
 from aias_app.formats.files import natural_order
 from aias_app.gui.controls.widgets import action
 from aias_app.gui.core.document import Document
-from aias_app.study.editing import edits
-from aias_app.study.state.film import Status
+from aias_app.study.editing import edits, review, tracings
+from aias_app.study.state.reading import Status
 from aias_app.study.state.study import Study
 from aias_app.words import counted
 
@@ -41,8 +41,7 @@ class CurveActions(QObject):
         self.to_do = make("Mark as to do", partial(self.set_status, "to do"))
         self.exclude = make("E&xclude…", self._exclude, "X")
         self.include = make("&Include again", self._include, "Shift+X")
-        reverse = partial(self._edit, "Reverse", edits.reverse)
-        self.reverse = make("Re&verse direction", reverse, "V", tip="Swap the two ends")
+        self.reverse = make("Re&verse direction", self._reverse, "V", tip="Swap the two ends")
         self.close = make("", self._close_or_open, "O", tip="Join the two ends, or part them")
         self.group = make("Set &group…", self._set_group)
         self.rename = make("Rena&me…", self._rename, "F2")
@@ -63,107 +62,118 @@ class CurveActions(QObject):
         return document.findChild(cls) or cls(document)
 
     def set_side(self, side: Side | None) -> None:
-        self._edit(f"Set {side or 'no'} side", edits.update_outlines, side=side)
+        self._edit(f"Set {side or 'no'} side", edits.update_specimens, side=side)
 
-    def set_status(self, status: Status, reason: str = "") -> None:
-        outlines, films = self._document.selection, self._films_alone()
+    def set_status(self, status: Status) -> None:
+        document = self._document
+        arguments = document.selection, status, document.signature(), self._films_alone()
+        done = self._do(f"Mark as {status}", lambda study: review.set_status(study, *arguments))
+        if not done and self.include.isEnabled():
+            document.say("What is left out stays so, until you include it again (Shift+X).")
 
-        def edit(study: Study) -> Study:
-            if status != "excluded":
-                study = edits.include(study, outlines)
-            study = edits.set_status(study, outlines, status, reason)
-            return edits.update_films(study, films, status=status, reason=reason)
-
-        self._do("Exclude" if status == "excluded" else f"Mark as {status}", edit)
+    def leave_out(self, reason: str) -> None:
+        chosen, films = self._document.selection, self._films_alone()
+        self._do(
+            "Exclude", lambda study: review.set_absent(study, chosen, "excluded", reason, films)
+        )
 
     def _films_alone(self) -> list[str]:
-        """The selected films that no selected outline lies on."""
+        """The selected films that no selected specimen lies on."""
         document = self._document
-        under = {document.study.outlines[name].film for name in document.selection}
+        under = {document.study.specimens[name].film for name in document.selection}
         return [film for film in document.selected_films if film not in under]
 
     def _bare_films(self) -> list[str]:
-        return [film for film in self._films_alone() if not self._document.study.outlines_on(film)]
+        return [film for film in self._films_alone() if not self._document.study.specimens_on(film)]
 
     def _enable(self) -> None:
         document, study = self._document, self._document.study
-        outlines = [study.outlines[name] for name in document.selection]
+        specimens = [study.specimens[name] for name in document.selection]
         films = [study.films[name] for name in document.selected_films]
         for each in (self.left, self.right, self.no_side, self.traced, self.reverse, self.group):
-            each.setEnabled(bool(outlines))
+            each.setEnabled(bool(specimens))
         for each in (self.check, self.to_do, self.exclude, self.rename):
-            each.setEnabled(bool(outlines or films))
-        statuses = {each.status for each in outlines} | {each.status for each in films}
-        self.include.setEnabled("excluded" in statuses)
-        self.close.setEnabled(bool(outlines))
+            each.setEnabled(bool(specimens or films))
+        absent = any(each.absence for each in specimens)
+        self.include.setEnabled(absent or any(each.status == "excluded" for each in films))
+        self.close.setEnabled(bool(specimens))
         self.close.setText("Open curve" if self._all_closed() else "Close curve")
-        self.delete.setEnabled(bool(outlines or self._bare_films()))
+        self.delete.setEnabled(bool(specimens or self._bare_films()))
         self.remove_film.setEnabled(bool(films))
 
     def _edit(self, label: str, edit: Callable[..., Study], *args: Any, **values: Any) -> None:
-        outlines = self._document.selection
-        self._do(label, lambda study: edit(study, outlines, *args, **values), films=[])
+        specimens = self._document.selection
+        self._do(label, lambda study: edit(study, specimens, *args, **values), films=[])
 
     def _do(
         self, label: str, edit: Callable[[Study], Study], films: list[str] | None = None
-    ) -> None:
+    ) -> bool:
         """Edit, and say so: a single key can do this to rows that are out of sight."""
-        outlines = self._document.selection
+        specimens = self._document.selection
         films = self._films_alone() if films is None else films
-        counts = [counted(len(n), noun) for n, noun in ((outlines, "curve"), (films, "image")) if n]
-        names = [*outlines, *films]
-        if self._document.edit(label, edit):
+        counts = [
+            counted(len(n), noun) for n, noun in ((specimens, "curve"), (films, "image")) if n
+        ]
+        names = [*specimens, *films]
+        if done := self._document.edit(label, edit):
             self._document.say(f"{label}: {names[0] if len(names) == 1 else ' and '.join(counts)}")
+        return done
 
     def _all_closed(self) -> bool:
-        outlines, names = self._document.study.outlines, self._document.selection
-        return bool(names) and all(outlines[name].closed for name in names)
+        document = self._document
+        chosen = (
+            document.study.specimens[n].outlines.get(document.part) for n in document.selection
+        )
+        return {outline.closed for outline in chosen if outline} == {True}
+
+    def _reverse(self) -> None:
+        self._edit("Reverse", tracings.reverse, self._document.part)
 
     def _close_or_open(self) -> None:
         closed = not self._all_closed()
-        self._edit("Close" if closed else "Open", edits.set_closed, closed)
+        self._edit("Close" if closed else "Open", tracings.set_closed, closed, self._document.part)
 
     def _exclude(self) -> None:
         study = self._document.study
-        tables = (study.outlines.values(), study.films.values())
+        tables = (study.specimens.values(), study.films.values())
         used = {each.reason for table in tables for each in table if each.status == "excluded"}
         reasons = ["", *dict.fromkeys([*sorted(used - {""}), *REASONS])]
         reason, agreed = QInputDialog.getItem(
             QApplication.activeWindow(), "Exclude from the model", "Reason:", reasons
         )
         if agreed:
-            self.set_status("excluded", reason.strip())
+            self.leave_out(reason.strip())
 
     def _include(self) -> None:
-        outlines, films = self._document.selection, self._films_alone()
-        self._do("Include", lambda study: edits.include(study, outlines, films))
+        specimens, films = self._document.selection, self._films_alone()
+        self._do("Include", lambda study: review.include(study, specimens, films))
 
     def _set_group(self) -> None:
         document = self._document
-        own = document.outline.group if document.outline else ""
+        own = document.specimen.group if document.specimen else ""
         groups = sorted(
-            {"", *(o.group for o in document.study.outlines.values())}, key=natural_order
+            {"", *(o.group for o in document.study.specimens.values())}, key=natural_order
         )
         group, agreed = QInputDialog.getItem(
             QApplication.activeWindow(), "Set group", "Group:", groups, groups.index(own)
         )
         if agreed:
-            self._edit("Set group", edits.update_outlines, group=group.strip())
+            self._edit("Set group", edits.update_specimens, group=group.strip())
 
     def _rename(self) -> None:
         document = self._document
         is_film = document.current is None
         old = document.current or document.film or ""
         new, agreed = QInputDialog.getText(QApplication.activeWindow(), "Rename", "Name:", text=old)
-        rename = edits.rename_film if is_film else edits.rename_outline
+        rename = edits.rename_film if is_film else edits.rename_specimen
         if agreed and document.edit("Rename", rename, old, new):
             (document.select_film if is_film else document.select)(new.strip())
 
     def _delete(self) -> None:
-        outlines, films = self._document.selection, self._bare_films()
+        specimens, films = self._document.selection, self._bare_films()
         self._do(
             "Delete",
-            lambda study: edits.remove_films(edits.remove_outlines(study, outlines), films),
+            lambda study: edits.remove_films(edits.remove_specimens(study, specimens), films),
             films,
         )
 

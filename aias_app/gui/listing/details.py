@@ -11,7 +11,7 @@ from aias_app.gui.listing import rows
 from aias_app.gui.listing.curve_actions import CurveActions
 from aias_app.gui.listing.table import STATUS_ICONS
 from aias_app.study.editing import edits
-from aias_app.study.state.outline import Outline
+from aias_app.study.state.specimen import Specimen
 
 
 class Details(QFrame):
@@ -50,7 +50,7 @@ class Details(QFrame):
 
     def _item(self) -> rows.Item | None:
         document = self._document
-        return document.outline or document.study.films.get(document.film or "")
+        return document.specimen or document.study.films.get(document.film or "")
 
     def _show(self) -> None:
         document, item = self._document, self._item()
@@ -58,7 +58,7 @@ class Details(QFrame):
         status = rows.status(document.study, item) if item else ""
         self.status.setText(status or "Status")
         self.status.setIcon(theme.icon(*STATUS_ICONS[status or "To do"]))
-        self.side.setEnabled(isinstance(item, Outline))
+        self.side.setEnabled(isinstance(item, Specimen))
         self.side.setText((getattr(item, "side", None) or "no side").capitalize())
         remarks = rows.remarks(document, item) if item else []
         self.remarks.setText("\n".join(remark[:200] for remark in remarks))
@@ -69,7 +69,7 @@ class Details(QFrame):
 
     def _keep_note(self, note: str) -> None:
         if item := self._item():
-            edit = edits.update_outlines if isinstance(item, Outline) else edits.update_films
+            edit = edits.update_specimens if isinstance(item, Specimen) else edits.update_films
             self._document.edit("Note", edit, item.id, merge=f"{edit} {item.id}", note=note)
 
 

@@ -101,14 +101,14 @@ class Listing(QFrame):
     def tally(self) -> None:
         study = self._document.study
         parts = [counted(len(study.films), "image")] if study.films else []
-        parts.append(counted(len(study.outlines), "curve"))
-        admitted, more = sum(map(study.admits, study.outlines.values())), []
-        if admitted != len(study.outlines):
+        parts.append(counted(len(study.specimens), "curve"))
+        admitted, more = len(study.admitted), []
+        if admitted != len(study.specimens):
             more.append(f"{admitted:,} for the model")
         if self.filter != rows.Filter():
             more.append(f"{len(self.model.rows):,} shown")
         self.summary.setText("\n".join(" · ".join(line) for line in (parts, more) if line))
-        groups = sorted({each.group for each in study.outlines.values()} - {""}, key=natural_order)
+        groups = sorted({each.group for each in study.specimens.values()} - {""}, key=natural_order)
         self._offer_groups(groups[:MAX_GROUPS])
 
     def _lay_out(self) -> None:
@@ -153,10 +153,10 @@ class Listing(QFrame):
             self._select([0], 0)
 
     def _changed(self, change: Change) -> None:
-        if not (change.films or change.outlines):
+        if not (change.films or change.specimens):
             return
         in_place = all(old and new for old, new in change.films.values()) and all(
-            old and new and old.film == new.film for old, new in change.outlines.values()
+            old and new and old.film == new.film for old, new in change.specimens.values()
         )
         if in_place and self.filter == rows.Filter():
             self.table.viewport().update()
@@ -179,13 +179,13 @@ class Listing(QFrame):
         self._tally_soon.start()
 
     def _current(self) -> int | None:
-        """The place of the current outline, or else of the film on show."""
+        """The place of the current specimen, or else of the film on show."""
         document, places = self._document, self.model.places
         if document.current is not None:
             return places.get((document.current, False))
         if document.film is None:
             return None
-        on_it = [(each.id, False) for each in document.study.outlines_on(document.film)]
+        on_it = [(each.id, False) for each in document.study.specimens_on(document.film)]
         return next((places[row] for row in [(document.film, True), *on_it] if row in places), None)
 
     def _follow(self) -> None:
@@ -218,13 +218,13 @@ class Listing(QFrame):
 
     def _select(self, places: list[int], current: int) -> None:
         chosen = [self.model.rows[place] for place in places]
-        outlines = [name for name, is_film in chosen if not is_film]
+        specimens = [name for name, is_film in chosen if not is_film]
         films = [name for name, is_film in chosen if is_film]
         name, is_film = self.model.rows[current] if current in places else (None, False)
         if is_film and name:
-            self._document.select(outlines, films=[name, *films])
+            self._document.select(specimens, films=[name, *films])
         else:
-            self._document.select(outlines, name, films)
+            self._document.select(specimens, name, films)
 
     def _enter(self) -> None:
         if self.model.rows:

@@ -36,6 +36,8 @@ STATUS_ICONS = {
     "Traced": ("circle-slice-8", "accent"),
     rows.REVIEW: ("help-circle-outline", "warning"),
     "Checked": ("check-circle", "good"),
+    "Not found": ("magnify-close", "warning"),
+    "Not on the film": ("image-off-outline", "muted"),
     "Excluded": ("cancel", "muted"),
 }
 _DELETE_KEYS = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)

@@ -5,13 +5,13 @@ from collections.abc import Mapping
 from PySide6.QtCore import Qt
 
 from aias_app.curves.curve import Point
-from aias_app.curves.templates import PROXIMAL_FEMUR
+from aias_app.curves.protocols import FEMUR_LANDMARKS
 from aias_app.femur.measure import standard_name
-from aias_app.gui.annotate.drawing import landmark_colour
-from aias_app.gui.annotate.editing import landmark_drag
-from aias_app.gui.annotate.editor import Editor
-from aias_app.gui.annotate.ink import Ink
-from aias_app.gui.annotate.tool import Drag, Pointer, Tool
+from aias_app.gui.canvas.drags import landmark_drag
+from aias_app.gui.canvas.drawing import landmark_colour
+from aias_app.gui.canvas.editor import Editor
+from aias_app.gui.canvas.ink import Ink
+from aias_app.gui.canvas.tool import Drag, Pointer, Tool
 
 
 class CorrectTool(Tool):
@@ -27,7 +27,7 @@ class CorrectTool(Tool):
         if self._hovered not in self._grips:
             return "Drag a point along the curve to correct what is measured from it. [E] done"
         undo = " [Double-click] find it automatically" * (self._hovered in self._placed)
-        return f"{PROXIMAL_FEMUR[standard_name(self._hovered)]}.{undo}"
+        return f"{FEMUR_LANDMARKS[standard_name(self._hovered)]}.{undo}"
 
     def hover(self, pointer: Pointer) -> None:
         self._hovered, shapes = self._under(pointer), Qt.CursorShape
@@ -55,7 +55,9 @@ class CorrectTool(Tool):
     @property
     def _placed(self) -> dict[str, Point]:
         landmarks = self.editor.landmarks
-        return {name: at for name, at in landmarks.items() if standard_name(name) in PROXIMAL_FEMUR}
+        return {
+            name: at for name, at in landmarks.items() if standard_name(name) in FEMUR_LANDMARKS
+        }
 
     @property
     def _grips(self) -> dict[str, Point]:

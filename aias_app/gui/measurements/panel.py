@@ -1,13 +1,12 @@
 """Measurements of the curve that is being edited, and the export of those of all curves."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from aias_app.curves.curve import Curve
 from aias_app.femur.measure import Measurements, measure
-from aias_app.gui.annotate.ink import Ink
+from aias_app.gui.canvas.host import Host
+from aias_app.gui.canvas.ink import Ink
 from aias_app.gui.controls.dialogs import CSV_OR_EXCEL, choose_target
 from aias_app.gui.controls.widgets import action, button
 from aias_app.gui.core.exporting import export
@@ -16,31 +15,28 @@ from aias_app.gui.measurements.captions import CAPTIONS
 from aias_app.gui.measurements.correcting import CorrectTool
 from aias_app.gui.measurements.readout import Readout
 
-if TYPE_CHECKING:
-    from aias_app.gui.annotate.page import AnnotatePage
-
 _SETTING = "measurements/drawn"
 _NO_CURVE = Measurements({}, {"": "Trace a proximal femur to see its measurements"})
 
 
-def install(page: "AnnotatePage") -> None:
-    panel = MeasurementsPanel(page)
-    page.add_panel("Measurements", panel)
-    page.add_actions([panel.draw_action, panel.correct_action])
-    page.menus.setdefault("View", []).append(panel.draw_action)
-    page.menus.setdefault("Export", []).append(panel.export_action)
-    page.editor.curve_shown.connect(panel.show_curve)
-    page.canvas.layers.insert(0, panel.draw)
+def install(host: Host) -> None:
+    panel = MeasurementsPanel(host)
+    host.add_panel("Measurements", panel)
+    host.add_actions([panel.draw_action, panel.correct_action])
+    host.add_menu("View", [panel.draw_action])
+    host.add_menu("Export", [panel.export_action])
+    host.editor.curve_shown.connect(panel.show_curve)
+    host.canvas.layers.insert(0, panel.draw)
 
 
 class MeasurementsPanel(QWidget):
-    def __init__(self, page: "AnnotatePage") -> None:
+    def __init__(self, host: Host) -> None:
         super().__init__()
-        self._document, self._canvas = page.document, page.canvas
+        self._document, self._canvas = host.document, host.canvas
         self._curve: Curve | None = None
         self._pointed: str | None = None
         self.found = _NO_CURVE
-        self.tool, self.readout = CorrectTool(page.editor), Readout()
+        self.tool, self.readout = CorrectTool(host.editor), Readout()
         self.readout.display(_NO_CURVE, "")
         self.readout.pointed.connect(self._point)
 
@@ -49,7 +45,7 @@ class MeasurementsPanel(QWidget):
         self.draw_action.setCheckable(True)
         self.draw_action.setChecked(bool(QSettings().value(_SETTING, True, bool)))
         tip = "Correct the points that the measurements rest on"
-        self.correct_action = page.add_tool(
+        self.correct_action = host.add_tool(
             self.tool, "Correct measurements", "Shift+G", "vector-radius", tip
         )
         for each in (self.draw_action, self.correct_action):
@@ -98,7 +94,7 @@ class MeasurementsPanel(QWidget):
 
     def _export(self) -> None:
         document, study = self._document, self._document.study
-        if not study.outlines:
+        if not study.specimens:
             document.complain("There are no curves to measure. Trace or import some first.")
             return
         path = choose_target(self, "Export measurements", "measurements.csv", CSV_OR_EXCEL)

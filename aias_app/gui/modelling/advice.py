@@ -115,15 +115,17 @@ class Advice(QObject):
         outcome, now = self._builder.outcome, self._document.study
         assert outcome
         # One whose side was set by hand since the search must not be turned back.
-        then = outcome.study.outlines
+        then = outcome.study.specimens
         meant = [
-            n for n in finding.curves if n in now.outlines and now.outlines[n].side == then[n].side
+            n
+            for n in finding.curves
+            if n in now.specimens and now.specimens[n].side == then[n].side
         ]
 
         def edit(study: Study) -> Study:
             if rest_are_left:
-                rest = [o.id for o in study.outlines.values() if study.admits(o) and not o.side]
-                study = edits.update_outlines(study, rest, side="left")
+                rest = [o.id for o in study.specimens.values() if study.admits(o) and not o.side]
+                study = edits.update_specimens(study, rest, side="left")
             return edits.mark_mirrored(study, meant)
 
         self._document.edit("Set sides", edit)
@@ -132,7 +134,7 @@ class Advice(QObject):
 
 def lack_of_curves(study: Study) -> str:
     """Why there can be no model of this study, if it has too few curves."""
-    count = len(list(islice(filter(study.admits, study.outlines.values()), FEWEST_CURVES)))
+    count = len(list(islice(filter(study.admits, study.specimens.values()), FEWEST_CURVES)))
     if count == FEWEST_CURVES:
         return ""
     return (

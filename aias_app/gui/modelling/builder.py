@@ -88,7 +88,7 @@ class Builder(QObject):
     def automatic(self) -> bool:
         """Whether the model follows edits without being asked to."""
         study = self._document.study
-        if len(study.outlines) > SMALL_SET:
+        if len(study.specimens) > SMALL_SET:
             return False
         method = study.settings.method
         return bool(self.borrowed) or (method not in _SLOW_METHODS and method != self._was_slow)

@@ -9,7 +9,7 @@ from aias_app.correspondence.methods import METHODS
 from aias_app.gui.controls.settings_form import SettingsForm
 from aias_app.gui.controls.widgets import combo_box, tooltip
 from aias_app.gui.core.document import Document
-from aias_app.study.editing import edits
+from aias_app.study.editing import edits, tracings
 from aias_app.study.state.study import Study
 
 FIXED, FREE, CLOSED = range(3)
@@ -21,7 +21,7 @@ _KINDS = {
 
 
 def set_kind(study: Study, kind: int) -> Study:
-    study = edits.set_closed(study, study.outlines, kind == CLOSED)
+    study = tracings.set_closed(study, study.specimens, kind == CLOSED)
     return edits.set_settings(study, replace(study.settings, free_ends=kind == FREE))
 
 
@@ -47,10 +47,8 @@ class Choices(QObject):
         study, revision = self._document.study, self._document.curves_revision
         if self._counted != revision:
             self._counted = revision
-            outlines = study.outlines.values()
-            self._closed = {each.closed for each in outlines}
-            if len(self._closed) > 1:  # seldom, and ten times slower
-                self._closed = {each.closed for each in outlines if study.admits(each)}
+            specimens = study.admitted or study.specimens.values()
+            self._closed = {o.closed for each in specimens for o in each.outlines.values()}
         kind = CLOSED if True in self._closed else FREE if study.settings.free_ends else FIXED
         self.kind.setCurrentIndex(-1 if len(self._closed) > 1 else kind)
         self.method.setCurrentIndex(list(METHODS).index(study.settings.method))

@@ -66,7 +66,7 @@ class Exports(QObject):
         return action(self, text, partial(self._choose, name, kinds, write))
 
     def _enable(self) -> None:
-        any_curves = bool(self._document.study.outlines)
+        any_curves = bool(self._document.study.specimens)
         for each in (self.scores, self.marks, self.other_marks):
             each.setEnabled(any_curves)
         for each in (self.model, self.summary):
@@ -106,7 +106,7 @@ class Exports(QObject):
         count, borrowed = len(scored.curves), self._builder.borrowed
         text = f"Exported {path}: {counted(count, 'curve')} on "
         text += borrowed.name if borrowed else "this project's own model"
-        if left_out := len(outcome.study.outlines) - count - outcome.unmatched:
+        if left_out := len(outcome.study.specimens) - count - outcome.unmatched:
             text += f", without {left_out:,} excluded, unfinished or unreviewed"
         grave = [str(each) for each in scored.findings if each.kind in GRAVE]
 
@@ -152,7 +152,7 @@ def _write_as(kind: str, outcome: Outcome, folder: Path, job: Job) -> None:
         replace(curve, points=marks, landmarks={})
         for curve, marks in zip(scored.curves, scored.marks, strict=True)
     ]
-    images = {n: film.path for n in scored.names if (film := study.film_of(study.outlines[n]))}
+    images = {n: film.path for n in scored.names if (film := study.film_of(study.specimens[n]))}
     writer = WRITERS[kind]
     earlier = list(folder.glob(f"marks/*{writer.suffix}")) if writer.file_each else []
     with together(outdated=earlier, under=folder):

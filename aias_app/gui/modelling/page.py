@@ -20,7 +20,7 @@ from aias_app.gui.modelling.exports import Exports
 from aias_app.gui.modelling.figures import Figures
 from aias_app.gui.modelling.still import Still
 from aias_app.gui.modelling.timeline import Timeline
-from aias_app.study.editing import edits
+from aias_app.study.editing import tracings
 
 _ERROR = "model error"
 
@@ -92,7 +92,7 @@ class ModelPage(Page):
         self.board.show_still(still)
         outcome = self.builder.outcome
         study = self.document.study if self.builder.live or not outcome else outcome.study
-        self.figures.show_still(still, len(study.outlines))
+        self.figures.show_still(still, len(study.specimens))
         self._stack.setCurrentWidget(self.board if still else self.absence)
         self.timeline.setVisible(bool(still) and not self.builder.borrowed)
 
@@ -133,11 +133,12 @@ class ModelPage(Page):
         """For curves that are open where a borrowed model's are closed, or the reverse."""
         document, borrowed = self.document, self.builder.borrowed
         closed = bool(borrowed and borrowed.model.shape.closed)
-        odd = [each.id for each in document.study.outlines.values() if each.closed != closed]
+        specimens = document.study.specimens.values()
+        odd = [s.id for s in specimens if any(o.closed != closed for o in s.outlines.values())]
         if not (borrowed and odd):
             return {}
         text = "Close them" if closed else "Open them"
-        return {text: partial(document.edit, text, edits.set_closed, odd, closed)}
+        return {text: partial(document.edit, text, tracings.set_closed, odd, closed)}
 
     def _verb(self) -> str:
         return "scored on this model" if self.builder.borrowed else "modelled"

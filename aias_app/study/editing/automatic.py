@@ -1,4 +1,4 @@
-"""Automatic outlines in a study: which outlines teach the search, and where its finds may go."""
+"""Automatic readings in a study: which specimens teach the search, and where its finds may go."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -9,55 +9,67 @@ from aias_app.curves import polyline
 from aias_app.curves.curve import Array
 from aias_app.study.editing import edits
 from aias_app.study.state.film import Film
-from aias_app.study.state.ids import unused
 from aias_app.study.state.outline import Outline
+from aias_app.study.state.specimen import Specimen
 from aias_app.study.state.study import Study
 
 FEWEST_TRACED = 3
 _SAME_BONE = 0.05  # of its length: an outline mostly this near to another is of the same thing
 
 
-def teachers(study: Study) -> list[Outline]:
-    """The outlines on images that a person traced or accepted: open or closed, as most are."""
-    traced = [each for each in study.outlines.values() if each.film and study.admits(each)]
-    closed = 2 * sum(each.closed for each in traced) > len(traced)
-    return [each for each in traced if each.closed == closed]
+def teachers(study: Study) -> list[Specimen]:
+    """Those on images that a person traced or accepted: open or closed, as most are."""
+    first = study.protocol.parts[0]
+    traced = [each for each in study.admitted if each.film and first in each.outlines]
+    closed = 2 * sum(each.outlines[first].closed for each in traced) > len(traced)
+    return [each for each in traced if each.outlines[first].closed == closed]
 
 
 def untraced(study: Study) -> list[Film]:
-    return [f for f in study.films.values() if f.status == "to do" and not study.outlines_on(f.id)]
+    """The films that have no specimen, or one that is only expected."""
+
+    def waits(on_it: list[Specimen]) -> bool:
+        return not on_it or any(not (each.readings or each.absence) for each in on_it)
+
+    return [
+        f for f in study.films.values() if f.status == "to do" and waits(study.specimens_on(f.id))
+    ]
 
 
-def to_review(study: Study) -> list[Outline]:
+def to_review(study: Study) -> list[Specimen]:
     """The least confident first."""
-    waiting = (o for o in study.outlines.values() if o.automatic and not study.excluded(o))
-    return sorted(waiting, key=lambda outline: outline.confidence or 0.0)
+    waiting = (each for each in study.specimens.values() if study.status(each) == "to review")
+    return sorted(waiting, key=lambda specimen: specimen.reading.confidence or 0.0)
 
 
-def rivals(study: Study, film: str, outline: Outline) -> list[Outline]:
-    """The film's outlines, finished or not, that lie on the same bone as this one."""
-    others = (each for each in study.outlines_on(film) if len(each.handles) > 1)
-    return [o for o in others if _near(o.points, outline) or _near(outline.points, o)]
+def rivals(study: Study, film: str, found: Specimen) -> list[Specimen]:
+    """The film's specimens, finished or not, that lie on the same bone as this one."""
+
+    def overlaps(other: Specimen) -> bool:
+        pairs = ((a, b) for a in other.outlines.values() for b in found.outlines.values())
+        return any(
+            len(a.handles) > 1 and (_near(a.points, b) or _near(b.points, a)) for a, b in pairs
+        )
+
+    return [each for each in study.specimens_on(film) if overlaps(each)]
 
 
-def add_found(study: Study, found: Mapping[str, Sequence[Outline]]) -> Study:
-    """Add outlines by film. Nothing is replaced: a bone that has an outline gets no second one."""
-    added: dict[str, Outline] = {}
-    taken = dict(study.outlines)
+def add_found(study: Study, found: Mapping[str, Sequence[Specimen]]) -> Study:
+    """Add specimens by film. Nothing is replaced: a bone that is traced gets no second outline."""
+    added = []
     for film in filter(study.films.__contains__, found):
-        for outline in found[film]:
-            if not rivals(study, film, outline):
-                several = len(found[film]) > 1 or study.outlines_on(film)
-                name = f"{film}_{outline.side}" if outline.side and several else film
-                name = unused(name, taken)
-                added[name] = taken[name] = replace(outline, id=name, film=film)
-    return edits.put_outlines(study, added.values())
+        for specimen in found[film]:
+            if not rivals(study, film, specimen):
+                several = len(found[film]) > 1 or study.specimens_on(film)
+                name = f"{film}_{specimen.side}" if specimen.side and several else film
+                added.append(replace(specimen, id=name, film=film))
+    return edits.add_specimens(study, added)
 
 
-def replace_found(study: Study, old: Iterable[str], film: str, outline: Outline) -> Study:
-    """Put an outline in place of those of `old` that are automatic."""
-    gone = [name for name in old if study.outlines[name].automatic]
-    return add_found(edits.remove_outlines(study, gone), {film: [outline]})
+def replace_found(study: Study, old: Iterable[str], film: str, found: Specimen) -> Study:
+    """Put a find in place of those of `old` that are still to review."""
+    gone = [name for name in old if study.specimens[name].status == "to review"]
+    return add_found(edits.remove_specimens(study, gone), {film: [found]})
 
 
 def _near(points: Array, outline: Outline) -> bool:

@@ -11,7 +11,7 @@ from aias_app.formats.pictures.images import Header, read_header, readable_heade
 from aias_app.progress import Progress, unreported
 from aias_app.study.editing import edits
 from aias_app.study.state.film import Calibration
-from aias_app.study.state.outline import Outline
+from aias_app.study.state.specimen import Specimen
 from aias_app.study.state.study import Study
 
 SOURCES = {
@@ -78,9 +78,9 @@ def describe(calibration: Calibration) -> str:
     return text.format(**vars(calibration)) if text else calibration.source
 
 
-def with_headers(study: Study, outlines: Iterable[Outline]) -> Study:
-    """Note the pixel size of these outlines' films, which may not have been read yet."""
-    bare = {each.film for each in outlines if each.film and not study.calibration(each)}
+def with_headers(study: Study, specimens: Iterable[Specimen]) -> Study:
+    """Note the pixel size of these specimens' films, which may not have been read yet."""
+    bare = {each.film for each in specimens if each.film and not study.calibration(each)}
     return edits.adopt_headers(study, {n: readable_header(study.films[n].path) for n in bare})
 
 
@@ -108,12 +108,12 @@ def calibrate_films(study: Study, found: Mapping[str, Calibration]) -> Study:
     return replace(study, films=films)
 
 
-def calibrate_outlines(study: Study, ids: Iterable[str], measured: Measured) -> Study:
+def calibrate_specimens(study: Study, ids: Iterable[str], measured: Measured) -> Study:
     """For curves without a film."""
 
     def aspect(name: str) -> float:
-        (width, height), _ = study.scale(study.outlines[name])
+        (width, height), _ = study.scale(study.specimens[name])
         return height / width
 
-    changed = (replace(study.outlines[n], calibration=measured.at(aspect(n))) for n in ids)
-    return edits.put_outlines(study, changed)
+    changed = (replace(study.specimens[n], calibration=measured.at(aspect(n))) for n in ids)
+    return edits.put_specimens(study, changed)

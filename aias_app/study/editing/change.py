@@ -4,29 +4,28 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
-import numpy as np
-
+from aias_app.study.state.covariates import Covariate
 from aias_app.study.state.film import Film
 from aias_app.study.state.ids import in_order
-from aias_app.study.state.outline import Outline
 from aias_app.study.state.run import Run
+from aias_app.study.state.specimen import Specimen
 from aias_app.study.state.study import Study
 
 T = TypeVar("T")
 Rows = Mapping[str, tuple[T | None, T | None]]  # before and after by name; None where absent
 
-TABLES = ("films", "outlines", "runs", "covariates")
-VALUES = ("template", "settings", "model_file")
+TABLES = ("films", "specimens", "runs", "covariates")
+VALUES = ("protocol", "settings", "model_file")
 
 
 @dataclass(frozen=True)
 class Change:
-    """Ask it, for instance, `id in change.outlines` or `"settings" in change.values`."""
+    """Ask it, for instance, `id in change.specimens` or `"settings" in change.values`."""
 
     films: Rows[Film] = field(default_factory=dict)
-    outlines: Rows[Outline] = field(default_factory=dict)
+    specimens: Rows[Specimen] = field(default_factory=dict)
     runs: Rows[Run] = field(default_factory=dict)
-    covariates: Rows[Mapping[str, str]] = field(default_factory=dict)
+    covariates: Rows[Covariate] = field(default_factory=dict)
     values: Rows[Any] = field(default_factory=dict)
 
     @classmethod
@@ -69,9 +68,11 @@ class Change:
 
     def alters_curves(self, before: Study, after: Study) -> bool:
         """Whether a model of `before` is no longer one of `after`."""
-        names = set(self.outlines)
+        if before.protocol.parts != after.protocol.parts:
+            return True
+        names = set(self.specimens)
         for film in self.films:
-            names.update(outline.id for outline in after.outlines_on(film))
+            names.update(specimen.id for specimen in after.specimens_on(film))
         return any(not _same_input(name, before, after) for name in names)
 
 
@@ -90,16 +91,16 @@ def _rows(before: Mapping[str, T], after: Mapping[str, T]) -> Rows[T]:
 
 
 def _same_input(name: str, before: Study, after: Study) -> bool:
-    def admitted(study: Study) -> Outline | None:
-        outline = study.outlines.get(name)
-        return outline if outline and study.admits(outline) else None
+    def admitted(study: Study) -> Specimen | None:
+        specimen = study.specimens.get(name)
+        return specimen if specimen and study.admits(specimen) else None
 
     old, new = admitted(before), admitted(after)
     if old is None or new is None:
         return old is new
-    details = ("smooth", "closed", "trim", "keep_start", "landmarks", "side")
     return (
         before.scale(old) == after.scale(new)
-        and all(getattr(old, detail) == getattr(new, detail) for detail in details)
-        and np.array_equal(old.handles, new.handles)
+        and before.identity(old) == after.identity(new)
+        and before.mirrored(old, "right") == after.mirrored(new, "right")
+        and old.reading.same_tracing(new.reading)
     )

@@ -62,7 +62,7 @@ def insert_handle(outline: Outline, point: Point) -> tuple[Outline, int]:
 
 def delete_handle(outline: Outline, index: int) -> Outline:
     if len(outline.handles) <= 3:
-        raise InputError(f"{outline.id} needs at least 3 points.")
+        raise InputError("An outline needs at least 3 points.")
     return with_handles(outline, np.delete(outline.handles, index, axis=0))
 
 
@@ -96,10 +96,22 @@ def open_at(outline: Outline, point: Point) -> Outline:
     return with_handles(outline, handles, closed=False, keep_start=False)
 
 
+def reverse(outline: Outline) -> Outline:
+    """Swap an open curve's ends; walk a closed one the other way from the same start."""
+    last, (start, end) = len(outline.handles) - 1, outline.trim
+    order = [0, *range(last, 0, -1)] if outline.closed else range(last, -1, -1)
+    handles, doubt = outline.handles[order], outline.doubt[::-1]
+    return replace(outline, handles=handles, trim=(1 - end, 1 - start), doubt=doubt)
+
+
+def distance(outline: Outline, point: Point) -> float:
+    return float(polyline.project(outline.points, point, outline.closed)[1][0])
+
+
 def smooth(outline: Outline) -> Outline:
     """As a spline with few handles, within a thousandth of its length."""
     if outline.defect:
-        raise InputError(f"{outline.id} {outline.defect}.")
+        raise InputError(f"This curve {outline.defect}.")
     handles = spline.handles_for(outline.points, outline.closed, _SMOOTHING * _length(outline))
     return with_handles(outline, handles, smooth=True, trim=WHOLE)
 

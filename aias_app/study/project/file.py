@@ -1,5 +1,6 @@
-"""The .aias file: an SQLite database with a row for each film, outline, run and covariate."""
+"""The .aias file: an SQLite database with a row for each film, specimen, run and covariate."""
 
+import json
 import sqlite3
 import uuid
 import zlib
@@ -8,21 +9,24 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from aias_app.errors import InputError
 from aias_app.formats.files import absolute
 from aias_app.progress import Progress, unreported
 from aias_app.study.editing.change import TABLES, VALUES, Change
-from aias_app.study.project.rows import decode, encode
+from aias_app.study.project.migrations import STEPS, Tables
+from aias_app.study.project.schema import VERSION, Beside, form_of
 from aias_app.study.state.ids import in_order
 from aias_app.study.state.study import Study
 
 SUFFIX = ".aias"
-VERSION = 1
 APPLICATION_ID = int.from_bytes(b"AIAS")
 BUSY_SECONDS = 3.0
 
 _ALL_TABLES = (*TABLES, "project")
 _COLUMNS = "name TEXT PRIMARY KEY, details TEXT NOT NULL, numbers BLOB NOT NULL, checksum INTEGER"
+_JSON = json.JSONEncoder(default=np.generic.item, separators=(",", ":"))
 # By the low byte of SQLite's result code.
 _CAUSES = {
     sqlite3.SQLITE_BUSY: "is in use by another program",
@@ -52,16 +56,16 @@ class ProjectFile:
         path = located(path)
         path.stat()
         with _transaction(path, "BEGIN") as database:
-            _check_kind(database, path)
+            version = _version(database, path)
             try:
-                tables = _read(database, path.parent, progress)
+                tables = _loaded(_rows(database, version), path.parent, progress)
                 own = tables.pop("project")
                 own.setdefault("model_file", None)
                 parts: dict[str, Any] = {name: in_order(table) for name, table in tables.items()}
                 study = Study(**parts, **{name: own[name] for name in VALUES})
                 if own["sizes"] != _sizes(study):
                     raise ValueError("rows are missing")
-            except (ValueError, TypeError, KeyError, AttributeError) as error:
+            except (ValueError, TypeError, LookupError, AttributeError, InputError) as error:
                 raise InputError(f"{path} is damaged. Restore it from a backup.") from error
         return cls(path, study, own["stamp"])
 
@@ -70,14 +74,9 @@ class ProjectFile:
         """Write a whole project. A file of that name is replaced only once the new one is safe."""
         path = located(path)
         partial = path.with_name(f".{uuid.uuid4().hex}.partial")
-        made = cls(path, Study(), "")
         try:
             with _transaction(path, "BEGIN", partial) as database:
-                database.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-                database.execute(f"PRAGMA user_version = {VERSION}")
-                for table in _ALL_TABLES:
-                    database.execute(f"CREATE TABLE {table} ({_COLUMNS})")
-                stamp = made._write(database, study)
+                stamp = _write_afresh(database, study, path.parent)
             # The journal of a crash would be played back into the new file.
             journal(path).unlink(missing_ok=True)
             partial.replace(path)
@@ -92,17 +91,13 @@ class ProjectFile:
             row = database.execute("SELECT details FROM project WHERE name = 'stamp'").fetchone()
             if row != (f'"{self._stamp}"',):
                 raise ConflictError(f"{self.path} has been changed by someone else.")
-            stamp = self._write(database, study)
+            if (version := _version(database, self.path)) == VERSION:
+                stamp = _write(database, self.study, study, self.path.parent)
+            else:
+                for table in _tables_of(version):
+                    database.execute(f"DROP TABLE {table}")
+                stamp = _write_afresh(database, study, self.path.parent)
         self.study, self._stamp = study, stamp
-
-    def _write(self, database: sqlite3.Connection, study: Study) -> str:
-        change, stamp = Change.between(self.study, study), uuid.uuid4().hex
-        for table in TABLES:
-            rows = {name: new for name, (_, new) in getattr(change, table).items()}
-            _put(database, table, rows, self.path.parent)
-        own = {name: getattr(study, name) for name in VALUES}
-        _put(database, "project", own | {"stamp": stamp, "sizes": _sizes(study)}, self.path.parent)
-        return stamp
 
 
 def read_project(path: Path) -> Study:
@@ -147,38 +142,72 @@ def _transaction(path: Path, begin: str, new: Path | None = None) -> Iterator[sq
         raise InputError(f"{path} {cause}.") from error
 
 
-def _check_kind(database: sqlite3.Connection, path: Path) -> None:
+def _version(database: sqlite3.Connection, path: Path) -> int:
+    """Of the file's format, if this program can read it."""
     if database.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
         raise InputError(f"{path} is not an AIAS project.")
-    if database.execute("PRAGMA user_version").fetchone()[0] > VERSION:
+    if (version := database.execute("PRAGMA user_version").fetchone()[0]) > VERSION:
         raise InputError(f"{path} was saved by a newer AIAS. Update the program to open it.")
     tables = database.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
-    if not {name for (name,) in tables} >= set(_ALL_TABLES):
+    if version < 1 or not {name for (name,) in tables} >= set(_tables_of(version)):
         raise InputError(f"{path} is damaged.")
+    return int(version)
 
 
-def _read(
-    database: sqlite3.Connection, folder: Path, progress: Progress
-) -> dict[str, dict[str, Any]]:
-    query = "SELECT name, details, numbers, checksum FROM {}"
-    stored = {table: database.execute(query.format(table)).fetchall() for table in _ALL_TABLES}
+def _tables_of(version: int) -> tuple[str, ...]:
+    return _ALL_TABLES if version == VERSION else STEPS[version][0]
+
+
+def _rows(database: sqlite3.Connection, version: int) -> Tables:
+    """In today's format."""
+    tables: Tables = {table: {} for table in _tables_of(version)}
+    for table, rows in tables.items():
+        query = f"SELECT name, details, numbers, checksum FROM {table}"
+        for name, details, numbers, checksum in database.execute(query):
+            if _checksum(name, details, numbers) != checksum:
+                raise ValueError("a row has been altered")
+            rows[name] = json.loads(details), numbers
+    for older in range(version, VERSION):
+        tables = STEPS[older][1](tables)
+    return tables
+
+
+def _loaded(stored: Tables, folder: Path, progress: Progress) -> dict[str, dict[str, Any]]:
     total, done = sum(map(len, stored.values())), 0
     tables: dict[str, dict[str, Any]] = {table: {} for table in stored}
     for table, rows in stored.items():
-        for name, details, numbers, checksum in rows:
-            if _checksum(name, details, numbers) != checksum:
-                raise ValueError("a row has been altered")
-            tables[table][name] = decode(table, name, details, numbers, folder)
+        for name, (details, numbers) in rows.items():
+            tables[table][name] = form_of(table, name).load(details, Beside(folder, numbers))
             if (done := done + 1) % 1000 == 0:
                 progress(done, total)
     return tables
+
+
+def _write_afresh(database: sqlite3.Connection, study: Study, folder: Path) -> str:
+    database.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+    database.execute(f"PRAGMA user_version = {VERSION}")
+    for table in _ALL_TABLES:
+        database.execute(f"CREATE TABLE {table} ({_COLUMNS})")
+    return _write(database, Study(), study, folder)
+
+
+def _write(database: sqlite3.Connection, saved: Study, study: Study, folder: Path) -> str:
+    """What differs from the study that is saved. Gives the new stamp."""
+    change, stamp = Change.between(saved, study), uuid.uuid4().hex
+    for table in TABLES:
+        _put(database, table, {n: new for n, (_, new) in getattr(change, table).items()}, folder)
+    own = {name: getattr(study, name) for name in VALUES}
+    _put(database, "project", own | {"stamp": stamp, "sizes": _sizes(study)}, folder)
+    return stamp
 
 
 def _put(database: sqlite3.Connection, table: str, rows: Mapping[str, Any], folder: Path) -> None:
     """Store each thing under its name; None deletes."""
 
     def stored(name: str, thing: Any) -> tuple[bytes, str, bytes, int]:
-        details, numbers = encode(thing, folder)
+        beside = Beside(folder, bytearray())
+        details = _JSON.encode(form_of(table, name).store(thing, beside))
+        numbers = bytes(beside.numbers)
         return _bytes(name), details, numbers, _checksum(name, details, numbers)
 
     database.executemany(

@@ -8,7 +8,7 @@ from aias_app.curves.curve import Point
 from aias_app.formats.pictures.images import Header
 from aias_app.imaging.image import Image
 
-Status = Literal["to do", "traced", "checked", "excluded"]
+FilmStatus = Literal["to do", "traced", "checked", "excluded"]
 
 
 @dataclass(frozen=True)
@@ -32,9 +32,12 @@ class Film:
     path: Path
     calibration: Calibration | None = None
     aspect: float = 1.0  # a pixel's height over its width, which counts where uncalibrated
-    status: Status = "to do"
+    mirrored: bool = False  # stored as a mirror image, so that a left hip looks like a right one
+    status: FilmStatus = "to do"
     reason: str = ""  # why it is excluded
     note: str = ""
+    subject: str = ""
+    visit: str = ""
 
 
 def header_calibration(image: Image | Header) -> Calibration | None:

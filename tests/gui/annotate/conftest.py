@@ -7,7 +7,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog
 
 from aias_app.study.editing import edits
-from aias_app.study.state.outline import Outline
+
+from making import traced
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
@@ -37,6 +38,10 @@ class Bench:
         return (10_000 + 20_000 * np.clip(120.5 - np.hypot(x, y), 0, 1) + noise).astype(np.uint16)
 
     @property
+    def specimen(self):
+        return self.document.specimen
+
+    @property
     def outline(self):
         return self.document.outline
 
@@ -61,8 +66,8 @@ class Bench:
 
     def add_arc(self, name="arc", degrees=range(0, 271, 30), **fields):
         fields = {"smooth": True, "film": self.document.film, **fields}
-        outline = Outline(name, self.rim(list(degrees)), **fields)
-        self.document.edit("Add", edits.add_outlines, [outline])
+        outline = traced(name, self.rim(list(degrees)), **fields)
+        self.document.edit("Add", edits.add_specimens, [outline])
         self.document.select(name)
         self.settle()
 

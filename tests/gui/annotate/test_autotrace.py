@@ -15,15 +15,16 @@ from aias_app.imaging.synthetic.photo import photo
 from aias_app.study import tracing
 from aias_app.study.build import build
 from aias_app.study.editing import automatic, edits
-from aias_app.study.state.outline import Outline
 from aias_app.study.state.study import Study
+
+from making import alter, traced
 
 PHOTOS = {f"p{k}": photo(curve, k) for k, curve in enumerate(KINDS["femurs"](9, 3))}
 TRACED = list(PHOTOS)[:6]
 
 
 def gap(outline):
-    return polyline.project(PHOTOS[outline.film][1].points, outline.points)[1].mean()
+    return polyline.project(PHOTOS["p6"][1].points, outline.points)[1].mean()
 
 
 @pytest.fixture(scope="module")
@@ -33,8 +34,8 @@ def study(tmp_path_factory):
         Pillow.fromarray(image.pixels).save(folder / f"{name}.png")
     Pillow.new("L", (64, 64)).save(folder / "blank.png")
     (folder / "broken.png").write_bytes(b"\x89PNG\r\n\x1a\n")
-    outlines = [Outline(n, PHOTOS[n][1].points, film=n, side="right") for n in TRACED]
-    return edits.add_outlines(edits.add_films(Study(), folder.iterdir()), outlines)
+    outlines = [traced(n, PHOTOS[n][1].points, film=n, side="right") for n in TRACED]
+    return edits.add_specimens(edits.add_films(Study(), folder.iterdir()), outlines)
 
 
 @pytest.fixture(scope="module")
@@ -71,16 +72,16 @@ def press(bench, key):
 def test_trace_this_image(bench, panel, qtbot):
     qtbot.mouseClick(panel.buttons[panel.this], Qt.MouseButton.LeftButton)
     bench.settle()
-    outline = bench.outline
-    assert (outline.id, outline.automatic, outline.side) == ("p6", True, "right")
-    assert gap(outline) < 0.5
-    assert f"{outline.confidence:.0%}" in panel.verdict.text()
+    found = bench.specimen
+    assert (found.id, found.reading.automatic, found.side) == ("p6", True, "right")
+    assert gap(bench.outline) < 0.5
+    assert f"{found.reading.confidence:.0%}" in panel.verdict.text()
     press(bench, "Ctrl+Z")
-    assert "p6" not in bench.document.study.outlines
+    assert "p6" not in bench.document.study.specimens
 
 
 def test_too_few_outlines_are_explained(bench, panel, lessons):
-    bench.document.edit("Delete", edits.remove_outlines, TRACED[2:])
+    bench.document.edit("Delete", edits.remove_specimens, TRACED[2:])
     press(bench, "A")
     assert "Trace 1 more outline" in panel.status.text()
     assert not lessons
@@ -98,7 +99,7 @@ def test_a_batch_is_one_step_and_goes_past_bad_files(bench, panel, study):
     [text] = bench.window.notices.texts
     assert "Traced 3 of 5" in text and "Not found in blank" in text and "broken.png" in text
     press(bench, "Ctrl+Z")
-    assert bench.document.study.outlines == study.outlines
+    assert bench.document.study.specimens == study.specimens
 
 
 def test_a_stopped_batch_can_go_on(bench, panel):
@@ -106,9 +107,9 @@ def test_a_stopped_batch_can_go_on(bench, panel):
     bench.press("Shift+A")
     panel.tracer.job.stop()
     bench.settle()
-    assert "p8" not in bench.document.study.outlines
+    assert "p8" not in bench.document.study.specimens
     press(bench, "Shift+A")
-    assert "p8" in bench.document.study.outlines
+    assert "p8" in bench.document.study.specimens
 
 
 def test_review_goes_from_the_least_confident(bench, panel):
@@ -116,10 +117,10 @@ def test_review_goes_from_the_least_confident(bench, panel):
     press(bench, "Q")
     seen = []
     for _ in range(3):
-        seen.append(bench.outline.confidence)
+        seen.append(bench.specimen.reading.confidence)
         press(bench, "Y")
     assert seen == sorted(set(seen))
-    assert {bench.document.study.outlines[n].status for n in ("p6", "p7", "p8")} == {"checked"}
+    assert {bench.document.study.specimens[n].status for n in ("p6", "p7", "p8")} == {"checked"}
     assert not automatic.to_review(bench.document.study)
 
 
@@ -140,7 +141,7 @@ def test_a_persons_outline_is_never_replaced(bench, panel, study, qtbot):
     press(bench, "J")
     with qtbot.waitSignal(bench.editor.tool_done):
         bench.click(PHOTOS["p0"][1].points.mean(0))
-    assert bench.document.study.outlines == study.outlines
+    assert bench.document.study.specimens == study.specimens
 
 
 def test_a_dropped_shape_settles(bench, panel, qtbot):
@@ -149,13 +150,13 @@ def test_a_dropped_shape_settles(bench, panel, qtbot):
     middle = polyline.resample(truth, 100).mean(0) + np.array([8, 5])
     with qtbot.waitSignal(bench.editor.tool_done):
         bench.drag(middle, (middle[0], truth[:, 1].min()))
-    assert bench.outline.automatic
+    assert bench.specimen.reading.automatic
     assert gap(bench.outline) < 0.5
 
 
 def test_dragged_points_stay_while_the_rest_fits_again(bench, panel):
     press(bench, "A")
-    bench.document.edit("Spoil", edits.update_outlines, "p6", handles=bench.outline.handles + 3)
+    bench.document.edit("Spoil", alter, "p6", handles=bench.outline.handles + 3)
     spoilt = bench.outline
     first = spoilt.handles[4]
     bench.drag(first, first - 3, release=False)
@@ -183,7 +184,7 @@ def test_a_model_file_traces_a_project_with_no_outlines(bench, panel, study, tmp
     model = build(study.curves(), study.settings).frozen
     appearance = tracing.learn_from(study).to_arrays()
     save_model(tmp_path / "theirs.aiasmodel", replace(model, appearance=appearance))
-    bench.document.edit("Delete", edits.remove_outlines, TRACED)
+    bench.document.edit("Delete", edits.remove_specimens, TRACED)
     bench.window.open_paths([tmp_path / "theirs.aiasmodel"])
     bench.settle()
     assert bench.window.notices.texts == ["theirs.aiasmodel can also trace your images."]
@@ -203,4 +204,4 @@ def test_a_film_that_was_never_shown_is_calibrated_as_it_is_traced(bench, panel)
     bench.document.edit("Add", edits.add_films, [path])
     press(bench, "Shift+A")
     study = bench.document.study
-    assert study.scale(study.outlines["unseen"]) == ((0.2, 0.2), "mm")
+    assert study.scale(study.specimens["unseen"]) == ((0.2, 0.2), "mm")

@@ -1,14 +1,13 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from PySide6.QtTest import QTest
 
 from aias_app.curves.curve import Curve
-from aias_app.gui.annotate.editing import Reshaping
 from aias_app.study.editing import edits
-from aias_app.study.state.outline import WHOLE, Outline
+from aias_app.study.state.outline import WHOLE
+
+from making import outline_of, traced
 
 
 @pytest.mark.parametrize("with_image", [True, False])
@@ -71,7 +70,7 @@ def test_the_last_three_points_stay(bench):
     bench.add_arc(degrees=[0, 90, 180])
     bench.double_click(bench.rim(90))
     assert len(bench.outline.handles) == 3
-    assert bench.window.notices.texts == ["arc needs at least 3 points."]
+    assert bench.window.notices.texts == ["An outline needs at least 3 points."]
 
 
 def test_reverse_close_start_and_open(bench):
@@ -99,7 +98,7 @@ def test_a_dense_curve_pans_until_it_is_smoothed(bench):
 @pytest.mark.parametrize(("scale", "offset"), [(1e-8, 0), (1, 1e6), (1e5, 0)])
 def test_any_coordinates_can_be_edited(bench, scale, offset):
     points = bench.rim(range(0, 271, 30)) * scale + offset
-    bench.document.edit("Add", edits.add_outlines, [Outline("a", points)])
+    bench.document.edit("Add", edits.add_specimens, [traced("a", points)])
     bench.document.select("a")
     bench.settle()
     bench.drag(points[0], points[3])
@@ -108,13 +107,13 @@ def test_any_coordinates_can_be_edited(bench, scale, offset):
 
 @pytest.mark.parametrize("points", [[], [(1, 1)], [(1, 1)] * 3, [(0, 0), (np.nan, 1), (2, 0)]])
 def test_a_broken_curve_bears_every_tool(bench, points):
-    bench.document.edit("Add", edits.add_outlines, [Outline("a", points, smooth=True)])
+    bench.document.edit("Add", edits.add_specimens, [traced("a", points, smooth=True)])
     bench.document.select("a")
     bench.settle()
     for key in "TDMWZE":
         bench.press(key)
         bench.click((1, 1))
-    assert "a" in bench.document.study.outlines
+    assert "a" in bench.document.study.specimens
 
 
 def test_a_click_picks_another_curve_of_the_film(bench):
@@ -122,18 +121,7 @@ def test_a_click_picks_another_curve_of_the_film(bench):
     bench.add_arc("upper", range(200, 341, 35))
     bench.add_arc("lower", range(20, 161, 35))
     bench.click(bench.rim(250))
-    assert bench.outline.id == "upper"
-
-
-def test_a_plug_in_can_take_over_the_drag_of_a_handle(bench):
-    bench.add_arc()
-
-    def take(outline, index):
-        return Reshaping(bench.editor, "Refit", lambda _: replace(outline, note=str(index)))
-
-    bench.editor.handle_drag = take
-    bench.drag(bench.rim(90), bench.rim(90, 135))
-    assert bench.outline.note == "3"
+    assert bench.specimen.id == "upper"
 
 
 def test_closing_and_reversing_keep_the_trim_on_every_selected_curve(bench):
@@ -141,7 +129,7 @@ def test_closing_and_reversing_keep_the_trim_on_every_selected_curve(bench):
         bench.add_arc(name, trim=(1 / 9, 8 / 9))
     bench.document.select(["a", "b"])
     bench.press("O")
-    assert all(each.closed for each in bench.document.study.outlines.values())
+    assert all(outline_of(each).closed for each in bench.document.study.specimens.values())
     bench.press("O", "V")
-    for each in bench.document.study.outlines.values():
+    for each in map(outline_of, bench.document.study.specimens.values()):
         assert_allclose(each.points[[0, -1]], bench.rim([240, 30]), atol=1)

@@ -8,8 +8,8 @@ from numpy.testing import assert_allclose
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 
-from aias_app.gui.annotate import loader
 from aias_app.gui.annotate.calibration import ScalePanel
+from aias_app.gui.canvas import loader
 
 BONE, AIR = (200, 200), (30, 30)
 

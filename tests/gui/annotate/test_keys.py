@@ -18,7 +18,7 @@ def listing(bench):
 def test_a_box_that_was_tabbed_to_takes_letters(bench, listing):
     bench.press("Ctrl+F", "Tab", "Tab", "R")
     assert listing.subset.currentText() == "Right"
-    assert bench.outline.side is None
+    assert bench.specimen.side is None
 
 
 def test_a_box_that_was_clicked_gives_the_keys_back(bench, listing):
@@ -27,18 +27,18 @@ def test_a_box_that_was_clicked_gives_the_keys_back(bench, listing):
     QTest.mouseClick(bench.window.windowHandle(), LEFT, pos=place)
     for key in (Qt.Key.Key_T, Qt.Key.Key_R, Qt.Key.Key_Return):
         QTest.keyClick(box.view(), key)
-    assert box.currentText() == "Traced" and bench.outline.side is None
+    assert box.currentText() == "Traced" and bench.specimen.side is None
     QApplication.processEvents()
     bench.press("L")
-    assert bench.outline.side == "left"
+    assert bench.specimen.side == "left"
 
 
 def test_text_fields_take_letters_and_the_list_does_not(bench, listing):
     bench.press("Ctrl+E", "L", "V", "O", "X", "Return")
-    assert (bench.outline.note, bench.outline.side, bench.outline.closed) == ("lvox", None, False)
+    assert (bench.specimen.note, bench.specimen.side, bench.outline.closed) == ("lvox", None, False)
     assert listing.table.hasFocus()
     bench.press("L")
-    assert bench.outline.side == "left"
+    assert bench.specimen.side == "left"
 
 
 @pytest.mark.parametrize(

@@ -2,17 +2,17 @@ from numpy.testing import assert_allclose
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from aias_app.curves.protocol import SOLE
+from aias_app.curves.protocols import FEMUR_LANDMARKS
 from aias_app.gui.annotate.landmarks import LandmarkPanel
-from aias_app.study.editing import edits
-from aias_app.study.samples import FEMUR_TEMPLATE
-from aias_app.study.state.study import Template
+from aias_app.study.editing.protocols import set_landmark_names
 
 LEFT = Qt.MouseButton.LeftButton
 
 
 def test_the_template_is_asked_for_in_order(bench):
     bench.add_arc()
-    bench.document.edit("Template", edits.set_template, Template("", ("<b>a</b>", "b", "c")))
+    bench.document.edit("Template", set_landmark_names, SOLE, ("<b>a</b>", "b", "c"))
     bench.press("M")
     assert "&lt;b&gt;a" in bench.page.hints.text()
     bench.click(bench.rim(20, 126))
@@ -45,7 +45,7 @@ def test_a_new_landmark_is_named_and_joins_the_template(bench):
     bench.press("M")
     bench.click(bench.rim(45))
     bench.answer("tip")
-    assert bench.document.study.template.landmarks == ("tip",)
+    assert bench.document.study.protocol.structures[0].landmarks == ("tip",)
     bench.press("E")
     bench.drag(bench.rim(45), bench.rim(75, 100))
     assert_allclose(bench.outline.landmarks["tip"], bench.rim(75), atol=1)
@@ -65,11 +65,11 @@ def test_the_template_dialog_renames_orders_and_refuses_twins(bench):
     assert dialog.error.text() == "Two landmarks are named a."
     dialog.list.item(0).setText("base")
     QTest.keyClick(dialog, Qt.Key.Key_Return)
-    assert bench.document.study.template.landmarks == ("base", "a")
+    assert bench.document.study.protocol.structures[0].landmarks == ("base", "a")
     assert bench.outline.landmarks == {"a": (320, 200), "base": (200, 320)}
 
     QTest.mouseClick(panel.template_button, LEFT)
     QTest.mouseClick(bench.dialog.buttons["femur"], LEFT)
     QTest.keyClick(bench.dialog, Qt.Key.Key_Return)
-    assert bench.document.study.template == FEMUR_TEMPLATE
+    assert bench.document.study.protocol.structures[0].landmarks == tuple(FEMUR_LANDMARKS)
     assert len(bench.outline.landmarks) == 2

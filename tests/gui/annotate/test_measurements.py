@@ -13,7 +13,8 @@ from aias_app.curves.synthetic.femur import femurs_with_geometry
 from aias_app.gui.measurements.panel import MeasurementsPanel
 from aias_app.study.editing import edits
 from aias_app.study.state.film import Calibration
-from aias_app.study.state.outline import Outline
+
+from making import traced
 
 FEMUR, TRUTH = femurs_with_geometry(1, 4, noise=0)[0]
 PIXEL = 0.5
@@ -22,8 +23,8 @@ PIXEL = 0.5
 @pytest.fixture
 def panel(bench):
     bench.add_films("film")
-    hip = Outline("hip", handles_for(FEMUR.points / PIXEL), smooth=True, film="film")
-    bench.document.edit("Add", edits.add_outlines, [hip])
+    hip = traced("hip", handles_for(FEMUR.points / PIXEL), smooth=True, film="film")
+    bench.document.edit("Add", edits.add_specimens, [hip])
     bench.document.select("hip")
     bench.settle()
     return bench.page.findChild(MeasurementsPanel)

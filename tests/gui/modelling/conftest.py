@@ -10,7 +10,7 @@ from aias_app.correspondence.search import search
 from aias_app.curves.synthetic.femur import femurs
 from aias_app.gui.modelling import work
 from aias_app.study.editing import edits
-from aias_app.study.state.outline import Outline
+from aias_app.study.state.specimen import Specimen
 from aias_app.study.state.study import Study
 
 
@@ -25,7 +25,7 @@ class Desk:
 
     @staticmethod
     def outlines(count=10, seed=1, kind=femurs):
-        return [Outline.of(replace(curve, landmarks={})) for curve in kind(count, seed)]
+        return [Specimen.of(replace(curve, landmarks={})) for curve in kind(count, seed)]
 
     @property
     def result(self):
@@ -36,7 +36,7 @@ class Desk:
         return " ".join(self.window.notices.texts)
 
     def open(self, outlines=None, **settings):
-        study = edits.add_outlines(Study(), self.outlines() if outlines is None else outlines)
+        study = edits.add_specimens(Study(), self.outlines() if outlines is None else outlines)
         self.document.reset(edits.set_settings(study, replace(study.settings, **settings)))
         self.settle()
 

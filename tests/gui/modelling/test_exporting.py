@@ -1,7 +1,5 @@
 """Exports by a user who stays on the Annotate step."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
@@ -15,7 +13,9 @@ from aias_app.gui.controls.format_dialog import FormatDialog
 from aias_app.gui.shell import project
 from aias_app.gui.shell.status import Meter
 from aias_app.study.build import build
-from aias_app.study.editing import edits
+from aias_app.study.editing import edits, review
+
+from making import altered, outline_of
 
 
 @pytest.fixture
@@ -35,13 +35,13 @@ def export(desk, monkeypatch):
 
 
 def add(desk, outlines):
-    desk.document.edit("Add", edits.add_outlines, outlines)
+    desk.document.edit("Add", edits.add_specimens, outlines)
 
 
 def test_scores_and_model_are_built_when_asked_for_and_never_stale(desk, export):
     add(desk, desk.outlines())
-    for excluded in ([], list(desk.document.study.outlines)[:2]):
-        desk.document.edit("Exclude", edits.set_status, excluded, "excluded")
+    for excluded in ([], list(desk.document.study.specimens)[:2]):
+        desk.document.edit("Exclude", review.set_absent, excluded, "excluded")
         table = export("s", "scores.csv")
         desk.settle()
         scores = np.loadtxt(table, delimiter=",", skiprows=1, usecols=(1, 2))
@@ -58,7 +58,7 @@ def test_scores_and_model_are_built_when_asked_for_and_never_stale(desk, export)
 
 def test_a_grave_finding_is_told_with_the_export(desk, export):
     first, *rest = desk.outlines(12)
-    add(desk, [replace(first, handles=first.handles * [-1, 1]), *rest])
+    add(desk, [altered(first, handles=outline_of(first).handles * [-1, 1]), *rest])
     export("s", "scores.csv")
     desk.settle()
     assert "Check scores.csv. Mirror images" in desk.notices
@@ -71,7 +71,7 @@ def test_a_grave_finding_is_told_with_the_export(desk, export):
 )
 def test_an_export_that_cannot_be_made_says_why(desk, export, count, closed, cause):
     first, *rest = desk.outlines(count)
-    add(desk, [replace(first, closed=closed), *rest])
+    add(desk, [altered(first, closed=closed), *rest])
     table = export("s", "scores.csv")
     desk.settle()
     assert cause in desk.notices and not table.exists()

@@ -1,18 +1,21 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
 from aias_app.curves.synthetic.leaf import leaves
 from aias_app.formats.model_file import load_model
 from aias_app.gui.modelling import builder
-from aias_app.study.editing import edits
+from aias_app.study.editing import edits, tracings
 from aias_app.study.project.file import read_project, write_project
+from aias_app.study.state.study import Study
 from aias_app.study.tracing import load_searcher
+
+from making import altered, outline_of
 
 
 def with_mirror_images(outlines):
-    return [replace(o, handles=o.handles * (-1, 1)) for o in outlines[:2]] + outlines[2:]
+    return [altered(o, handles=outline_of(o).handles * (-1, 1)) for o in outlines[:2]] + outlines[
+        2:
+    ]
 
 
 @pytest.mark.parametrize(("theirs", "others"), [("left", "right"), ("right", "left")])
@@ -22,7 +25,7 @@ def test_one_click_sets_the_side_of_mirror_images(desk, theirs, others):
     desk.open(with_mirror_images(outlines))
     assert desk.document.flags(outlines[0].id) == ["Looks like the other side"]
     desk.answer(f"They are {theirs}")
-    sides = [each.side for each in desk.document.study.outlines.values()]
+    sides = [each.side for each in desk.document.study.specimens.values()]
     assert sides == [theirs] * 2 + [others] * 10
     assert desk.result.dl == pytest.approx(plain, abs=0.05)
     assert "Mirror" not in desk.notices
@@ -30,17 +33,17 @@ def test_one_click_sets_the_side_of_mirror_images(desk, theirs, others):
 
 
 def test_a_side_set_by_hand_meanwhile_is_not_turned_back(desk):
-    outlines = [replace(each, side="right") for each in with_mirror_images(desk.outlines(12))]
+    outlines = [altered(each, side="right") for each in with_mirror_images(desk.outlines(12))]
     desk.open(outlines)
-    desk.document.edit("Side", edits.update_outlines, outlines[0].id, side="left")
+    desk.document.edit("Side", edits.update_specimens, outlines[0].id, side="left")
     desk.answer("Set their side")
-    assert [desk.document.study.outlines[each.id].side for each in outlines[:2]] == ["left"] * 2
+    assert [desk.document.study.specimens[each.id].side for each in outlines[:2]] == ["left"] * 2
 
 
 def test_uneven_ends_offer_free_ends(desk):
     cuts = np.random.default_rng(0).uniform(0, 0.08, (16, 2))
     desk.open(
-        [replace(o, trim=(a, 1 - b)) for o, (a, b) in zip(desk.outlines(16), cuts, strict=True)]
+        [altered(o, trim=(a, 1 - b)) for o, (a, b) in zip(desk.outlines(16), cuts, strict=True)]
     )
     fixed = desk.result.model.total_variance
     desk.answer("Use free ends")
@@ -50,7 +53,7 @@ def test_uneven_ends_offer_free_ends(desk):
 
 
 def test_an_odd_curve_is_flagged_told_once_and_can_be_selected(desk):
-    odd = replace(desk.outlines(1, kind=leaves)[0], id="<b>odd", closed=False)
+    odd = altered(desk.outlines(1, kind=leaves)[0], id="<b>odd", closed=False)
     desk.open([*desk.outlines(16), odd])
     assert desk.document.flags(odd.id)
     assert desk.board.scores.view.chart.layers[-1].ids == [odd.id]
@@ -67,13 +70,13 @@ def test_an_odd_curve_is_flagged_told_once_and_can_be_selected(desk):
 
 
 def test_a_second_site_scores_its_curves_on_a_colleagues_model(desk):
-    desk.open([replace(each, side="left") for each in desk.outlines(16)])
+    desk.open([altered(each, side="left") for each in desk.outlines(16)])
     path = desk.export(desk.page.exports.model, "theirs.aiasmodel")
     model = load_model(path)
     assert model.side == "left"
 
     new = desk.outlines(8, seed=2)
-    expected = model.score([each.curve((1, 1), "px", False) for each in new]).scores
+    expected = model.score(edits.add_specimens(Study(), new).curves()).scores
     desk.open(with_mirror_images(new))
     own = desk.result
     desk.window.open_paths([path])
@@ -151,11 +154,11 @@ def test_a_model_opens_in_an_empty_window_and_scores_curves_as_they_come(desk):
     desk.settle()
     assert desk.board.strip.view.chart.layers
     assert "Import curves" in desk.board.curves.note.text()
-    desk.document.edit("Add", edits.add_outlines, desk.outlines(1, seed=3))
+    desk.document.edit("Add", edits.add_specimens, desk.outlines(1, seed=3))
     desk.settle()
     assert len(desk.board.still.scored.curves) == 1
 
-    desk.document.edit("Close", edits.set_closed, desk.document.study.outlines, True)
+    desk.document.edit("Close", tracings.set_closed, desk.document.study.specimens, True)
     desk.settle()
     assert "the model is of open curves" in desk.notices
     desk.answer("Open them")
@@ -181,12 +184,12 @@ def test_a_model_of_curves_on_films_can_search_images(desk, tmp_path):
 
     outlines = []
     for each in desk.outlines(4):
-        points = each.points - each.points.min(0)
+        points = outline_of(each).points - outline_of(each).points.min(0)
         points = 30 + 130 * points / points.max()
         picture = PIL.Image.new("L", (190, 190), 40)
         PIL.ImageDraw.Draw(picture).polygon(points.ravel().tolist(), 200)
         picture.save(tmp_path / f"{each.id}.png")
-        outlines.append(replace(each, handles=points, film=each.id))
+        outlines.append(altered(each, handles=points, film=each.id))
     desk.open(outlines)
     films = sorted(tmp_path.glob("*.png"))
     desk.document.edit("Add", edits.add_films, films)

@@ -12,10 +12,12 @@ from aias_app.gui.modelling import builder, exports, views, work
 from aias_app.study.build import build, finish
 from aias_app.study.editing import edits
 
+from making import alter, altered, outline_of
+
 
 def nudge(desk):
-    name = next(iter(desk.document.study.outlines))
-    desk.document.edit("Trim", edits.update_outlines, name, trim=(0.01, 1))
+    name = next(iter(desk.document.study.specimens))
+    desk.document.edit("Trim", alter, name, trim=(0.01, 1))
 
 
 def test_a_sample_shows_a_model_unasked_and_stays_unedited(desk):
@@ -28,7 +30,10 @@ def test_a_sample_shows_a_model_unasked_and_stays_unedited(desk):
 
 
 def test_every_view_draws_every_method(desk):
-    outlines = [replace(o, landmarks={"a": o.points[len(o.points) // 2]}) for o in desk.outlines(4)]
+    outlines = [
+        altered(o, landmarks={"a": outline_of(o).points[len(outline_of(o).points) // 2]})
+        for o in desk.outlines(4)
+    ]
     for method in METHODS:
         desk.open(outlines, method=method, marks=16, time_limit=0.05)
         desk.click(desk.bar.run_button)
@@ -62,13 +67,13 @@ def test_a_small_set_follows_edits_but_only_while_in_view(desk):
 
 def test_curves_that_are_left_out_are_counted(desk):
     first, *rest = desk.outlines()
-    desk.open([replace(first, status="excluded"), *rest])
+    desk.open([altered(first, status="excluded"), *rest])
     assert desk.page.figures.counts.text().startswith("9 of 10 curves")
 
 
 def test_a_note_outdates_nothing(desk):
     desk.open()
-    desk.document.edit("Note", edits.update_outlines, desk.result.names[0], note="seen")
+    desk.document.edit("Note", edits.update_specimens, desk.result.names[0], note="seen")
     assert not (desk.builder.stale or desk.builder.waiting)
 
 
@@ -189,8 +194,8 @@ def test_a_failure_says_why_and_keeps_the_last_model(desk):
 
 
 def test_closed_curves_are_one_choice(desk):
-    outlines = [replace(each, closed=False) for each in desk.outlines(6, kind=leaves)]
-    desk.open([replace(outlines[0], closed=True), *outlines[1:]])
+    outlines = [altered(each, closed=False) for each in desk.outlines(6, kind=leaves)]
+    desk.open([altered(outlines[0], closed=True), *outlines[1:]])
     assert "open and closed curves cannot share a model" in desk.page.absence.text()
     assert desk.page.choices.kind.currentIndex() == -1
     desk.choose(desk.page.choices.kind, "Closed curves")
@@ -229,7 +234,7 @@ def test_a_sample_of_many_curves_says_so_and_holds_the_selected_one(desk, monkey
 
 def test_curves_of_one_shape_have_no_modes(desk):
     [one] = desk.outlines(1)
-    desk.open([replace(one, id=name) for name in "abc"], method="arc-length")
+    desk.open([altered(one, id=name) for name in "abc"], method="arc-length")
     assert "no modes" in desk.board.strip.note.text()
     assert not len(desk.board.sliders.scores)
 

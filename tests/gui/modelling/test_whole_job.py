@@ -8,6 +8,8 @@ from aias_app.curves.polyline import points_at, project
 from aias_app.formats.model_file import load_model
 from aias_app.formats.tabular.tables import write_points
 
+from making import outline_of
+
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
 
@@ -41,10 +43,10 @@ def test_from_files_to_an_exported_model(desk, tmp_path):
     window, document, bar = desk.window, desk.document, desk.bar
     (folder := tmp_path / "curves").mkdir()
     for outline in desk.outlines(8):
-        write_points(folder / f"{outline.id}.csv", outline.points)
+        write_points(folder / f"{outline.id}.csv", outline_of(outline).points)
     drop(window, folder)
     desk.settle()
-    names = list(document.study.outlines)
+    names = list(document.study.specimens)
     assert len(names) == 8
 
     turn_to(desk, 0)
@@ -107,8 +109,8 @@ def test_from_files_to_an_exported_model(desk, tmp_path):
     np.testing.assert_allclose(marks[0, 0], first.points[0])
     pinned = []
     for name, own in zip(names[:2], marks, strict=False):
-        outline = document.study.outlines[name]
-        assert project(outline.points, own)[1].max() < 1e-6
+        outline = outline_of(document.study.specimens[name])
+        assert project(outline_of(outline).points, own)[1].max() < 1e-6
         misses = np.linalg.norm(own - outline.landmarks["top"], axis=1)
         assert misses.min() < 1e-3
         pinned.append(misses.argmin())

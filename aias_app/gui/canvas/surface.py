@@ -21,11 +21,11 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QAbstractItemView, QWidget
 
 from aias_app.curves.curve import Array
-from aias_app.gui.annotate.drawing import draw_absence, draw_marks, draw_outlines
-from aias_app.gui.annotate.editor import Editor
-from aias_app.gui.annotate.ink import Ink
-from aias_app.gui.annotate.tool import Drag, Pointer, Tool
-from aias_app.gui.annotate.viewport import Viewport
+from aias_app.gui.canvas.drawing import draw_absence, draw_marks, draw_outlines
+from aias_app.gui.canvas.editor import Editor
+from aias_app.gui.canvas.ink import Ink
+from aias_app.gui.canvas.tool import Drag, Pointer, Tool
+from aias_app.gui.canvas.viewport import Viewport
 from aias_app.gui.controls import theme
 from aias_app.study.editing.change import Change
 
@@ -78,8 +78,11 @@ class Canvas(QWidget):
         self.viewport.aspect = editor.aspect
         if editor.picture:
             self.viewport.fit(editor.picture.corners)
-        elif outlines := [each for each in (editor.outline, *editor.others) if each]:
-            points = np.concatenate([each.whole for each in outlines])
+        elif editor.reading.parts:
+            reading = editor.reading
+            points = np.vstack(
+                [*(o.whole for o in reading.outlines.values()), *reading.points.values()]
+            )
             if len(points := points[np.isfinite(points).all(1)]):
                 self.viewport.fit(points, margin=50)
         self.update()
@@ -226,7 +229,7 @@ class Canvas(QWidget):
 
     def _interrupt(self, change: Change) -> None:
         """A gesture on an outline that a job has just changed would write back its old state."""
-        if self._press and self._press.drag and self._editor.document.current in change.outlines:
+        if self._press and self._press.drag and self._editor.document.current in change.specimens:
             self._let_go()
 
     def _turn(self) -> None:

@@ -6,8 +6,8 @@ from PySide6.QtGui import QColor
 
 from aias_app.curves import polyline
 from aias_app.curves.curve import Array
-from aias_app.gui.annotate.editor import Editor
-from aias_app.gui.annotate.ink import Ink
+from aias_app.gui.canvas.editor import Editor
+from aias_app.gui.canvas.ink import Ink
 from aias_app.study.state.outline import WHOLE, Outline
 
 _DIAMOND = np.array([(0, -6), (6, 0), (0, 6), (-6, 0)])
@@ -18,7 +18,7 @@ _MOST_NAMES = 16
 
 
 def curve_colour(editor: Editor, ink: Ink) -> str:
-    if editor.outline and editor.document.study.excluded(editor.outline):
+    if editor.specimen and editor.document.study.excluded(editor.specimen):
         return ink.colours.muted
     return "#ffd23f" if ink.colours.dark else ink.colours.accent
 
@@ -28,9 +28,10 @@ def landmark_colour(ink: Ink) -> str:
 
 
 def draw_outlines(editor: Editor, ink: Ink) -> None:
-    for other in editor.others:
+    for specimen, _, other in editor.others:
         if is_drawable(other):
-            ink.line(other.points, ink.colours.accent, 1.5, other.closed, other.automatic)
+            unsure = specimen.status == "to review"
+            ink.line(other.points, ink.colours.accent, 1.5, other.closed, unsure)
     outline = editor.outline
     if outline is None or not is_drawable(outline):
         return
@@ -38,18 +39,23 @@ def draw_outlines(editor: Editor, ink: Ink) -> None:
         for start, end in ((0, outline.trim[0]), (outline.trim[1], 1)):
             ink.line(polyline.stretch(outline.whole, start, end), ink.colours.muted, 1, dashed=True)
     ink.shadow(outline.points, 1.6, outline.closed)
-    ink.line(outline.points, curve_colour(editor, ink), 1.6, outline.closed, outline.automatic)
+    unsure = editor.reading.status == "to review"
+    ink.line(outline.points, curve_colour(editor, ink), 1.6, outline.closed, unsure)
 
 
 def draw_marks(editor: Editor, ink: Ink) -> None:
-    """The ends and the landmarks, which lie over all else."""
+    """The free points, the ends and the landmarks, which lie over all else."""
+    for specimen in editor.specimens:
+        own = specimen is editor.specimen
+        for point in specimen.reading.points.values():
+            ink.shape(point, _DIAMOND, landmark_colour(ink) if own else ink.colours.accent)
     if (outline := editor.outline) and is_drawable(outline):
         _draw_ends(ink, outline, curve_colour(editor, ink))
         _draw_landmarks(ink, outline)
 
 
 def draw_absence(editor: Editor, ink: Ink) -> None:
-    if editor.picture or (editor.outline and not editor.film):
+    if editor.picture or (editor.reading.parts and not editor.film):
         return
     text = editor.error or ("Loading…" if editor.film else "Choose an image or a curve in the list")
     area = QRectF(0, 0, *ink.viewport.size).adjusted(30, 16, -30, -16)

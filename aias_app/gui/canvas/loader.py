@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from aias_app.formats.pictures.images import read_image
-from aias_app.gui.annotate.picture import Picture
+from aias_app.gui.canvas.picture import Picture
 from aias_app.gui.core.jobs import Job, Jobs
 
 KEPT = 5

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from aias_app.curves.curve import Array
 from aias_app.curves.polyline import path
-from aias_app.gui.annotate.viewport import Viewport
+from aias_app.gui.canvas.viewport import Viewport
 from aias_app.gui.controls import theme
 
 _MARGIN = 20

@@ -1,18 +1,23 @@
-"""What is being annotated: the current film and outline, and the draft of a gesture."""
+"""What is being annotated: the current film, specimen and outline, and the draft of a gesture."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from aias_app.curves.configuration import Configuration
 from aias_app.curves.curve import Curve, Point
-from aias_app.gui.annotate.loader import Loader
-from aias_app.gui.annotate.picture import Picture
-from aias_app.gui.annotate.tool import Drag
+from aias_app.gui.canvas.loader import Loader
+from aias_app.gui.canvas.picture import Picture
 from aias_app.gui.core.document import Document
 from aias_app.imaging.image import Image
-from aias_app.study.editing import edits
+from aias_app.study.editing import edits, tracings
 from aias_app.study.state.film import Calibration, Film
 from aias_app.study.state.outline import Outline
+from aias_app.study.state.reading import Reading
+from aias_app.study.state.specimen import UNREAD, Specimen
+from aias_app.study.state.study import Study
 
 
 class Editor(QObject):
@@ -26,8 +31,6 @@ class Editor(QObject):
         super().__init__(parent)
         self.document = document
         self.picture: Picture | None = None
-        # Asked first when a handle is grabbed, with the outline and the handle's index.
-        self.handle_drag: Callable[[Outline, int], Drag | None] = lambda outline, index: None
         self._draft: Outline | None = None
         self._scene: tuple[str | None, str | None] = (None, None)
         self._awake = False
@@ -62,23 +65,52 @@ class Editor(QObject):
         return self.outline.landmarks if self.outline else {}
 
     @property
-    def others(self) -> list[Outline]:
-        """The rest of the film's outlines."""
-        own = self.outline.id if self.outline else None
-        outlines = self.document.study.outlines_on(self.film.id) if self.film else []
-        return [each for each in outlines if each.id != own]
+    def specimen(self) -> Specimen | None:
+        return self.document.specimen
+
+    @property
+    def reading(self) -> Reading:
+        """The current specimen's, with the draft in it."""
+        reading = self.specimen.reading if self.specimen else UNREAD
+        if self._draft is None:
+            return reading
+        return replace(reading, outlines={**reading.outlines, self.document.part: self._draft})
+
+    @property
+    def specimens(self) -> list[Specimen]:
+        """All that are in view."""
+        if self.film:
+            return self.document.study.specimens_on(self.film.id)
+        return [self.specimen] if self.specimen else []
+
+    @property
+    def others(self) -> list[tuple[Specimen, str, Outline]]:
+        """The rest of the outlines in view, each with its specimen and structure."""
+        document = self.document
+        return [
+            (specimen, name, outline)
+            for specimen in self.specimens
+            for name, outline in specimen.outlines.items()
+            if (specimen.id, name) != (document.current, document.part)
+        ]
+
+    @property
+    def configuration(self) -> Configuration | None:
+        """The current specimen as the analysis would see it, unless it is still to do."""
+        reading, study = self.reading, self.document.study
+        if self.specimen is None or reading.status == "to do":
+            return None
+        return study.configuration(self.specimen, study.side, reading)
 
     @property
     def curve(self) -> Curve | None:
-        outline, study = self.outline, self.document.study
-        if outline is None or outline.defect or outline.status == "to do":
-            return None
-        return study.curve(outline, study.side)
+        whole = self.configuration
+        return whole.curves.get(self.document.part) if whole else None
 
     @property
     def calibration(self) -> Calibration | None:
-        if self.outline:
-            return self.document.study.calibration(self.outline)
+        if self.specimen:
+            return self.document.study.calibration(self.specimen)
         return self.film.calibration if self.film else None
 
     @property
@@ -93,21 +125,33 @@ class Editor(QObject):
         self.curve_shown.emit(self.curve)
         self.changed.emit()
 
-    def commit(self, label: str, outline: Outline) -> None:
+    def commit(self, label: str, outline: Outline, **values: Any) -> None:
+        """Make this the current outline. `values` are further fields of the reading."""
         self._draft = None
-        if not self.document.edit(label, edits.put_outlines, [outline]):
+        if not self.apply(label, lambda _: outline, **values):
             self.preview(None)
-        if self.document.current != outline.id:
-            self.document.select(outline.id)
 
-    def apply(self, label: str, change: Callable[[Outline], Outline]) -> None:
+    def apply(self, label: str, change: Callable[[Outline], Outline], **values: Any) -> bool:
         """Change the current outline in one undo step, or tell the user why not."""
-        if outline := self.document.outline:
-            self.document.edit(label, lambda study: edits.put_outlines(study, [change(outline)]))
+        document, specimen, outline = self.document, self.specimen, self.document.outline
+        if specimen is None or outline is None:
+            return False
+
+        def edit(study: Study) -> Study:
+            outlines = {**specimen.outlines, document.part: change(outline)}
+            revised = specimen.revised(document.signature(), outlines=outlines, **values)
+            return edits.put_specimens(study, [revised])
+
+        return document.edit(label, edit)
+
+    def put_landmark(self, label: str, name: str, point: Point | None) -> None:
+        document = self.document
+        if document.outline:
+            where = document.current, document.part
+            document.edit(label, tracings.put_landmark, *where, name, point, document.signature())
 
     def delete_landmark(self, name: str) -> None:
-        if outline := self.outline:
-            self.document.edit("Delete landmark", edits.set_landmark, outline.id, name, None)
+        self.put_landmark("Delete landmark", name, None)
 
     def set_awake(self, awake: bool) -> None:
         """Behind another page, it reads no image and has nothing measured."""

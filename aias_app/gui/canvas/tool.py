@@ -1,7 +1,6 @@
 """What the canvas asks of a mouse tool."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,11 +8,9 @@ from PySide6.QtCore import Qt
 
 from aias_app.curves import polyline
 from aias_app.curves.curve import Array, Point
-from aias_app.gui.annotate.ink import Ink
-from aias_app.gui.annotate.viewport import Viewport
-
-if TYPE_CHECKING:
-    from aias_app.gui.annotate.editor import Editor
+from aias_app.gui.canvas.editor import Editor
+from aias_app.gui.canvas.ink import Ink
+from aias_app.gui.canvas.viewport import Viewport
 
 NEAR = 9.0  # screen pixels within which the pointer is on a thing
 
@@ -63,7 +60,7 @@ class Tool:
     cursor = Qt.CursorShape.CrossCursor
     draws_focus = True  # from the list, where the Backspace of its hint would delete a curve
 
-    def __init__(self, editor: "Editor") -> None:
+    def __init__(self, editor: Editor) -> None:
         self.editor = editor
         self.document = editor.document
 

@@ -18,17 +18,21 @@ from PySide6.QtCore import QCoreApplication
 from aias_app.gui.core.document import Document
 from aias_app.gui.shell import home
 from aias_app.gui.shell.saver import Saver
-from aias_app.study.editing import edits
+from aias_app.study.editing import edits, tracings
 from aias_app.study.project.file import ProjectFile, journal, read_project
-from aias_app.study.state.outline import Outline
+from aias_app.study.state.reading import Signature
 from aias_app.study.state.study import Study
+
+from making import found
 
 
 def step(study, number):
     """Rewrites several rows, so that half of it would show."""
     points = np.random.default_rng(number).random((300, 2))
-    study = edits.update_outlines(study, list(study.outlines)[-3:], note=str(number))
-    return edits.add_outlines(study, [Outline(str(number), points)])
+    study = edits.update_specimens(study, list(study.specimens)[-3:], note=str(number))
+    new = found(str(number), points, structure="femur", subject=f"p{number // 2}")
+    study, by = edits.add_specimens(study, [new]), Signature("A", str(number))
+    return tracings.put_point(study, new.id, "teardrop", points[0], by)
 
 
 def edit_forever(path, pipe):
@@ -61,11 +65,11 @@ def trial(folder, named, delay):
         assert os.waitpid(child, 0)[1] == signal.SIGKILL
         done = len(first + finished.read())
     [path] = [path] if named else home.abandoned_drafts()
-    cut_short, found, expected = journal(path).exists(), read_project(path), Study()
-    for number in range(len(found.outlines)):
+    cut_short, saved, expected = journal(path).exists(), read_project(path), Study()
+    for number in range(len(saved.specimens)):
         expected = step(expected, number)
-    extra = len(found.outlines) - done
-    return {"whole": found == expected and bool(home.claim(path)), "extra": extra, "cut": cut_short}
+    extra = len(saved.specimens) - done
+    return {"whole": saved == expected and bool(home.claim(path)), "extra": extra, "cut": cut_short}
 
 
 if __name__ == "__main__":

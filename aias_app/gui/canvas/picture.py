@@ -5,7 +5,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage, QPainter
 
 from aias_app.curves.curve import Array
-from aias_app.gui.annotate.viewport import Viewport
+from aias_app.gui.canvas.viewport import Viewport
 from aias_app.imaging.image import Image
 
 _SMALLEST = 256  # pixels along the longer side of the last halving

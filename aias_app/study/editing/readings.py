@@ -1,0 +1,47 @@
+"""Several readings of one specimen: adding them, and choosing the one that counts."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+from aias_app.study.editing import edits
+from aias_app.study.state.reading import Reading
+from aias_app.study.state.specimen import Specimen
+from aias_app.study.state.study import Study
+
+
+def add_readings(study: Study, readings: Mapping[str, Iterable[Reading]]) -> Study:
+    """Add readings by specimen, each once, and overwrite none.
+
+    One of them counts only where it is finished and the specimen's own is not.
+    """
+
+    def joined(specimen: Specimen) -> Specimen:
+        for new in readings[specimen.id]:
+            if any(_repeats(new, old) for old in specimen.readings):
+                continue
+            if not specimen.readings or (new.finished and not specimen.reading.finished):
+                specimen = specimen.with_reading(new)
+            else:
+                specimen = replace(specimen, readings=(*specimen.readings, new))
+        return specimen
+
+    return edits.put_specimens(study, (joined(study.specimens[name]) for name in readings))
+
+
+def choose_reading(study: Study, name: str, index: int) -> Study:
+    return edits.update_specimens(study, name, chosen=index)
+
+
+def remove_reading(study: Study, name: str, index: int) -> Study:
+    """If it counted, the latest of the others now does."""
+    specimen = study.specimens[name]
+    kept = specimen.readings[:index] + specimen.readings[index + 1 :]
+    chosen = (
+        len(kept) - 1 if index == specimen.chosen else specimen.chosen - (index < specimen.chosen)
+    )
+    return edits.update_specimens(study, name, readings=kept, chosen=max(chosen, 0))
+
+
+def _repeats(new: Reading, old: Reading) -> bool:
+    same_hand = new.automatic == old.automatic and new.reader in ("", old.reader)
+    return same_hand and new.same_tracing(old)

@@ -1,0 +1,37 @@
+"""What is known about subjects, visits and hips, beside their shape."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from aias_app.curves.curve import Identity
+
+
+class Holder(NamedTuple):
+    """Whom a value is about: one specimen, or all that have those fields that are not empty."""
+
+    specimen: str = ""
+    subject: str = ""
+    side: str = ""
+    visit: str = ""
+
+
+Covariate = Mapping[Holder, str]
+
+
+def holders(name: str, identity: Identity) -> list[Holder]:
+    """All whose values apply to a specimen, the most particular first."""
+    subject, side, visit = identity.subject or name, identity.side or "", identity.visit
+    wider = ((side, visit), (side, ""), ("", visit), ("", ""))
+    return [Holder(name), *(Holder("", subject, *rest) for rest in wider)]
+
+
+def spellings(texts: Iterable[str]) -> dict[str, str]:
+    """For each text, the commonest of those that differ from it by letter case alone."""
+    counts, usual = Counter(texts), dict[str, str]()
+    # In the genotypes AA, Aa and aa, the case is the value.
+    genotypes = all(len(text) == 2 and len(set(text.casefold())) == 1 for text in counts if text)
+    return {
+        text: text if genotypes else usual.setdefault(text.casefold(), text)
+        for text, _ in counts.most_common()
+    }
