@@ -43,7 +43,7 @@ def test_from_files_to_an_exported_model(desk, tmp_path):
     window, document, bar = desk.window, desk.document, desk.bar
     (folder := tmp_path / "curves").mkdir()
     for outline in desk.outlines(8):
-        write_points(folder / f"{outline.id}.csv", outline_of(outline).points)
+        write_points(folder / f"{outline.id}.csv", outline.points)
     drop(window, folder)
     desk.settle()
     names = list(document.study.specimens)
@@ -110,7 +110,7 @@ def test_from_files_to_an_exported_model(desk, tmp_path):
     pinned = []
     for name, own in zip(names[:2], marks, strict=False):
         outline = outline_of(document.study.specimens[name])
-        assert project(outline_of(outline).points, own)[1].max() < 1e-6
+        assert project(outline.points, own)[1].max() < 1e-6
         misses = np.linalg.norm(own - outline.landmarks["top"], axis=1)
         assert misses.min() < 1e-3
         pinned.append(misses.argmin())
