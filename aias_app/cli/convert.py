@@ -6,7 +6,7 @@ from aias_app.cli.inputs import (
     add_input_flags,
     files_read,
     has_reading_flags,
-    load_curves,
+    load_specimens,
     report_reading,
 )
 from aias_app.cli.messages import progress_bar, say
@@ -30,7 +30,7 @@ def run(args: argparse.Namespace) -> None:
         if path.is_dir() and args.out.resolve().is_relative_to(path.resolve()):
             raise InputError(f"{args.out}: lies in the input {path}; choose another --out")
     is_whole = len(args.curves) == 1 and is_project(args.curves[0]) and not has_reading_flags(args)
-    contents = Contents() if is_whole else load_curves(args)
+    contents = Contents() if is_whole else load_specimens(args)
     with (
         together(files_read(args, contents)) as batch,
         progress_bar("Writing", "files") as progress,
@@ -39,7 +39,9 @@ def run(args: argparse.Namespace) -> None:
             study = read_project(args.curves[0])
             count = export_annotations(study, args.out, args.to, progress=progress)
         else:
-            count = len(write_curves(args.out, contents.curves, args.to, contents.images, progress))
+            count = len(contents.specimens)
+            write_curves(args.out, contents.specimens, args.to, contents.images, progress)
             refuse_mixing(args.out, args.to, batch.paths)
     report_reading(contents)
-    say(f"Wrote {counted(count, 'curve')} under {args.out}")
+    is_plain = is_whole or len(contents.protocol.parts) == 1
+    say(f"Wrote {counted(count, 'curve' if is_plain else 'specimen')} under {args.out}")

@@ -1,19 +1,23 @@
-"""Curves, or a model's marks, for another tool: the one table of writers."""
+"""Specimens, or a model's marks, for another tool: the one table of writers."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import Literal
 
-from aias_app.curves import polyline
+import numpy as np
+
 from aias_app.curves.configuration import Configuration
-from aias_app.curves.curve import Curve
+from aias_app.curves.curve import Array, Curve
 from aias_app.errors import InputError
 from aias_app.formats import files, saving
-from aias_app.formats.pictures.images import readable_header
-from aias_app.formats.tabular import tables
+from aias_app.formats.assembling.naming import identity_in
+from aias_app.formats.outgoing import Outgoing, landmarks_of
+from aias_app.formats.pictures.images import Header
+from aias_app.formats.tabular import contours
 from aias_app.formats.tabular.landmarks import write_landmarks
-from aias_app.formats.tools import arrays, imagej, labelme, pts, tps
+from aias_app.formats.tools import arrays, coco, imagej, labelme, masks, pts, slicer, tps
 from aias_app.progress import Progress, unreported
 
 
@@ -21,100 +25,115 @@ from aias_app.progress import Progress, unreported
 class Writer:
     title: str
     suffix: str
-    write: Callable[[Path, Sequence[Curve], Mapping[str, Path]], None]
-    file_each: bool = False
+    write: Callable[[Path, Sequence[Configuration], Outgoing], None]
+    file_each: Literal["specimen", "image"] | None = None
     holds_landmarks: bool = False
-    y_up: bool = False
+    holds_points: bool = False  # free points, even if no landmarks
+    as_written: Callable[[Array, Header | None], Array] | None = None  # where it moves the points
+    suffix_of_several: str = ""  # where several structures need another
 
-
-def _unit(curves: Sequence[Curve]) -> str:
-    """The unit of the coordinates themselves, where that is a length."""
-    return "mm" if all((c.unit, c.spacing) == ("mm", (1, 1)) for c in curves) else ""
-
-
-def _csv(path: Path, curves: Sequence[Curve], images: Mapping[str, Path]) -> None:
-    tables.write_points(path, polyline.path(curves[0].points, curves[0].closed), _unit(curves))
-
-
-def _table(path: Path, curves: Sequence[Curve], images: Mapping[str, Path]) -> None:
-    walks = (polyline.path(curve.points, curve.closed) for curve in curves)
-    tables.write_marks(path, [curve.name for curve in curves], walks, "point", _unit(curves))
-
-
-def write_contours(path: Path, specimen: Configuration, several: bool, unit: str = "") -> None:
-    """`x,y`, or `structure,x,y` for a protocol of `several` structures."""
-    walks = {name: polyline.path(c.points, c.closed) for name, c in specimen.curves.items()}
-    if several:
-        tables.write_structures(path, walks, unit)
-    else:
-        tables.write_points(path, next(iter(walks.values())), unit)
+    @property
+    def suffixes(self) -> tuple[str, ...]:
+        return tuple(filter(None, (self.suffix, self.suffix_of_several)))
 
 
 WRITERS = {
-    "csv": Writer("CSV, a file for each curve", ".csv", _csv, file_each=True),
-    "table": Writer("CSV, one table", ".csv", _table),
-    "xlsx": Writer("Excel, one table", ".xlsx", _table),
-    "tps": Writer("TPS curves (tpsDig, Momocs)", ".tps", tps.write, holds_landmarks=True),
+    "csv": Writer("CSV, a file for each specimen", ".csv", contours.write_one, "specimen"),
+    "table": Writer("CSV, one table", ".csv", contours.write_all),
+    "xlsx": Writer("Excel, one table", ".xlsx", contours.write_all),
+    "tps": Writer("TPS curves (tpsDig)", ".tps", tps.write, holds_landmarks=True),
     "tps-lm": Writer(
         "TPS, each point a landmark (geomorph, MorphoJ)",
         ".tps",
         partial(tps.write, as_lm=True),
-        y_up=True,
+        holds_points=True,
+        as_written=tps.upturned,
     ),
-    "pts": Writer(
-        "Points files (BoneFinder, menpo)",
-        ".pts",
-        lambda path, curves, _: pts.write(path, curves[0]),
-        file_each=True,
-    ),
+    "pts": Writer("Points files (BoneFinder, menpo)", ".pts", pts.write, "specimen"),
     "roi": Writer(
         "ImageJ selections",
         ".roi",
-        lambda path, curves, _: imagej.write(path, curves[0]),
-        file_each=True,
+        imagej.write,
+        "specimen",
+        as_written=imagej.as_stored,
+        suffix_of_several=".zip",
     ),
-    "labelme": Writer(
-        "LabelMe",
-        ".json",
-        lambda path, curves, images: labelme.write(path, curves[0], images.get(curves[0].name)),
-        file_each=True,
-        holds_landmarks=True,
+    "labelme": Writer("LabelMe", ".json", labelme.write, "specimen", holds_landmarks=True),
+    "coco": Writer("COCO", ".json", coco.write, holds_landmarks=True),
+    "masks": Writer("Label masks, a PNG for each image", "_mask.png", masks.write, "image"),
+    "slicer": Writer(
+        "3D Slicer markups", slicer.SUFFIX, slicer.write, "specimen", holds_landmarks=True
     ),
-    "mat": Writer("MATLAB", ".mat", lambda path, curves, _: arrays.write_mat(path, curves)),
+    "mat": Writer("MATLAB", ".mat", arrays.write_mat),
 }
 
 
 def write_curves(
     folder: Path | str,
-    curves: Sequence[Curve],
+    specimens: Sequence[Configuration | Curve],
     kind: str = "csv",
     images: Mapping[str, Path] | None = None,
     progress: Progress = unreported,
     stem: str = "curves",
 ) -> list[Path]:
-    """Write `stem`.suffix, or `stem`/ID.suffix, and give each curve's file.
+    """Write `stem`.suffix, or `stem`/ID.suffix, and give each specimen's file.
 
-    Where the format has no place for landmarks, they go into landmarks.csv.
+    Where the format has no place for landmarks and free points, they go into landmarks.csv.
     """
     if kind not in WRITERS:
         raise InputError(f"{kind} is no format; there are {', '.join(WRITERS)}")
-    writer, folder, images = WRITERS[kind], Path(folder), images or {}
-    if writer.file_each:
-        names = files.file_names(curve.name for curve in curves)
-        paths = [folder / stem / (name + writer.suffix) for name in names]
-        parts = [(path, [curve]) for path, curve in zip(paths, curves, strict=True)]
-    else:
-        paths = [folder / (stem + writer.suffix)] * len(curves)
-        parts = [(path, list(curves)) for path in paths[:1]]
+    writer, folder = WRITERS[kind], Path(folder)
+    whole = [Configuration.of(each) if isinstance(each, Curve) else each for each in specimens]
+    outgoing, table = Outgoing.of(whole, images or {}), folder / "landmarks.csv"
+    is_held = [bool(each.curves or writer.holds_landmarks or writer.holds_points) for each in whole]
+    paths = _paths(folder, stem, writer, whole, outgoing)
+    parts: dict[Path, list[Configuration]] = {}
+    for path, specimen, held in zip(paths, whole, is_held, strict=True):
+        if held:
+            parts.setdefault(path, []).append(specimen)
     with saving.together(under=folder):
-        for done, (path, part) in enumerate(parts):
+        for done, (path, part) in enumerate(parts.items()):
             progress(done, len(parts))
-            writer.write(path, part, images)
-        if not writer.holds_landmarks and any(curve.landmarks for curve in curves):
-            # In the coordinates of the curves' files, under the names that those give the curves.
-            if writer.y_up:
-                curves = [tps.upturned(c, readable_header(images.get(c.name))) for c in curves]
-            ids = [path.stem for path in paths] if writer.file_each else [c.name for c in curves]
-            table = {key: curve.landmarks for key, curve in zip(ids, curves, strict=True)}
-            write_landmarks(folder / "landmarks.csv", table)
-    return paths
+            writer.write(path, part, outgoing)
+        if not writer.holds_landmarks:
+            # Under the names that the curves' files give the specimens.
+            is_named = writer.file_each == "specimen"
+            ids = [path.stem for path in paths] if is_named else [each.name for each in whole]
+            _write_landmarks(table, dict(zip(ids, whole, strict=True)), writer, outgoing)
+    return [path if held else table for path, held in zip(paths, is_held, strict=True)]
+
+
+def _paths(
+    folder: Path, stem: str, writer: Writer, specimens: Sequence[Configuration], outgoing: Outgoing
+) -> list[Path]:
+    suffix = writer.suffixes[-1 if outgoing.has_several else 0]
+    if not writer.file_each:
+        return [folder / (stem + suffix)] * len(specimens)
+    sharing = outgoing.images if writer.file_each == "image" else {}
+    owners = [sharing.get(each.name, each.name) for each in specimens]
+    names: dict[Path | str, str] = {}
+    for owner, each in zip(owners, specimens, strict=True):
+        # Both hips of a film go by the ID that they share, and never by the image's path.
+        is_shared = isinstance(owner, Path) and identity_in(each.name).subject
+        names.setdefault(owner, is_shared or each.name)
+    stems = dict(zip(names, files.file_names(names.values()), strict=True))
+    within = folder / stem
+    return [within / (stems[owner] + suffix) for owner in owners]
+
+
+def _write_landmarks(
+    path: Path, specimens: Mapping[str, Configuration], writer: Writer, outgoing: Outgoing
+) -> None:
+    """In the coordinates of the curves' files."""
+    table = {}
+    for key, specimen in specimens.items():
+        if placed := landmarks_of(specimen):
+            points = np.array(list(placed.values()))
+            moved = (
+                writer.as_written(points, outgoing.header(specimen))
+                if writer.as_written
+                else points
+            )
+            table[key] = dict(zip(placed, moved.tolist(), strict=True))
+    if table:
+        write_landmarks(path, table)

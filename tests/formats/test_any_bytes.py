@@ -38,7 +38,7 @@ def folder(tmp_path_factory):
 @pytest.fixture(scope="module")
 def sound(tmp_path_factory):
     folder = tmp_path_factory.mktemp("sound")
-    curves = [Curve(name, RING + k, landmarks={"tip": (9, 1)}) for k, name in enumerate("ab")]
+    curves = [Curve(name, RING + 3 + k, landmarks={"tip": (12, 4)}) for k, name in enumerate("ab")]
     paths = {kind: write_curves(folder / kind, curves, kind)[0] for kind in WRITERS}
     np.save(folder / "a.npy", [RING, RING])
     np.savetxt(folder / "a.txt", np.reshape([RING, RING], (2, -1)), "%g")

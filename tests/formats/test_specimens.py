@@ -8,7 +8,7 @@ from aias_app.curves.curve import Identity
 from aias_app.curves.protocol import FreePoint, Protocol, Structure
 from aias_app.formats.reading import read_specimens
 from aias_app.formats.records import ReadOptions
-from aias_app.formats.writing import write_contours
+from aias_app.formats.tabular.contours import write_contours
 
 CUP = [(0, 0), (10, 0), (10, 10), (0, 10), (0, 0)]
 STEM = [(30, 0), (40, 0), (40, 50)]

@@ -2,20 +2,24 @@
 
 import csv
 import json
+import warnings
 
 import numpy as np
 import PIL.Image
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from pycocotools.coco import COCO
 from python_calamine import CalamineWorkbook
 from roifile import ROI_TYPE, ImagejRoi
 from scipy.io import loadmat
 
-from aias_app.curves.curve import Curve
+from aias_app.curves import polyline
+from aias_app.curves.configuration import Configuration
+from aias_app.curves.curve import Curve, Identity
 from aias_app.errors import InputError
 from aias_app.formats import files
-from aias_app.formats.reading import read_curves
+from aias_app.formats.reading import read_curves, read_specimens
 from aias_app.formats.records import ReadOptions
 from aias_app.formats.tabular import tables
 from aias_app.formats.writing import WRITERS, write_curves
@@ -33,7 +37,7 @@ def some_curves(closed=False):
 
 
 @pytest.mark.parametrize("closed", [False, True])
-@pytest.mark.parametrize("kind", WRITERS)
+@pytest.mark.parametrize("kind", [kind for kind in WRITERS if kind != "masks"])
 def test_round_trip(read, tmp_path, kind, closed):
     curves = some_curves(closed)
     paths = write_curves(tmp_path, curves, kind)
@@ -41,9 +45,67 @@ def test_round_trip(read, tmp_path, kind, closed):
     contents = read(*paths, landmarks=table)
     assert [curve.name for curve in contents.curves] == NAMES and not contents.skipped
     for old, new in zip(curves, contents.curves, strict=True):
-        precision = {"roi": 1e-5, "xlsx": 1e-13}.get(kind, 0)
+        precision = {"roi": 1e-5, "xlsx": 1e-13, "coco": 1e-13}.get(kind, 0)
         assert np.abs(new.points - old.points).max() <= precision
-        assert (new.closed, new.landmarks) == (closed, old.landmarks)
+        assert (new.closed, list(new.landmarks)) == (closed, ["tip"])
+        assert new.landmarks["tip"] == pytest.approx(old.landmarks["tip"], abs=1e-13)
+
+
+@pytest.fixture
+def hips(tmp_path):
+    """Both hips of one film, one of which lacks a part, and the film by each."""
+    PIL.Image.effect_noise((200, 100), 50).save(film := tmp_path / "p7.png")
+    turn = np.linspace(0, 2 * np.pi, 60, endpoint=False)
+    found = []
+    for side, x in (("right", 50), ("left", 150)):
+        who, ring = Identity("s1", side, "2"), np.c_[x + 30 * np.cos(turn), 60 + 25 * np.sin(turn)]
+        curves = {"head": Curve(f"p7_{side}", ring, True, {"top": tuple(ring[45].tolist())})}
+        if side == "right":
+            curves["roof"] = Curve(f"p7_{side}", ring[32:58] - (0, 25))
+        found.append(Configuration(f"p7_{side}", curves, {"tear": (x, 95.0)}, identity=who))
+    return found, {each.name: film for each in found}
+
+
+@pytest.mark.parametrize("kind", [kind for kind in WRITERS if kind != "pts"])
+def test_structures_points_sides_and_subjects_come_back(tmp_path, hips, kind):
+    specimens, images = hips
+    write_curves(out := tmp_path / "out", specimens, kind, images)
+    table = None if WRITERS[kind].holds_landmarks else out / "landmarks.csv"
+    contents = read_specimens([out], ReadOptions(landmarks=table, images=(tmp_path / "p7.png",)))
+    assert contents.images == images and contents.protocol.paired and not contents.skipped
+    assert len(contents.specimens) == 2
+    for new in contents.specimens:
+        (old,) = (each for each in specimens if each.name == new.name)
+        by_name = Identity("p7", old.identity.side)
+        assert new.identity == (by_name if kind in ("csv", "roi", "mat") else old.identity)
+        assert (list(new.curves), new.points) == (list(old.curves), old.points)
+        assert list(new.curves["head"].landmarks) == ["top"]
+        for name, curve in old.curves.items():
+            own = new.curves[name]
+            gaps = polyline.project(own.points, curve.points[2:-2], own.closed)[1]
+            assert gaps.max() < (0.8 if kind == "masks" else 1e-4)
+            assert own.closed == (curve.closed or kind == "masks")
+
+
+@pytest.mark.parametrize("kind", WRITERS)
+def test_free_points_alone_come_back(tmp_path, kind):
+    specimens = [
+        Configuration(name, {}, {"n": (1.0, k), "s": (4.0, 5.0)}) for k, name in enumerate("ab")
+    ]
+    found = read_specimens(set(write_curves(tmp_path, specimens, kind))).specimens
+    assert {each.name: each.points for each in found} == {s.name: s.points for s in specimens}
+
+
+def test_pycocotools_paints_what_the_masks_hold(tmp_path, hips):
+    specimens, images = hips
+    coco = COCO(write_curves(tmp_path, specimens, "coco", images)[0])
+    (path,) = set(write_curves(tmp_path, specimens, "masks", images))
+    labels = np.asarray(PIL.Image.open(path))
+    assert path.name == "p7_mask.png" and np.unique(labels).tolist() == [0, 1, 2, 3]
+    with warnings.catch_warnings(action="ignore"):
+        heads = [coco.annToMask(each) for each in coco.loadAnns(coco.getAnnIds(catIds=[1]))]
+    assert np.array_equal(heads, [labels == 1, labels == 3])
+    assert np.argwhere(labels == 3).mean(0) == pytest.approx((60, 150), abs=0.1)
 
 
 @pytest.mark.parametrize("kind", ["tps", "labelme"])

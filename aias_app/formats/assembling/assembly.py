@@ -12,6 +12,7 @@ from aias_app.formats.assembling import conversion, listing, naming, placing, st
 from aias_app.formats.assembling.pairing import ImageFinder
 from aias_app.formats.assembling.placing import Home
 from aias_app.formats.assembling.structures import Parts
+from aias_app.formats.pictures.frames import Frame
 from aias_app.formats.records import (
     ALL_STRUCTURES,
     TOGETHER,
@@ -181,7 +182,7 @@ def _specimen(
     parts: Parts,
     landmarks: Mapping[str, Point],
     homes: Mapping[str, Home],
-    frame: conversion.Frame,
+    frame: Frame,
     mirrored: bool,
     identity: Identity,
 ) -> Configuration:

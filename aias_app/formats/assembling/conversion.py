@@ -7,12 +7,14 @@ from pathlib import Path
 
 import numpy as np
 
-from aias_app.curves.curve import Array, Point, defect
+from aias_app.curves.curve import Array, defect
 from aias_app.errors import InputError
 from aias_app.formats import limits
-from aias_app.formats.pictures.images import PICTURE_SUFFIXES, TURNS, Header, readable_header
+from aias_app.formats.pictures.frames import Frame, upright
+from aias_app.formats.pictures.images import PICTURE_SUFFIXES, Header, readable_header
 from aias_app.formats.records import MM_PER_UNIT, SHARES, WORLD, Question, RawCurve, ReadOptions
 
+_AS_IT_IS = Frame()
 UNKNOWN_UNIT = "units"
 _LENGTHS: dict[str | int, str] = {"mm": "Millimetres", "cm": "Centimetres", "um": "Micrometres"}
 
@@ -56,43 +58,6 @@ def repeats_first_point(points: Array) -> bool:
     (x, y), (last_x, last_y) = points[0].tolist(), points[-1].tolist()
     mid_x, mid_y = points[len(points) // 2].tolist()
     return abs(x - last_x) + abs(y - last_y) <= 1e-9 * (abs(x - mid_x) + abs(y - mid_y))
-
-
-@dataclass(frozen=True)
-class Frame:
-    """How a specimen's coordinates become ours: x and y may be swapped, then scaled and shifted."""
-
-    image: Path | None = None  # unless the specimen cannot be placed on it
-    spacing: Point = (1.0, 1.0)
-    unit: str = "px"
-    factor: Point = (1.0, 1.0)
-    shift: Point = (0.0, 0.0)
-    swapped: bool = False
-    mirrored: bool = False  # the image is stored as a mirror image
-
-    def points(self, points: Array) -> Array:
-        points = points[:, ::-1] if self.swapped else points
-        is_same = (self.factor, self.shift) == ((1, 1), (0, 0))
-        return points if is_same else points * self.factor + self.shift
-
-    def point(self, point: Point) -> Point:
-        x, y = point[::-1] if self.swapped else point
-        return x * self.factor[0] + self.shift[0], y * self.factor[1] + self.shift[1]
-
-    def back(self, points: Array) -> Array:
-        points = (points - self.shift) / self.factor
-        return points[:, ::-1] if self.swapped else points
-
-
-_AS_IT_IS = Frame()
-
-
-def upright(header: Header) -> Frame:
-    """From an image as it is stored to the image as EXIF turns it."""
-    swapped, down, across = TURNS.get(header.orientation, (False, 1, 1))
-    width, height = header.size
-    shift = (width - 1.0) * (across < 0), (height - 1.0) * (down < 0)
-    return Frame(factor=(across, down), shift=shift, swapped=swapped)
 
 
 @dataclass

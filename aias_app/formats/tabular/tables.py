@@ -4,6 +4,7 @@ import csv
 import io
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import chain
 from pathlib import Path
 
@@ -38,23 +39,43 @@ def as_csv(header: Sequence[str], rows: Iterable[Iterable[object]], separator: s
 
 
 def write_marks(
-    path: Path, names: Sequence[str], marks: Iterable[Array], counter: str = "mark", unit: str = ""
+    path: Path,
+    names: Sequence[str],
+    marks: Iterable[Array],
+    structures: Sequence[tuple[str, int]] = (),
 ) -> None:
-    """Write `curve,mark,x,y` from one (n, 2) array a curve. Marks count from 1."""
-    path, header = Path(path), ["curve", counter, *_axes(unit)]
-    curves = zip(names, marks, strict=True)
+    """Write `curve,mark,x,y` from one (n, 2) array a specimen, or `curve,structure,mark,x,y`
+    given the name and the number of marks of each structure."""
+    if not structures:
+        write_long(path, ["curve", "mark"], zip(names), marks)
+        return
+    ends = np.cumsum([count for _, count in structures])
+    spans = [slice(end - count, end) for (_, count), end in zip(structures, ends, strict=True)]
+    keys = ((name, structure) for name in names for structure, _ in structures)
+    parts = (points[span] for points in marks for span in spans)
+    write_long(path, ["curve", "structure", "mark"], keys, parts)
+
+
+def write_long(
+    path: Path,
+    header: Sequence[str],
+    keys: Iterable[Sequence[str]],
+    curves: Iterable[Array],
+    unit: str = "",
+) -> None:
+    """A row for each point: its curve's keys, its number from 1, x and y."""
+    path, header = Path(path), [*header, *_axes(unit)]
+    keyed = zip(keys, curves, strict=True)
     if path.suffix.lower() in (".xlsx", ".tsv"):
-        rows = ((name, k, *xy) for name, ps in curves for k, xy in enumerate(ps.tolist(), 1))
+        rows = ((*key, k, *xy) for key, ps in keyed for k, xy in enumerate(ps.tolist(), 1))
         write_table(path, header, rows)
         return
-    template, size = b"", 0
+    rows_of = lru_cache(1024)(lambda size: b"".join(b"\0,%d,%%b\n" % (k + 1) for k in range(size)))
     with saving.atomic(path) as temporary, temporary.open("wb") as stream:
         stream.write(",".join(header).encode() + b"\n")
-        for name, points in curves:
-            if len(points) != size:
-                size = len(points)
-                template = b"".join(b"\0,%d,%%b\n" % k for k in range(1, size + 1))
-            stream.write((template % tuple(pairs(points))).replace(b"\0", _csv_cell(name)))
+        for key, points in keyed:
+            text = rows_of(len(points)) % tuple(pairs(points))
+            stream.write(text.replace(b"\0", b",".join(map(_csv_cell, key))))
 
 
 def write_points(path: Path, points: Array, unit: str = "") -> None:

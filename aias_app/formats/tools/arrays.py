@@ -9,9 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from aias_app.curves.curve import Array, Curve
+from aias_app.curves.configuration import Configuration
+from aias_app.curves.curve import Array
 from aias_app.errors import InputError
 from aias_app.formats import files, layouts, limits, saving
+from aias_app.formats.outgoing import Outgoing
 from aias_app.formats.pictures.regions import MOST_LABELS, labels_of
 from aias_app.formats.records import (
     NO_POINTS,
@@ -158,16 +160,18 @@ def _load_numpy(path: Path) -> dict[str, Any]:
             return dict(arrays)
 
 
-def write_mat(path: Path, curves: Sequence[Curve]) -> None:
-    """`curves` is a cell array of n × 2 matrices, beside `names` and `closed`."""
+def write_mat(path: Path, specimens: Sequence[Configuration], outgoing: Outgoing) -> None:
+    """`curves` is a cell array of n × 2 matrices, beside `names`, `closed` and `structures`."""
     from scipy.io import savemat
 
+    curves = [curve for each in specimens for curve in each.curves.values()]
     outlines = np.empty(len(curves), dtype=object)
     for k, curve in enumerate(curves):
         outlines[k] = curve.points
     variables = {
         "curves": outlines,
         "names": np.array([curve.name for curve in curves], dtype=object),
+        _STRUCTURES: np.array([name for each in specimens for name in each.curves], dtype=object),
         _CLOSED: np.array([curve.closed for curve in curves]),
     }
     with saving.atomic(path) as temporary, temporary.open("wb") as stream:

@@ -1,13 +1,12 @@
 """What a labelling tool holds for one image: labelled curves, points and masks."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
 from aias_app.curves import polyline
-from aias_app.curves.configuration import Configuration
 from aias_app.curves.curve import Array, Identity, Point
 from aias_app.errors import InputError
 from aias_app.formats import cells, limits
@@ -25,18 +24,8 @@ class Drawing:
     ignored: list[Ignored] = field(default_factory=list)
 
     def owner(self, group: object = None, attributes: object = None) -> RawCurve:
-        """The blank of one specimen. The `attributes` may be those that `described` gives."""
-        stated = attributes if isinstance(attributes, Mapping) else {}
-        texts = {str(key).casefold(): str(value).strip() for key, value in stated.items() if value}
-        identity = Identity(
-            texts.get("subject", ""), cells.side(texts.get("side", "")), texts.get("visit", "")
-        )
-        return replace(
-            self.blank,
-            name=texts.get("specimen", self.blank.name),
-            group="" if group is None else str(group),
-            identity=self.blank.identity if identity == Identity() else identity,
-        )
+        """The blank of one specimen."""
+        return replace(stated_by(self.blank, attributes), group="" if group is None else str(group))
 
     def add_curve(self, owner: RawCurve, label: str, points: Array, closed: bool | None) -> None:
         number = len(self.curves) + 1
@@ -98,6 +87,21 @@ class Drawing:
         yield from traces
 
 
+def stated_by(blank: RawCurve, attributes: object) -> RawCurve:
+    """With the name, identity and free points of attributes such as `outgoing.described` gives."""
+    if not attributes or not isinstance(attributes, Mapping):
+        return blank
+    texts = {str(key).casefold(): str(value).strip() for key, value in attributes.items() if value}
+    side, free = cells.side(texts.get("side", "")), attributes.get("free")
+    identity = Identity(texts.get("subject", ""), side, texts.get("visit", ""))
+    return replace(
+        blank,
+        name=texts.get("specimen", blank.name),
+        identity=None if identity == Identity() else identity,
+        free=list(map(str, free)) if isinstance(free, list) else (),
+    )
+
+
 def _gap(trace: RawCurve, point: Point) -> float:
     if len(trace.points) < 2 or not np.abs(trace.points).max() < limits.COORDINATE:
         return np.inf
@@ -120,9 +124,3 @@ def canvas(width: Any, height: Any) -> tuple[int, int] | None:
     """The size of the image that was drawn on, if it is stated."""
     is_stated = all(str(side).isdecimal() and 0 < int(side) < 1e9 for side in (width, height))
     return (int(width), int(height)) if is_stated else None
-
-
-def described(specimen: Configuration) -> dict[str, str]:
-    """The attributes that tell whose a shape is."""
-    stated = {key: value for key, value in asdict(specimen.identity).items() if value}
-    return {"specimen": specimen.name, **stated}

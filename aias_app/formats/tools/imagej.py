@@ -3,16 +3,20 @@
 import logging
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from aias_app.curves import polyline
+from aias_app.curves.configuration import Configuration
 from aias_app.curves.curve import Array, Curve
 from aias_app.errors import InputError
 from aias_app.formats import files, limits, saving
+from aias_app.formats.outgoing import Outgoing
+from aias_app.formats.pictures.frames import upright
+from aias_app.formats.pictures.images import Header
 from aias_app.formats.records import Entry, Ignored, NotCurvesError, RawCurve, ReadOptions, Skipped
 
 if TYPE_CHECKING:
@@ -27,6 +31,7 @@ _OTHERS = {
 }
 # ImageJ counts an area's outline from the corners of pixels, and a line from their centres.
 _CORNER = 0.5
+_NAMED = b"Selections are named by structure"
 _OVAL_POINTS = 128
 _SPLINE_STEPS = 24  # from one handle to the next
 _AUTOMATIC_NAME = re.compile(r"\d{4,5}(-\d+)+")
@@ -65,7 +70,7 @@ def read(path: Path, options: ReadOptions) -> Iterator[Entry]:
             trace.number = number
             trace.structure = str(number) if _AUTOMATIC_NAME.fullmatch(member.stem) else member.stem
         traces += found
-    if len(traces) == 1:  # its name then tells it from nothing
+    if len(traces) == 1 and archive.comment != _NAMED:  # its name then tells it from nothing
         traces[0].structure = ""
     yield from traces
 
@@ -124,19 +129,35 @@ def _spline(handles: Array, closed: bool) -> Array:
     return spline(np.linspace(0, knots[-1], _SPLINE_STEPS * len(chords) + 1, endpoint=not closed))
 
 
-def write(path: Path, curve: Curve) -> None:
-    """A polygon or a polyline. The format keeps about seven digits of each coordinate."""
+def write(path: Path, specimens: Sequence[Configuration], outgoing: Outgoing) -> None:
+    """A polygon or a polyline, or a zip of several. Each coordinate keeps about seven digits."""
+    (specimen,), several = specimens, outgoing.has_several
+    selections = {
+        name: _selection(path, curve, name if several else curve.name, outgoing.header(specimen))
+        for name, curve in specimen.curves.items()
+    }
     with saving.atomic(path) as temporary:
-        temporary.write_bytes(_selection(path, curve).tobytes())
+        if not several:
+            temporary.write_bytes(*selections.values())
+            return
+        with zipfile.ZipFile(temporary, "w") as archive:
+            archive.comment = _NAMED
+            for stem, data in zip(files.file_names(selections), selections.values(), strict=True):
+                archive.writestr(zipfile.ZipInfo(f"{stem}.roi"), data)
 
 
-def _selection(path: Path, curve: Curve) -> "ImagejRoi":
+def as_stored(points: Array, header: Header | None) -> Array:
+    """ImageJ does not turn a photo as EXIF asks."""
+    return upright(header).back(points) if header else points
+
+
+def _selection(path: Path, curve: Curve, name: str, header: Header | None) -> bytes:
     from roifile import ROI_OPTIONS, ROI_TYPE, ImagejRoi
 
-    points = curve.points + _CORNER * curve.closed
+    points = as_stored(curve.points, header) + _CORNER * curve.closed
     if not -5000 <= points.min() <= points.max() <= 32_000 or np.ptp(points) > 32_000:
         raise InputError(f"{path}: ImageJ cannot hold coordinates outside -5,000 to 32,000")
-    roi = ImagejRoi.frompoints(points.astype(np.float32), name=curve.name)
+    roi = ImagejRoi.frompoints(points.astype(np.float32), name=name)
     roi.roitype = ROI_TYPE.POLYGON if curve.closed else ROI_TYPE.POLYLINE
     roi.options |= ROI_OPTIONS.SUB_PIXEL_RESOLUTION
-    return roi
+    return roi.tobytes()

@@ -3,16 +3,17 @@
 import base64
 import io
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from aias_app.curves.curve import Array, Curve
+from aias_app.curves.configuration import Configuration
+from aias_app.curves.curve import Array
 from aias_app.errors import InputError
 from aias_app.formats import files, limits, saving
-from aias_app.formats.pictures.images import readable_header
+from aias_app.formats.outgoing import Outgoing, described, landmarks_of
 from aias_app.formats.records import NO_POINTS, Entry, RawCurve, Skipped
 from aias_app.formats.tools.drawing import Drawing, canvas, coordinates
 
@@ -57,11 +58,17 @@ def _mask(text: str) -> np.ndarray:
         return np.asarray(picture.convert("L")) > 0
 
 
-def write(path: Path, curve: Curve, image: Path | None) -> None:
-    header = readable_header(image)
+def write(path: Path, specimens: Sequence[Configuration], outgoing: Outgoing) -> None:
+    (specimen,) = specimens
+    image, header = outgoing.images.get(specimen.name), outgoing.header(specimen)
     width, height = header.size if header else (None, None)
-    shapes = [_shape("outline", "polygon" if curve.closed else "linestrip", curve.points)]
-    shapes += [_shape(name, "point", np.array([at])) for name, at in curve.landmarks.items()]
+    shapes = [
+        _shape(name, "polygon" if curve.closed else "linestrip", curve.points)
+        for name, curve in specimen.curves.items()
+    ]
+    shapes += [_shape(name, "point", np.array([at])) for name, at in landmarks_of(specimen).items()]
+    # LabelMe keeps keys that it does not know. The file's name is the specimen's.
+    attributes = {key: value for key, value in described(specimen).items() if key != "specimen"}
     document: dict[str, object] = {
         "version": "5.0.1",
         "flags": {},
@@ -70,6 +77,7 @@ def write(path: Path, curve: Curve, image: Path | None) -> None:
         "imageData": None,
         "imageHeight": height,
         "imageWidth": width,
+        "attributes": attributes,
     }
     saving.write_text(path, json.dumps(document))
 

@@ -1,15 +1,16 @@
 """The .pts files of BoneFinder and menpo, which state no unit, origin or order."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 
 from aias_app.curves import polyline
-from aias_app.curves.curve import Curve
+from aias_app.curves.configuration import Configuration
 from aias_app.errors import InputError
 from aias_app.formats import cells, files, saving
+from aias_app.formats.outgoing import Outgoing
 from aias_app.formats.records import Entry, RawCurve, ReadOptions, Skipped
 from aias_app.formats.tabular.tables import spaced_pairs
 
@@ -34,7 +35,10 @@ def read(path: Path, options: ReadOptions) -> Iterator[Entry]:
         yield RawCurve(path, points, origin=None)
 
 
-def write(path: Path, curve: Curve) -> None:
+def write(path: Path, specimens: Sequence[Configuration], outgoing: Outgoing) -> None:
     """Pixels count from 0. A closed curve repeats its first point."""
+    if outgoing.has_several:
+        raise InputError("A points file holds one curve: choose one structure, or another format.")
+    (curve,) = specimens[0].curves.values()
     rows = spaced_pairs(polyline.path(curve.points, curve.closed))
     saving.write_text(path, "\n".join(["version: 1", f"n_points: {len(rows)}", "{", *rows, "}\n"]))

@@ -10,15 +10,21 @@ from typing import Any
 import numpy as np
 
 from aias_app.curves import polyline, spline
+from aias_app.curves.configuration import Configuration
 from aias_app.curves.curve import Array
 from aias_app.errors import InputError
-from aias_app.formats import cells, files
+from aias_app.formats import cells, files, saving
+from aias_app.formats.outgoing import Outgoing, described, landmarks_of
 from aias_app.formats.records import NO_POINTS, WORLD, Entry, RawCurve, ReadOptions
 from aias_app.formats.tabular.sheet import Row, Sheet, find_column
 from aias_app.formats.tools.drawing import Drawing, coordinates
 
 SUFFIX = ".mrk.json"
 TABLE_HEADER = re.compile(r'(?i)"?label"?\W+(l\W+p|r\W+a)\W+s\b')
+_SCHEMA = (
+    "https://raw.githubusercontent.com/slicer/slicer/master/Modules/Loadable/Markups/Resources/"
+    "Schema/markups-schema-v1.0.3.json#"
+)
 _AUTOMATIC_LABEL = re.compile(r"|.*[-_]\d+")
 _FCSV_COLUMNS = "id,x,y,z,ow,ox,oy,oz,vis,sel,lock,label,desc,associatedNodeID"
 _FLAT = 1e-3  # thickness over width
@@ -135,3 +141,25 @@ def _drawn(points: Array, closed: bool) -> Array:
         return points
     is_sparse = np.median(np.abs(np.angle(steps[1:] * steps[:-1].conj()))) > _SPARSE
     return spline.through(points, closed) if is_sparse else points
+
+
+def write(path: Path, specimens: Sequence[Configuration], outgoing: Outgoing) -> None:
+    """In LPS, where Slicer shows the image: in mm if that states its pixel size, else in pixels."""
+    (specimen,) = specimens
+    header = outgoing.header(specimen)
+    size = np.multiply(header.spacing, header.magnification) if header and header.spacing else 1
+    description = json.dumps(described(specimen))
+
+    def markup(kind: str, name: str, labels: Sequence[str], points: Array) -> dict[str, object]:
+        pairs = zip(labels, (points * size).tolist(), strict=True)
+        listed = [{"label": label, "position": [x, y, 0.0]} for label, (x, y) in pairs]
+        kept = {"type": kind, "name": name, "description": description}
+        return {**kept, "coordinateSystem": "LPS", "controlPoints": listed}
+
+    markups = [
+        markup("Closed" * curve.closed + "Curve", name, [""] * len(curve.points), curve.points)
+        for name, curve in specimen.curves.items()
+    ]
+    if placed := landmarks_of(specimen):
+        markups.append(markup("Fiducial", "landmarks", [*placed], np.array([*placed.values()])))
+    saving.write_text(path, json.dumps({"@schema": _SCHEMA, "markups": markups}))

@@ -3,21 +3,26 @@
 import json
 import math
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import accumulate
 from pathlib import Path, PureWindowsPath
 
 import numpy as np
 
-from aias_app.curves.curve import Array, Curve
+from aias_app.curves.configuration import Configuration
+from aias_app.curves.curve import Array
 from aias_app.errors import InputError
 from aias_app.formats import cells, files, saving
-from aias_app.formats.pictures.images import Header, readable_header
-from aias_app.formats.records import MM_PER_UNIT, Entry, RawCurve, ReadOptions, Skipped
+from aias_app.formats.outgoing import Outgoing, described, landmarks_of
+from aias_app.formats.pictures.images import Header
+from aias_app.formats.records import MM_PER_UNIT, NO_POINTS, Entry, RawCurve, ReadOptions, Skipped
 from aias_app.formats.tabular.tables import spaced_pairs
+from aias_app.formats.tools.drawing import stated_by
 
 _KEYWORD = re.compile(r"^[ \t]*([A-Za-z]+3?)[ \t]*=(.*)$", re.MULTILINE)
+_LIKE_KEYWORD = re.compile(r"=|L(?=M)|I(?=D|MAGE)")
 _MISSING = (-1.0, -1.0)
 _CLOSED = {"OUTLINES": True, "CURVES": None}
 
@@ -52,7 +57,8 @@ def read(path: Path, options: ReadOptions) -> Iterator[Entry]:
     for k, (specimen, name) in enumerate(zip(specimens, _names(specimens), strict=True), 1):
         name = name or f"{path.stem}_{k}" * (len(specimens) > 1)
         try:
-            if has_curves and not specimen.curves:
+            is_ours = _extras(specimen.fields.get("COMMENT", ""))
+            if has_curves and not (specimen.curves or is_ours):
                 raise _BadLineError("has landmarks but no curve", specimen.landmarks.line)
             yield from _traces(path, specimen, name)
         except _BadLineError as error:
@@ -111,34 +117,46 @@ def _points(block: _Block, gaps: bool = False) -> Array:
 
 def _traces(path: Path, specimen: _Specimen, name: str) -> list[RawCurve]:
     extras = _extras(specimen.fields.get("COMMENT", ""))
-    scale = cells.number(specimen.fields.get("SCALE", ""))
-    traces = []
-    for number, block in enumerate(specimen.curves or [specimen.landmarks], 1):
-        points = _points(block, gaps=not specimen.curves)
-        if not specimen.curves:
-            points[(points == _MISSING).all(1)] = np.nan
-        trace = RawCurve(
-            path, points, name, block.line, block.closed, str(number), number, y_up=True
+    blank = RawCurve(path, NO_POINTS, name, specimen.landmarks.line, unit="px", y_up=True)
+    blank.image, blank.group = specimen.fields.get("IMAGE", ""), str(specimen.landmarks.line)
+    if 0 < (scale := cells.number(specimen.fields.get("SCALE", ""))) < math.inf:
+        unit = extras.get("unit")
+        blank.scale, blank.unit = scale, unit if unit in list(MM_PER_UNIT) else None
+    blank = stated_by(blank, extras)
+    listed = _points(specimen.landmarks, gaps=True)
+    listed[(listed == _MISSING).all(1)] = np.nan
+    curves = [(_points(block), block) for block in specimen.curves]
+    if not curves and not (counts := _each(extras, "counts", int)) and "landmarks" not in extras:
+        counts, blank.is_listed = [len(listed)], not extras
+    if not curves:  # any stand in the landmarks' place
+        *parts, listed = np.split(listed, list(accumulate(counts)))
+        curves = [(points, specimen.landmarks) for points in parts]
+    names = _each(extras, "landmarks", str)
+    if len(names) != len(listed):
+        names = [f"{'LM' * (len(curves) > 1)}{k + 1}" for k in range(len(listed))]
+    pairs = zip(names, listed.tolist(), strict=True)
+    blank.landmarks = {key: (x, y) for key, (x, y) in pairs if not math.isnan(x + y)}
+    if len(curves) > 1 and not extras:  # they are fixed points, which often just anchor the ends
+        blank.free = blank.landmarks
+    structures, closed = _each(extras, "structures", str), _each(extras, "closed", bool)
+    return [
+        replace(
+            blank,
+            points=points,
+            line=block.line,
+            closed=closed[k] if k < len(closed) else block.closed,
+            structure=structures[k] if k < len(structures) else str(k + 1),
+            number=k + 1,
         )
-        trace.group, trace.is_listed = str(specimen.landmarks.line), not specimen.curves
-        trace.image, trace.unit = specimen.fields.get("IMAGE", ""), "px"
-        if 0 < scale < math.inf:
-            unit = extras.get("unit")
-            trace.scale, trace.unit = scale, unit if unit in list(MM_PER_UNIT) else None
-        if isinstance(extras.get("closed"), bool):
-            trace.closed = extras["closed"]
-        traces.append(trace)
-    if specimen.curves:
-        placed = _points(specimen.landmarks, gaps=True).tolist()
-        names = extras.get("landmarks")
-        if not isinstance(names, list) or len(names) != len(placed):
-            names = [f"{'LM' * (len(traces) > 1)}{k + 1}" for k in range(len(placed))]
-        pairs = zip(names, placed, strict=True)
-        found = {str(n): (x, y) for n, (x, y) in pairs if (x, y) != _MISSING and x + y == x + y}
-        for trace in traces:
-            # Beside several curves they are fixed points, which often just anchor the ends.
-            trace.landmarks, trace.free = found, found if len(traces) > 1 else ()
-    return traces
+        for k, (points, block) in enumerate(curves)
+    ] or [blank]
+
+
+def _each(extras: dict, key: str, kind: type) -> list:
+    """The values under a key, if all are of this kind."""
+    values = extras.get(key, [])
+    values = values if isinstance(values, list) else [values]
+    return values if all(isinstance(each, kind) for each in values) else []
 
 
 def _extras(comment: str) -> dict:
@@ -150,41 +168,61 @@ def _extras(comment: str) -> dict:
 
 
 def write(
-    path: Path, curves: Sequence[Curve], images: Mapping[str, Path], as_lm: bool = False
+    path: Path, specimens: Sequence[Configuration], outgoing: Outgoing, as_lm: bool = False
 ) -> None:
     """Every specimen lists the same landmarks, with -1 -1 for those that it lacks.
 
-    With `as_lm`, the curve's points stand in the landmarks' place.
+    With `as_lm`, the curves' points stand in the landmarks' place, before the free points.
     """
-    names = list(dict.fromkeys(name for curve in curves for name in curve.landmarks))
+    free = {name for each in specimens for name in each.points}
+    names = [name for name in outgoing.landmarks if name in free or not as_lm]
     with saving.atomic(path) as temporary, temporary.open("wb") as stream:
-        for curve in curves:
-            lines = _record(curve, None if as_lm else names, images.get(curve.name), path.parent)
+        for specimen in specimens:
+            lines = _coordinates(specimen, names, outgoing.header(specimen), as_lm)
+            lines += _fields(specimen, names, outgoing, path.parent, as_lm)
             stream.write("\n".join([*lines, ""]).encode(errors="replace"))
 
 
-def upturned(curve: Curve, header: Header | None) -> Curve:
+def upturned(points: Array, header: Header | None) -> Array:
     """In the file's coordinates: y points up, from the bottom of the image."""
-    top = header.size[1] - 1 if header else 0
-    landmarks = {name: (x, top - y) for name, (x, y) in curve.landmarks.items()}
-    return replace(curve, points=curve.points * (1, -1) + (0, top), landmarks=landmarks)
+    return points * (1, -1) + (0, header.size[1] - 1 if header else 0)
 
 
-def _record(curve: Curve, names: list[str] | None, image: Path | None, folder: Path) -> list[str]:
-    header = readable_header(image)
-    curve = upturned(curve, header)
-    points = spaced_pairs(curve.points)
-    if names is None:
-        lines = [f"LM={len(points)}", *points]
-    else:
-        landmarks = np.array([curve.landmarks.get(name, _MISSING) for name in names])
-        lines = [f"LM={len(names)}", *spaced_pairs(landmarks)]
-        lines += ["OUTLINES=1" if curve.closed else "CURVES=1", f"POINTS={len(points)}", *points]
-    if image and header:  # without its height, the coordinates cannot refer to it
-        lines.append(f"IMAGE={files.path_from(folder, image)}")
-    lines.append(f"ID={' '.join(curve.name.splitlines())}")
-    extras: dict[str, object] = {"closed": curve.closed, **({"landmarks": names} if names else {})}
-    if curve.unit != "px" and curve.spacing[0] == curve.spacing[1]:
-        lines.append(f"SCALE={float(curve.spacing[0])!r}")
-        extras["unit"] = curve.unit
-    return [*lines, f"COMMENT={json.dumps(extras)}"]
+def _coordinates(
+    specimen: Configuration, names: Sequence[str], header: Header | None, as_lm: bool
+) -> list[str]:
+    placed = landmarks_of(specimen)
+    own = np.reshape([placed.get(name, (np.nan, np.nan)) for name in names], (-1, 2))
+    listed = spaced_pairs(np.nan_to_num(upturned(own, header), nan=_MISSING[0]))
+    curves = [spaced_pairs(upturned(curve.points, header)) for curve in specimen.curves.values()]
+    if as_lm:
+        listed, curves = [point for curve in curves for point in curve] + listed, []
+    lines = [f"LM={len(listed)}", *listed]
+    if curves:
+        are_closed = all(curve.closed for curve in specimen.curves.values())
+        lines.append(f"{'OUTLINES' if are_closed else 'CURVES'}={len(curves)}")
+    for points in curves:
+        lines += [f"POINTS={len(points)}", *points]
+    return lines
+
+
+def _fields(
+    specimen: Configuration, names: Sequence[str], outgoing: Outgoing, folder: Path, as_lm: bool
+) -> list[str]:
+    lines, curves = [], specimen.curves.values()
+    if outgoing.header(specimen):  # without the image's height, the coordinates cannot refer to it
+        lines.append(f"IMAGE={files.path_from(folder, outgoing.images[specimen.name])}")
+    lines.append(f"ID={' '.join(specimen.name.splitlines())}")
+    extras = described(specimen) | {
+        "specimen": None,
+        "structures": list(specimen.curves),
+        "closed": [curve.closed for curve in curves],
+        "counts": as_lm and [len(curve.points) for curve in curves],
+        "landmarks": names,
+    }
+    if specimen.unit != "px" and specimen.spacing[0] == specimen.spacing[1]:
+        lines.append(f"SCALE={float(specimen.spacing[0])!r}")
+        extras["unit"] = specimen.unit
+    comment = json.dumps({key: value for key, value in extras.items() if value})
+    # Other readers look for their keywords anywhere in a line.
+    return [*lines, "COMMENT=" + _LIKE_KEYWORD.sub(lambda m: f"\\u{ord(m[0]):04x}", comment)]
