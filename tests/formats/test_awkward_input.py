@@ -55,7 +55,7 @@ def aias(tmp_path_factory, capsys):
 def build(aias, tmp_path_factory):
     def build(curves, *flags):
         table = tmp_path_factory.mktemp("in") / "set.csv"
-        write_marks(table, list(curves), curves.values(), "point")
+        write_marks(table, list(curves), curves.values())
         return aias("build", table, "--marks", 48, *flags)
 
     return build
@@ -203,7 +203,8 @@ def test_ids_that_look_like_formulas_markup_or_paths(aias, build, tmp_path):
 def test_a_question_stops_the_command_and_names_its_flag(aias, save):
     rows = [f"a,{bone},{x},{x * x}\n" for bone in ("femur", "tibia") for x in range(4)]
     path = save("leg.csv", "id,bone,x,y\n" + "".join(rows))
-    assert "--structure femur | tibia | all" in aias("convert", path).said
+    cup, rim = (save(f"{n}.csv", f"part,x,y\n{n},0,0\n{n},5,1\n{n},7,7") for n in ("cup", "rim"))
+    assert "--structure cup | rim | all" in aias("convert", cup, rim).said
     assert len(aias("convert", path, "--structure", "tibia").rows("curves/a.csv")) == 4
 
 
