@@ -31,7 +31,7 @@ def row(count):
     curves = KINDS["femurs"](count, 1)
     with tempfile.TemporaryDirectory() as name:
         folder, names = Path(name), [curve.name for curve in curves]
-        write_marks(folder / "curves.csv", names, (c.points for c in curves), "point")
+        write_marks(folder / "curves.csv", names, (c.points for c in curves))
         write_landmarks(folder / "key.csv", {c.name: c.landmarks for c in curves})
         return [f"{count:,}", *(f"{seconds(folder, flags):.1f} s" for flags in VARIANTS.values())]
 

@@ -37,11 +37,11 @@ def run(args: argparse.Namespace) -> None:
     ):
         if is_whole:
             study = read_project(args.curves[0])
+            protocol = study.protocol
             count = export_annotations(study, args.out, args.to, progress=progress)
         else:
-            count = len(contents.specimens)
+            protocol, count = contents.protocol, len(contents.specimens)
             write_curves(args.out, contents.specimens, args.to, contents.images, progress)
             refuse_mixing(args.out, args.to, batch.paths)
     report_reading(contents)
-    is_plain = is_whole or len(contents.protocol.parts) == 1
-    say(f"Wrote {counted(count, 'curve' if is_plain else 'specimen')} under {args.out}")
+    say(f"Wrote {counted(count, protocol.noun)} under {args.out}")

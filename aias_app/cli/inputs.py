@@ -8,11 +8,10 @@ from pathlib import Path
 from aias_app.cli.messages import progress_bar, say
 from aias_app.curves.curve import Side
 from aias_app.curves.protocol import Protocol
-from aias_app.formats.assembling.listing import READINGS
 from aias_app.formats.records import Contents, ReadOptions
 from aias_app.study.loading import ANSWERS, load, remarks
 
-_FLAGS = (*ANSWERS, "read_as", "closed", "structure", "ids", "points", "landmarks")
+_FLAGS = (*ANSWERS, "closed", "structure", "ids", "points", "landmarks")
 
 
 def add_input_flags(parser: argparse.ArgumentParser) -> None:
@@ -30,7 +29,7 @@ def add_input_flags(parser: argparse.ArgumentParser) -> None:
     add("--layout", choices=ANSWERS["layout"], metavar="L", help="of a bare array: %(choices)s")
     add("--ids", metavar="COLUMN", help="the column that tells a table's curves apart, or none")
     add("--pictures", choices=ANSWERS["pictures"], help="whether pictures are outlined")
-    add("--read-as", choices=READINGS, help="what a list of points is")
+    add("--read-as", choices=ANSWERS["read_as"], help="what a list of points is")
     add("--points", metavar="RANGES", help="the points to keep, in order, such as 1-35,40")
 
 

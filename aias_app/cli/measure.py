@@ -13,6 +13,7 @@ from aias_app.cli.inputs import (
 )
 from aias_app.cli.messages import progress_bar, say
 from aias_app.errors import InputError
+from aias_app.formats.pictures.images import readable_header
 from aias_app.formats.records import Contents
 from aias_app.formats.saving import together
 from aias_app.study.editing import edits
@@ -28,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_input_flags(parser)
     add = parser.add_argument_group("calibration").add_argument
     add("--pixel-size", type=_positive, metavar="MM", help="for curves that have no calibration")
-    add("--magnification", type=_positive, metavar="F", help="of the films: divides each length")
+    add("--magnification", type=_positive, metavar="F", help="of films not corrected for it")
 
 
 def run(args: argparse.Namespace) -> None:
@@ -64,7 +65,10 @@ def _calibrated(args: argparse.Namespace, study: Study) -> Study:
                 raise InputError(f"{outline.id}: has no pixel size; add --pixel-size or --images")
             width, height = (args.pixel_size * step for step in study.scale(outline)[0])
             calibration = Calibration((width, height), "command line")
-        calibration = replace(calibration, magnification=args.magnification or 1.0)
+        film = study.film_of(outline)
+        header = readable_header(film.path) if film and film.calibration else None
+        if args.magnification and not (header and header.corrected):  # it applies only once
+            calibration = replace(calibration, magnification=args.magnification)
         outlines.append(replace(outline, calibration=calibration))
     return edits.put_specimens(edits.update_films(study, study.films, calibration=None), outlines)
 

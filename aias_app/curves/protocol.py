@@ -37,5 +37,10 @@ class Protocol:
         """The names of the structures, then of the free points."""
         return (*(each.name for each in self.structures), *(each.name for each in self.points))
 
+    @property
+    def noun(self) -> str:
+        """Those who trace one curve of each specimen need no other word for it."""
+        return "curve" if len(self.structures) == 1 and not self.points else "specimen"
+
     def structure(self, name: str) -> Structure | None:
         return next((each for each in self.structures if each.name == name), None)

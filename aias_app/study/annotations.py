@@ -6,7 +6,7 @@ from pathlib import Path
 from aias_app.errors import InputError
 from aias_app.formats import cells, files
 from aias_app.formats.saving import together
-from aias_app.formats.tabular.sheet import read_sheets
+from aias_app.formats.tabular import manifest
 from aias_app.formats.tabular.tables import write_table
 from aias_app.formats.writing import WRITERS, write_curves
 from aias_app.progress import Progress, unreported
@@ -16,12 +16,13 @@ from aias_app.study.state.study import Study
 _COLUMNS = (
     *("curve", "file", "image", "closed", "side", "group", "status", "reason", "note"),
     *("automatic", "confidence", "unit", "spacing_x", "spacing_y", "calibration", "magnification"),
+    *("subject", "visit"),
 )
 
 
 def existing_export(folder: Path, kind: str) -> bool:
     """Whether an export in this format might replace something."""
-    names = ("curves", f"curves{WRITERS[kind].suffix}", "landmarks.csv", "annotations.csv")
+    names = ("curves", f"curves{WRITERS[kind].suffix}", "landmarks.csv", manifest.NAME)
     return any((folder / name).exists() for name in names)
 
 
@@ -33,20 +34,20 @@ def export_annotations(
     progress: Progress = unreported,
     alone: bool = False,
 ) -> int:
-    """Write the model's curves, or `everything`, and give their number.
+    """Write the model's specimens, or `everything`, and give their number.
 
     annotations.csv lists every curve and untraced image in either case. The last export into the
     folder goes if it is of this format, or if this one is to stand `alone`.
     """
     wanted = study.specimens.values() if everything else study.admitted
-    chosen = [curve for each in wanted for curve in study.configuration(each).curves.values()]
-    films = {curve.name: study.film_of(study.specimens[curve.name]) for curve in chosen}
+    chosen = [whole for whole in map(study.configuration, wanted) if whole.curves or whole.points]
+    films = {whole.name: study.film_of(study.specimens[whole.name]) for whole in chosen}
     images = {name: film.path for name, film in films.items() if film}
-    suffix, landmarks = WRITERS[kind].suffix, folder / "landmarks.csv"
-    earlier = {p for p in _last_export(folder) if alone or p.suffix == suffix or p == landmarks}
+    endings = (*WRITERS[kind].suffixes, "landmarks.csv")
+    earlier = {path for path in _last_export(folder) if alone or path.name.endswith(endings)}
     with together(outdated=earlier, under=folder) as batch:
         paths = write_curves(folder, chosen, kind, images, progress)
-        written = {curve.name: path for curve, path in zip(chosen, paths, strict=True)}
+        written = {whole.name: path for whole, path in zip(chosen, paths, strict=True)}
         _write_notes(study, written, folder)
         refuse_mixing(folder, kind, batch.paths | earlier)
     return len(chosen)
@@ -55,21 +56,20 @@ def export_annotations(
 def refuse_mixing(folder: Path, kind: str, ours: Set[Path]) -> None:
     """Others' files may be anybody's work: they are neither deleted nor left to pass for ours."""
     writer = WRITERS[kind]
-    curves = (folder / "curves").glob(f"*{writer.suffix}") if writer.file_each else ()
+    within = (folder / "curves").glob("*") if writer.file_each else ()
+    curves = (path for path in within if path.name.endswith(writer.suffixes))
     if others := sorted(p for p in {*curves, folder / "landmarks.csv"} - ours if p.exists()):
         raise InputError(f"{others[0]}: is not of these curves; choose another folder")
 
 
 def _last_export(folder: Path) -> set[Path]:
     """The files that annotations.csv lists, and the landmarks written with them."""
-    table, landmarks = folder / "annotations.csv", folder / "landmarks.csv"
+    table, landmarks = folder / manifest.NAME, folder / "landmarks.csv"
     if not table.is_file():
         return set()
-    with files.naming(table):
-        rows = [row.cells for sheet in read_sheets(table) for row in sheet.rows()]
-    if not rows or rows[0][:2] != ["curve", "file"]:
+    if (rows := manifest.read_manifest(table)) is None:
         raise InputError(f"{table}: is not from an export; choose another folder")
-    listed = {cells.composed(cells.unguarded(row[1])) for row in rows[1:] if len(row) > 1}
+    listed = {row.get("file") for row in rows}
     present = [*folder.glob("curves.*"), *folder.glob("curves/*")]
     found = {p for p in present if cells.composed(p.relative_to(folder).as_posix()) in listed}
     if landmarks.exists() and landmarks.stat().st_mtime <= table.stat().st_mtime:
@@ -92,7 +92,7 @@ def _write_notes(study: Study, written: Mapping[str, Path], folder: Path) -> Non
         + [column.get(str(row.get("curve", ""))) for column in covariates]
         for row in rows
     )
-    write_table(folder / "annotations.csv", header, table)
+    write_table(folder / manifest.NAME, header, table)
 
 
 def _annotation(
@@ -106,7 +106,7 @@ def _annotation(
         "file": file and file.relative_to(folder).as_posix(),
         "image": film and files.path_from(folder, film.path),
         "closed": "yes" if any(each.closed for each in specimen.outlines.values()) else "no",
-        "side": specimen.side,
+        **vars(study.identity(specimen)),
         "group": specimen.group,
         "status": study.status(specimen),
         "reason": (study.excluded_by(specimen) or specimen).reason,

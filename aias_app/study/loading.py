@@ -4,14 +4,25 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from aias_app.curves.protocol import Protocol
 from aias_app.errors import InputError
+from aias_app.formats.assembling.listing import READINGS
+from aias_app.formats.files import expanded
 from aias_app.formats.layouts import LAYOUTS
 from aias_app.formats.reading import read_specimens
-from aias_app.formats.records import MM_PER_UNIT, Contents, ReadOptions, Skipped, grouped
+from aias_app.formats.records import (
+    MM_PER_UNIT,
+    TOGETHER,
+    Contents,
+    Question,
+    ReadOptions,
+    Skipped,
+    grouped,
+)
 from aias_app.formats.tools.masks import PICTURES
 from aias_app.progress import Progress, unreported
 from aias_app.study.editing import tracings
-from aias_app.study.editing.importing import landmarks_for
+from aias_app.study.editing.importing import add_landmark_table, landmarks_for
 from aias_app.study.project.file import is_project, read_project
 from aias_app.study.state.ids import unused
 
@@ -23,6 +34,7 @@ ANSWERS: dict[str, Sequence[object]] = {
     "origin": [0, 1],
     "layout": list(LAYOUTS),
     "pictures": list(PICTURES),
+    "read_as": list(READINGS),
 }
 _MOST_CHOICES, _MOST_LINES = 20, 10
 
@@ -39,12 +51,12 @@ def load(
     for option, allowed in ANSWERS.items():
         if (given := getattr(options, option)) not in (None, *allowed):
             raise InputError(f"{given!r} is no {option}: give {spell(option, allowed)}")
-    paths = list(paths)
+    paths = expanded(paths)
     projects = list(dict.fromkeys(filter(is_project, paths)))
     others = [path for path in paths if path not in projects]
     contents = read_specimens(others, options, progress, single=single) if others else Contents()
     for project in projects:
-        _add_project(contents, project, options)
+        _add_project(contents, project, options, single)
     for question in contents.questions:
         if question.required:
             choices = list(question.choices)[:_MOST_CHOICES]
@@ -77,8 +89,8 @@ def remarks(contents: Contents, spell: Spelling) -> list[str]:
     return [*lines, *contents.notes]
 
 
-def _add_project(contents: Contents, path: Path, options: ReadOptions) -> None:
-    """Add to a reading the curves that would enter a project's model."""
+def _add_project(contents: Contents, path: Path, options: ReadOptions, single: bool) -> None:
+    """Add to the contents the specimens that would enter a project's model."""
     if options.points:
         raise InputError(f"{path}: a range of points applies to files, not to a project")
     study = read_project(path)
@@ -86,9 +98,13 @@ def _add_project(contents: Contents, path: Path, options: ReadOptions) -> None:
         study = tracings.set_closed(study, list(study.specimens), options.closed)
     if options.landmarks:
         table = landmarks_for(study, options.landmarks, contents.notes)
-        study = tracings.add_landmarks(study, table)
+        study = add_landmark_table(study, table)
+    protocol = _chosen(path, study.protocol, options.structure, single, contents)
+    study = replace(study, protocol=protocol)
+    contents.protocol = _joined(contents.protocol, protocol) if contents.specimens else protocol
     for specimen in study.admitted:
-        for defect in filter(None, (each.defect for each in specimen.outlines.values())):
+        outlines = (each for name, each in specimen.outlines.items() if protocol.structure(name))
+        for defect in filter(None, (each.defect for each in outlines)):
             contents.skipped.append(Skipped(path, f"curve {specimen.id} {defect}"))
     pins = study.settings.use_landmarks or options.landmarks
     side = options.side or contents.side or study.side
@@ -103,3 +119,35 @@ def _add_project(contents: Contents, path: Path, options: ReadOptions) -> None:
         contents.sources[name] = path
         if film := study.film_of(study.specimens[whole.name]):
             contents.images[name] = film.path
+
+
+def _chosen(
+    path: Path, protocol: Protocol, wanted: str | None, single: bool, contents: Contents
+) -> Protocol:
+    """With only the structures that are wanted, by name or by number. A lone one always is."""
+    structures = protocol.structures
+    if wanted is None or wanted == TOGETHER:
+        if single and len(structures) > 1:
+            choices: dict[str | int, str] = {each.name: each.name for each in structures}
+            text = f"{path.name} holds several structures. Which one?"
+            contents.questions.append(
+                Question("structure", text, choices, structures[0].name, True)
+            )
+        return replace(protocol, points=()) if single else protocol
+    if len(structures) > 1:
+        known = {str(k): each for k, each in enumerate(structures, 1)}
+        known |= {each.name.casefold(): each for each in structures}
+        keys = [key.strip().casefold() for key in wanted.split(",", 0 if single else -1)]
+        if unknown := [key for key in keys if key not in known]:
+            there = ", ".join(each.name for each in structures)
+            raise InputError(f"{path}: has no structure {unknown[0]}; there are {there}")
+        structures = tuple(each for each in structures if each in [known[key] for key in keys])
+    return replace(protocol, structures=structures, points=())
+
+
+def _joined(first: Protocol, second: Protocol) -> Protocol:
+    structures = (each for each in second.structures if each.name not in first.parts)
+    points = (each for each in second.points if each.name not in first.parts)
+    return replace(
+        first, structures=(*first.structures, *structures), points=(*first.points, *points)
+    )

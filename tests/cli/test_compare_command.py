@@ -21,7 +21,7 @@ NAMES = [curve.name for curve in CURVES]
 @pytest.fixture(autouse=True)
 def files(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    write_marks(tmp_path / "curves.csv", NAMES, [c.points for c in CURVES], "point")
+    write_marks(tmp_path / "curves.csv", NAMES, [c.points for c in CURVES])
     write_landmarks(tmp_path / "key.csv", {c.name: c.landmarks for c in CURVES})
 
 

@@ -12,6 +12,7 @@ from aias_app.formats.reading import read_curves
 from aias_app.formats.records import ReadOptions
 from aias_app.formats.tabular.tables import write_marks, write_points
 from aias_app.gui.controls import format_dialog
+from aias_app.gui.importing.importer import Importer
 from aias_app.gui.importing.preview import Preview
 from aias_app.study.editing import edits, review
 
@@ -101,15 +102,31 @@ def test_the_preview_by_dialog_can_be_cancelled(qtbot, window, folder, monkeypat
 
 def test_a_structure_is_picked_over_its_image(qtbot, window, tmp_path):
     image = picture(tmp_path / "films" / "leg.png")
-    preview = drop(window, labelme(tmp_path / "a.json", "films\\leg.png"))
+    window.findChild(Importer).import_paths([labelme(tmp_path / "a.json", "films\\leg.png")], True)
+    window.document.jobs.wait()
+    preview = shown(window, Preview)
+    assert "2 structures" in preview.caption.text()
     assert preview.sketch.image.isVisible() and preview.sketch.image.image.shape == (40, 50)
-    qtbot.keyClick(preview.questions.boxes["structure"], Qt.Key.Key_Down)
+    qtbot.keyClicks(preview.questions.boxes["structure"], "<")
     assert not preview.confirm.isEnabled()
     window.document.jobs.wait()
     confirm(qtbot, window, preview)
     study = window.document.study
     assert np.array_equal(outline_of(study.specimens["a"]).points, ARCH + 1)
     assert study.film_of(study.specimens["a"]).path == image
+
+
+def test_several_structures_go_straight_in_as_one_specimen(window, tmp_path):
+    assert drop(window, labelme(tmp_path / "a.json", "")) is None
+    assert list(window.document.study.specimens["a"].outlines) == ["femur", "<b>tibia</b>"]
+
+
+def test_landmarks_alone_are_specimens_on_their_images(window, tmp_path):
+    picture(tmp_path / "set" / "a.png")
+    (tmp_path / "set" / "landmarks.csv").write_text("curve,landmark,x,y\na,n,1,2\na,s,3,4\n")
+    assert drop(window, tmp_path / "set") is None
+    study = window.document.study
+    assert study.protocol.parts == ("n", "s") and study.specimens["a"].film == "a"
 
 
 def test_origin_and_range_of_a_points_file(qtbot, window, tmp_path):
@@ -156,7 +173,6 @@ def test_landmarks_found_in_a_folder_are_offered_and_named_ones_placed(window, f
     [
         ("a.csv", "x,y\n1,1\n2,2\n3,3\n", "straight line"),
         ("a.docx", "", "no kind that can be read"),
-        ("a.csv", "curve,landmark,x,y\na,b,1,2\n", "Import their curves first"),
     ],
 )
 def test_a_file_that_gives_nothing_is_named(window, tmp_path, name, content, cause):

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -34,15 +35,13 @@ def homes(
     stated = _stated(specimens, protocol) if bearers else {}
     found = {}
     for name, all_bearers in bearers.items():
-        sample = all_bearers[:: 1 + len(all_bearers) // (_SAMPLE + 1)]
-        found[name] = stated.get(name) or _nearest(
-            [(specimens[k], landmarks[k][name]) for k in sample]
-        )
+        examples = [(_curves(specimens[k]), landmarks[k][name]) for k in sample(all_bearers)]
+        found[name] = stated.get(name) or nearest(examples)
     return found
 
 
 def lying_on(parts: Parts, landmarks: Mapping[str, Point]) -> Mapping[str, Point]:
-    return {name: at for name, at in landmarks.items() if _nearest([(parts, at)]).structure}
+    return {name: at for name, at in landmarks.items() if nearest([(_curves(parts), at)]).structure}
 
 
 def _stated(specimens: Sequence[Parts], protocol: Protocol | None) -> dict[str, Home]:
@@ -57,14 +56,23 @@ def _stated(specimens: Sequence[Parts], protocol: Protocol | None) -> dict[str, 
     return stated
 
 
-def _nearest(examples: Sequence[tuple[Parts, Point]]) -> Home:
+def sample(bearers: list) -> list:
+    """Enough of the specimens that bear a landmark to judge it by."""
+    return bearers[:: 1 + len(bearers) // (_SAMPLE + 1)]
+
+
+def _curves(parts: Parts) -> dict[str, Any]:
+    return {trace.structure: trace for trace in parts if not trace.is_points}
+
+
+def nearest(examples: Sequence[tuple[Mapping[str, Any], Point]]) -> Home:
+    """Each example is a specimen's curves, with `points` and `closed`, and the landmark on it."""
     seen: dict[str, list[tuple[float, float, float]]] = {}
-    for parts, point in examples:
-        for trace in parts:
-            if not trace.is_points:
-                (position,), (gap,) = polyline.project(trace.points, [point], bool(trace.closed))
-                length = polyline.arc_lengths(trace.points, bool(trace.closed))[-1]
-                seen.setdefault(trace.structure, []).append((gap, gap / length, position))
+    for curves, point in examples:
+        for structure, curve in curves.items():
+            (position,), (gap,) = polyline.project(curve.points, [point], bool(curve.closed))
+            length = polyline.arc_lengths(curve.points, bool(curve.closed))[-1]
+            seen.setdefault(structure, []).append((gap, gap / length, position))
     usual = {structure: np.median(rows, axis=0) for structure, rows in seen.items()}
     near = [(gap, name, at) for name, (gap, share, at) in usual.items() if share <= _NEAR]
     return Home(*min(near)[1:]) if near else Home(None)

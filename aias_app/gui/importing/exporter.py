@@ -13,7 +13,7 @@ from aias_app.study.annotations import existing_export, export_annotations
 from aias_app.words import counted
 
 _DETAIL = (
-    "Landmarks go with the curves. The table annotations.csv lists each curve's image, side, "
+    "Landmarks go with the curves. The table annotations.csv lists each one's subject, side, "
     "status, note and calibration. Images are not copied."
 )
 
@@ -31,8 +31,8 @@ class Exporter(QObject):
 
     def _open(self) -> None:
         study = self._document.study
-        others = sum(not study.admits(each) for each in study.specimens.values())
-        curves = counted(len(study.specimens) - others, "curve")
+        others = sum(bool(each.readings) for each in study.specimens.values()) - len(study.admitted)
+        curves = counted(len(study.admitted), study.protocol.noun)
         dialog = FormatDialog(self._window, curves, _DETAIL, existing_export)
         everything = QCheckBox(f"Also the {others:,} excluded, unfinished or unreviewed")
         dialog.add_option(everything)
@@ -44,11 +44,12 @@ class Exporter(QObject):
 
     def _write(self, folder: Path, kind: str, everything: bool) -> None:
         study = self._document.study
+        noun = study.protocol.noun
         export(
             self._document,
             folder,
             lambda job: export_annotations(
                 study, folder, kind, everything, job.progress, alone=True
             ),
-            lambda count: self._document.say(f"Exported {counted(count, 'curve')} to {folder}"),
+            lambda count: self._document.say(f"Exported {counted(count, noun)} to {folder}"),
         )

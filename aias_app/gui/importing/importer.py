@@ -1,6 +1,7 @@
 """From dropped or chosen files to one undoable edit."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -8,16 +9,16 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
-from aias_app.formats.reading import FILE_KINDS, read_curves
+from aias_app.formats.reading import FILE_KINDS, read_specimens
 from aias_app.formats.records import Contents, ReadOptions
-from aias_app.formats.tabular.sheet import TABLE_KINDS
+from aias_app.formats.tabular.sheet import TABLE_KINDS, TEXT_SUFFIXES, WORKBOOK_SUFFIXES
 from aias_app.gui.controls.dialogs import choose_file, choose_files
 from aias_app.gui.controls.widgets import action
 from aias_app.gui.core.document import Document
 from aias_app.gui.importing.exporter import Exporter
 from aias_app.gui.importing.preview import Preview, Read
-from aias_app.study.editing import tracings
-from aias_app.study.editing.importing import add_contents, landmarks_for
+from aias_app.progress import Progress
+from aias_app.study.editing.importing import add_contents, add_landmark_table, landmarks_for
 from aias_app.study.state.study import Study
 from aias_app.words import counted, listed
 
@@ -53,8 +54,12 @@ class Importer(QObject):
             self.import_landmarks(path)
 
     def import_paths(self, paths: Sequence[Path], preview: bool = False) -> None:
-        films = [film.path for film in self._document.study.films.values()]
-        read = partial(read_curves, paths, known_images=films)
+        study = self._document.study
+        films = [film.path for film in study.films.values()]
+
+        def read(options: ReadOptions, progress: Progress) -> Contents:
+            return read_specimens(paths, replace(options, protocol=study.protocol), progress, films)
+
         self._document.jobs.start(
             lambda job: read(ReadOptions(), job.progress),
             "Reading",
@@ -63,8 +68,8 @@ class Importer(QObject):
 
     def import_landmarks(self, path: Path) -> None:
         study = self._document.study
-        if not study.specimens:
-            self._document.complain(f"{path.name} holds landmarks. Import their curves first.")
+        if not any(each.outlines for each in study.specimens.values()):
+            self.import_paths([path])
             return
         notes: list[str] = []
         self._document.jobs.start(
@@ -74,17 +79,21 @@ class Importer(QObject):
         )
 
     def _place(self, notes: list[str], table: dict) -> None:
-        self._document.edit("Import landmarks", tracings.add_landmarks, table)
+        self._document.edit("Import landmarks", add_landmark_table, table)
         placed = counted(sum(map(len, table.values())), "landmark")
-        self._document.say(f"Placed {placed} on {counted(len(table), 'curve')}.")
+        bearers = counted(len(table), self._document.study.protocol.noun)
+        self._document.say(f"Placed {placed} on {bearers}.")
         self._note(notes)
 
     def _was_read(self, paths: list[Path], read: Read, preview: bool, contents: Contents) -> None:
         is_unclear = any(each.required or each.guessed for each in contents.questions)
         faults = contents.skipped + contents.ignored
-        if contents.curves and (preview or is_unclear or contents.skipped):
+        if tables := _tables_of_known_curves(self._document.study, contents):
+            for table in tables:
+                self.import_landmarks(table)
+        elif contents.specimens and (preview or is_unclear or contents.skipped):
             self._show(paths, read, contents)
-        elif contents.curves or contents.other_images or set(paths) & set(contents.landmark_tables):
+        elif contents.specimens or contents.other_images:
             self._add(paths, contents)
             self._note([str(each) for each in contents.skipped])
         elif len(faults) > 1 or contents.questions:
@@ -113,18 +122,20 @@ class Importer(QObject):
             self._add(paths, contents)
             return
         document.edit("Import", lambda _: after)
-        curves = [name for name in after.specimens if name not in before.specimens]
+        names = (name for name, each in after.specimens.items() if each.readings)
+        curves = [n for n in names if after.specimens[n] is not before.specimens.get(n)]
         films = [name for name in after.films if name not in before.films]
         if curves:
             document.select(curves[0])
         elif films:
             document.select_film(films[0])
-        document.say(_summary(len(curves), len(films), len(contents.curves) - len(curves)))
+        known = max(0, len(contents.specimens) - len(curves))
+        document.say(_summary(after.protocol.noun, len(curves), len(films), known))
         self._note(contents.notes)
         for table in contents.landmark_tables:
             if table in paths:
                 self.import_landmarks(table)
-            elif curves:
+            elif curves and contents.protocol.structures:
                 # Unasked, they would steer the search: the table may be an answer key.
                 offer = {"Import landmarks": partial(self.import_landmarks, table)}
                 text = f"There are landmarks beside these curves, in {table.name}."
@@ -135,7 +146,16 @@ class Importer(QObject):
             self._document.notify("\n".join(notes), level="warning", key="import")
 
 
-def _summary(curves: int, images: int, known: int) -> str:
-    parts = [counted(n, noun) for n, noun in ((curves, "curve"), (images, "image")) if n]
+def _tables_of_known_curves(study: Study, contents: Contents) -> list[Path]:
+    """Landmarks that come alone go onto the project's curves, if it has any."""
+    tables = list(dict.fromkeys(contents.sources.values()))
+    kinds = TEXT_SUFFIXES + WORKBOOK_SUFFIXES
+    if contents.protocol.structures or not all(path.suffix.lower() in kinds for path in tables):
+        return []
+    return tables if any(each.outlines for each in study.specimens.values()) else []
+
+
+def _summary(noun: str, added: int, images: int, known: int) -> str:
+    parts = [counted(n, each) for n, each in ((added, noun), (images, "image")) if n]
     text = f"Imported {' and '.join(parts)}." if parts else "Nothing new to import."
-    return text + f" The project has {counted(known, 'curve')} of these already." * bool(known)
+    return text + f" The project has {counted(known, noun)} of these already." * bool(known)

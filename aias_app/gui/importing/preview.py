@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QModelIndex, QStringListModel, Qt, Signal
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QListView, QPlainTextEdit, QVBoxLayout, QWidget
 
+from aias_app.curves.configuration import Configuration
 from aias_app.formats.pictures.images import read_image
 from aias_app.formats.records import Contents, ReadOptions, grouped
 from aias_app.gui.controls.widgets import answers, button, label
@@ -14,7 +15,7 @@ from aias_app.gui.core.jobs import Job, Jobs
 from aias_app.gui.importing.questions import Questions
 from aias_app.gui.importing.sketch import Sketch
 from aias_app.progress import Progress
-from aias_app.words import counted
+from aias_app.words import counted, listed
 
 Read = Callable[[ReadOptions, Progress], Contents]
 _MOST_LINES = 500
@@ -86,15 +87,15 @@ class Preview(QDialog):
         self.error.setText(message)
 
     def _present(self, contents: Contents) -> None:
-        self.contents, curves = contents, contents.curves
+        self.contents, specimens, noun = contents, contents.specimens, contents.protocol.noun
         images = len(set(contents.images.values())) + len(contents.other_images)
-        found = counted(len(curves), "curve") + f" and {counted(images, 'image')}" * bool(images)
+        found = counted(len(specimens), noun) + f" and {counted(images, 'image')}" * bool(images)
         self.summary.setText(
             found + f"; {len(contents.skipped):,} skipped" * bool(contents.skipped)
         )
         self.error.clear()
-        self.confirm.setText(f"Import {found}" if curves or images else "Import")
-        self.confirm.setEnabled(bool(curves or images))
+        self.confirm.setText(f"Import {found}" if specimens or images else "Import")
+        self.confirm.setEnabled(bool(specimens or images))
         self.questions.ask(contents)
         lines = [f"Skipped {each.within(self._folder)}" for each in contents.skipped]
         lines = contents.notes + lines + grouped(contents.ignored, self._folder)
@@ -103,25 +104,23 @@ class Preview(QDialog):
         self.report.setVisible(bool(lines))
         self.report.setFixedHeight(self.fontMetrics().lineSpacing() * min(len(lines) + 1, 6) + 12)
         # One curve over its image shows a wrong unit or origin better than all of them do.
-        first = int(bool(contents.images) or len(curves) == 1)
+        first = int(bool(contents.images) or len(specimens) == 1)
         row = self.names.currentIndex().row()
-        self._rows.setStringList(["All curves", *(curve.name for curve in curves)])
-        self.names.setCurrentIndex(self._rows.index(row if 0 <= row <= len(curves) else first))
+        self._rows.setStringList([f"All {noun}s", *(each.name for each in specimens)])
+        self.names.setCurrentIndex(self._rows.index(row if 0 <= row <= len(specimens) else first))
 
     def _draw(self, index: QModelIndex) -> None:
         if self._loading:
             self._loading.cancel()
         if index.row() < 1:
-            shown = self.sketch.show_all(self.contents.curves)
-            is_sample = shown < len(self.contents.curves)
+            shown = self.sketch.show_all(self.contents.specimens)
+            is_sample = shown < len(self.contents.specimens)
             self.caption.setText(f"An even sample of {shown} is drawn. " * is_sample + _LEGEND)
             return
-        curve = self.contents.curves[index.row() - 1]
-        image = self.contents.images.get(curve.name)
-        self.sketch.show_one(curve, numbered=self.questions.asks_for_points)
-        facts = ["Closed" if curve.closed else "Open", counted(len(curve.points), "point")]
-        facts += [counted(len(curve.landmarks), "landmark")] * bool(curve.landmarks)
-        facts += [f"from {self.contents.sources[curve.name].name}"]
+        specimen = self.contents.specimens[index.row() - 1]
+        image = self.contents.images.get(specimen.name)
+        self.sketch.show_one(specimen, numbered=self.questions.asks_for_points)
+        facts = [*_facts(specimen), f"from {self.contents.sources[specimen.name].name}"]
         facts += [f"on {image.name}"] if image else []
         self.caption.setText(f"{', '.join(facts)}. {_LEGEND}")
         if image:
@@ -138,3 +137,17 @@ class Preview(QDialog):
     def _confirm(self) -> None:
         self.confirmed.emit(self._paths, self.contents)
         self.accept()
+
+
+def _facts(specimen: Configuration) -> list[str]:
+    curves, facts = list(specimen.curves.values()), []
+    if len(curves) == 1:
+        facts += ["Closed" if curves[0].closed else "Open", counted(len(curves[0].points), "point")]
+    elif curves:
+        facts += [f"{len(curves)} structures ({listed(list(specimen.curves))})"]
+    numbers = {
+        "landmark": sum(len(c.landmarks) for c in curves),
+        "free point": len(specimen.points),
+    }
+    facts += [counted(number, noun) for noun, number in numbers.items() if number]
+    return facts + [f"{specimen.identity.side} side"] * bool(specimen.identity.side)

@@ -8,7 +8,8 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF
 
 from aias_app.curves import polyline
-from aias_app.curves.curve import Curve
+from aias_app.curves.configuration import Configuration
+from aias_app.formats.outgoing import landmarks_of
 from aias_app.gui.controls import theme
 from aias_app.imaging.image import Image
 
@@ -31,18 +32,22 @@ class Sketch(pg.PlotWidget):
         for item in (self.image, self.line, self.dots, self.starts, self.landmarks):
             self.addItem(item)
 
-    def show_all(self, curves: Sequence[Curve]) -> int:
+    def show_all(self, specimens: Sequence[Configuration]) -> int:
         """Draw them, or an even sample of a large set, and give the number drawn."""
-        shown = curves[:: max(1, math.ceil(len(curves) / _MOST_CURVES))]
+        shown = specimens[:: max(1, math.ceil(len(specimens) / _MOST_CURVES))]
         self._draw(shown, _MOST_POINTS)
         return len(shown)
 
-    def show_one(self, curve: Curve, numbered: bool) -> None:
-        points = curve.points
-        self._draw([curve], len(points))
+    def show_one(self, specimen: Configuration, numbered: bool) -> None:
+        points = np.concatenate([np.empty((0, 2)), *(c.points for c in specimen.curves.values())])
+        self._draw([specimen], len(points))
         if len(points) <= _MOST_POINTS:
             self.dots.setData(pos=points)
-        for k in range(0, len(points), math.ceil(len(points) / _MOST_NUMBERS)) if numbered else ():
+        for k in (
+            range(0, len(points), math.ceil(len(points) / _MOST_NUMBERS))
+            if numbered and len(points)
+            else ()
+        ):
             number = pg.TextItem(str(k + 1), theme.series(4), anchor=(0, 1))
             number.setPos(*points[k])
             self.addItem(number, ignoreBounds=True)
@@ -56,9 +61,10 @@ class Sketch(pg.PlotWidget):
         self.image.setRect(QRectF(-0.5, -0.5, columns, rows))
         self.image.show()
         self.setAspectLocked(ratio=1 / image.aspect)
-        self.autoRange(padding=_MARGIN_ON_IMAGE, items=[self.line])
+        self.autoRange(padding=_MARGIN_ON_IMAGE, items=[self.line, self.landmarks])
 
-    def _draw(self, curves: Sequence[Curve], most: int) -> None:
+    def _draw(self, specimens: Sequence[Configuration], most: int) -> None:
+        curves = [curve for specimen in specimens for curve in specimen.curves.values()]
         while self._numbers:
             self.removeItem(self._numbers.pop())
         self.image.hide()
@@ -71,7 +77,7 @@ class Sketch(pg.PlotWidget):
         pen = pg.mkPen(theme.series(0), width=2 if len(x) < 2 * _MOST_POINTS else 1)
         self.line.setData(x, y, pen=pen, connect="finite", antialias=len(x) < 20_000)
         self.starts.setData(pos=np.reshape([curve.points[0] for curve in curves], (-1, 2)))
-        placed = [point for curve in curves for point in curve.landmarks.values()]
+        placed = [point for specimen in specimens for point in landmarks_of(specimen).values()]
         self.landmarks.setData(pos=np.reshape(placed, (-1, 2)))
         self.setAspectLocked()
         self.autoRange()

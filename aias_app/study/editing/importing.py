@@ -1,4 +1,4 @@
-"""Bringing what was read from files into a study: curves, images, and landmarks."""
+"""Bringing what was read from files into a study: specimens, images and landmarks."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -7,39 +7,92 @@ from pathlib import Path
 import numpy as np
 
 from aias_app.curves.configuration import Configuration
+from aias_app.curves.protocol import SOLE, FreePoint, Protocol
+from aias_app.curves.protocols import BUILT_IN
+from aias_app.formats.assembling import placing
 from aias_app.formats.files import absolute
 from aias_app.formats.records import Contents
 from aias_app.formats.tabular.landmarks import Landmarks, table_for
-from aias_app.study.editing import edits
+from aias_app.study.editing import edits, protocols, tracings
 from aias_app.study.editing.calibrating import with_headers
+from aias_app.study.editing.expecting import adapted, renamed_parts
 from aias_app.study.state.specimen import Specimen
 from aias_app.study.state.study import Study
 
 
 def add_contents(study: Study, contents: Contents) -> Study:
-    """Add the curves, on their images, and the other images. No curve is overwritten."""
-    old_films = study.films
+    """Add the specimens, on their images, and the other images. Nothing is overwritten."""
+    old_films, study = study.films, _with_protocol(study, contents)
     study = edits.add_films(study, [*contents.images.values(), *contents.other_images])
     ids = edits.film_ids(study)
     on = {name: ids[absolute(path)] for name, path in contents.images.items()}
     films = {ids.get(absolute(path)): header for path, header in contents.headers.items()}
     headers = {film: header for film, header in films.items() if film}
     study = edits.adopt_headers(study, headers)
-    new = (_specimen(study, c, on.get(c.name)) for c in contents.specimens if not _has(study, c))
     bare = {film.casefold(): film for film in study.films if film not in old_films}
-    return edits.add_specimens(_put_on_films(study, bare), new)
+    study, names = _put_on_films(study, bare), _lone_names(study, contents.protocol)
+    new, completed = [], []
+    for whole in contents.specimens:
+        specimen = renamed_parts(_specimen(study, whole, on.get(whole.name)), names)
+        if not (old := study.specimens.get(specimen.id)):
+            new.append(specimen)
+        elif _completes(specimen, old):
+            completed.append(_joined(old, specimen))
+        elif not _has(old, specimen):
+            new.append(specimen)
+    protocol, completed = adapted(study, completed)
+    return edits.add_specimens(
+        edits.put_specimens(replace(study, protocol=protocol), completed), new
+    )
 
 
-def _has(study: Study, whole: Configuration) -> bool:
-    """Whether the specimen is there under the same ID, point for point."""
-    old = study.specimens.get(whole.name)
-    return bool(
-        old and len(old.outlines) == len(whole.curves) and old.reading.points == whole.points
-    ) and all(
-        outline.closed == curve.closed and np.array_equal(outline.handles, curve.points)
-        for outline, curve in zip(
-            study.specimens[whole.name].outlines.values(), whole.curves.values(), strict=True
-        )
+def _with_protocol(study: Study, contents: Contents) -> Study:
+    """A study that has neither tracings nor a protocol of its own takes that of the files."""
+    implied, is_traced = contents.protocol, any(s.readings for s in study.specimens.values())
+    if is_traced or not contents.specimens or study.protocol != Protocol():
+        return study
+    if len(implied.parts) == 1 and implied.structures:  # each tracing says whether it is closed
+        implied = replace(implied, structures=(replace(implied.structures[0], closed=None),))
+    for known in BUILT_IN:
+        closing = {(each.name, each.closed) for each in known.structures}
+        is_alike = closing == {(each.name, each.closed) for each in implied.structures}
+        if len(known.parts) > 1 and set(known.parts) == set(implied.parts) and is_alike:
+            implied = replace(known, paired=implied.paired)
+    return protocols.set_protocol(study, implied, {})
+
+
+def _lone_names(study: Study, implied: Protocol) -> dict[str, str]:
+    """Where either side has one structure with no name, the other's one is the same."""
+    own, theirs = study.protocol.structures, implied.structures
+    is_lone = len(theirs) == 1 and own and SOLE in (theirs[0].name, own[0].name)
+    is_known = is_lone and study.protocol.structure(theirs[0].name)
+    return {theirs[0].name: own[0].name} if is_lone and not is_known else {}
+
+
+def _completes(new: Specimen, old: Specimen) -> bool:
+    """Whether it brings other parts of the same specimen, such as a roof for a femur."""
+    is_elsewhere = new.film not in (None, old.film) or new.calibration not in (
+        None,
+        old.calibration,
+    )
+    return bool(old.readings) and not (is_elsewhere or new.reading.parts & old.reading.parts)
+
+
+def _joined(old: Specimen, new: Specimen) -> Specimen:
+    outlines, points = (
+        {**old.outlines, **new.outlines},
+        {**old.reading.points, **new.reading.points},
+    )
+    return old.revised(outlines=outlines, points=points)
+
+
+def _has(old: Specimen, new: Specimen) -> bool:
+    """Whether each of its parts is there, point for point."""
+    return new.reading.points.items() <= old.reading.points.items() and all(
+        (own := old.outlines.get(name))
+        and own.closed == outline.closed
+        and np.array_equal(own.handles, outline.handles)
+        for name, outline in new.outlines.items()
     )
 
 
@@ -54,7 +107,7 @@ def _put_on_films(study: Study, films: Mapping[str, str]) -> Study:
     placed = [
         replace(specimen, film=film)
         for specimen in study.specimens.values()
-        if (film := films.get(specimen.id.casefold()))
+        if (film := films.get(specimen.id.casefold()) or films.get(specimen.subject.casefold()))
         and not (specimen.film or specimen.calibration)
         # A TPS curve read with no image lies above it.
         and all(
@@ -65,5 +118,23 @@ def _put_on_films(study: Study, films: Mapping[str, str]) -> Study:
 
 
 def landmarks_for(study: Study, path: Path, notes: list[str]) -> Landmarks:
-    """A table's landmarks as `tracings.add_landmarks` takes them."""
+    """A table's landmarks as `add_landmark_table` takes them."""
     return table_for(path, list(study.specimens), notes)
+
+
+def add_landmark_table(study: Study, table: Landmarks) -> Study:
+    """The protocol gains a free point for each unknown name that lies on no curve."""
+    protocol, bearers = study.protocol, dict[str, list[Specimen]]()
+    known = {*protocol.parts, *(name for each in protocol.structures for name in each.landmarks)}
+    for key, placed in table.items():
+        for name in placed if key in study.specimens else ():
+            bearers.setdefault(name, []).append(study.specimens[key])
+
+    def is_free(name: str) -> bool:
+        some = placing.sample(bearers[name])
+        examples = [(study.configuration(each).curves, table[each.id][name]) for each in some]
+        return name in placing.KNOWN_FREE or not placing.nearest(examples).structure
+
+    new = (FreePoint(name) for name in bearers if name not in known and is_free(name))
+    protocol = replace(protocol, points=(*protocol.points, *new))
+    return tracings.add_landmarks(replace(study, protocol=protocol), table)

@@ -44,4 +44,7 @@ def header_calibration(image: Image | Header) -> Calibration | None:
     """What the image's own header says of its pixels."""
     if image.spacing is None:
         return None
+    if (factor := image.magnification) != 1:
+        detector = image.spacing[0] * factor, image.spacing[1] * factor
+        return Calibration(detector, "magnification", factor)
     return Calibration(image.spacing, "detector" if image.at_detector else "header")
