@@ -28,6 +28,7 @@ from aias_app.correspondence.search import search
 from aias_app.correspondence.settings import Settings
 from aias_app.curves.curve import Curve
 from aias_app.curves.polyline import resample, stretch
+from aias_app.curves.protocol import SOLE
 from aias_app.curves.synthetic.kinds import KINDS
 from aias_app.formats.tabular.tables import write_marks
 from aias_app.model.placement import coverage, landmark_misses
@@ -61,7 +62,7 @@ def karcher_mean(curves: tuple[Curve, ...]) -> Result:
     from fdasrsf.curve_functions import find_rotation_and_seed_unique
 
     even = run(curves, "arc-length")
-    points = np.concatenate([even.marks, even.marks[:, : even.closed]], axis=1)
+    points = np.concatenate([even.marks, even.marks[:, : curves[0].closed]], axis=1)
     count = points.shape[1]
     with contextlib.redirect_stdout(io.StringIO()):
         peer = fdasrsf.fdacurve(points.T.copy(), mode="O", N=count, scale=False)
@@ -74,20 +75,25 @@ def karcher_mean(curves: tuple[Curve, ...]) -> Result:
             for q in peer.q.transpose(2, 0, 1)
         ]
     )
-    first, last = even.positions[:, :1], even.positions[:, -1:]
-    return Result(
-        curves, even.settings, first + warps * (last - first), np.array([[seconds, 0, 0]])
-    )
+    first, last = even.positions[0][:, :1], even.positions[0][:, -1:]
+    positions, history = [first + warps * (last - first)], np.array([[seconds, 0, 0]])
+    return Result(even.specimen_set, even.settings, positions, history)
 
 
 def landmark_error(result: Result) -> float:
-    names = sorted(result.curves[0].landmarks)
-    return float(np.nanmean(landmark_misses(result.curves, result.mark_positions, names)))
+    names = sorted(result.specimen_set.curves(SOLE)[0].landmarks)
+    return float(
+        np.nanmean(landmark_misses(result.specimen_set.curves(SOLE), result.mark_positions, names))
+    )
 
 
 def accuracy(sets: Sets) -> None:
     def cell(result: Result) -> str:
-        error = f" / {landmark_error(result):.3f}" if result.curves[0].landmarks else ""
+        error = (
+            f" / {landmark_error(result):.3f}"
+            if result.specimen_set.curves(SOLE)[0].landmarks
+            else ""
+        )
         return f"{result.dl:.2f}{error}" + " (collapsed)" * result.coverage.collapsed
 
     rows = [[m, *(cell(run(curves, m)) for curves in sets.values())] for m in AUTOMATIC + PEER]
@@ -131,13 +137,15 @@ def frozen(sets: Sets, unseen: Sets) -> None:
     rows = []
     for method in ("anatomical", "combined", "aias"):
         results = [run(curves, method) for curves in sets.values()]
-        moved = [np.abs(r.frozen.score(r.curves).scores - r.scores)[:, :5].max() for r in results]
+        moved = [
+            np.abs(r.frozen.score(r.specimens).scores - r.scores)[:, :5].max() for r in results
+        ]
         rows.append([method, *(f"{each:.3f}" for each in moved)])
     table(["Method", *sets], rows, "Worst change of a training curve's first five scores, in SD")
     for name, curves in unseen.items():
         model = run(sets[name.removesuffix(UNSEEN)], "anatomical").frozen
         scored = model.score(curves)
-        cover = coverage(scored.positions, model.shape.closed)
+        cover = coverage(scored.positions, model.shape.topology)
         print(f"{name}: {cover}, {scored.poor_fits.sum()} of {len(curves)} flagged\n")
 
 
@@ -154,7 +162,7 @@ def free_ends(_: Sets) -> None:
             ]
             fixed, free = build(pieces, settings), build(pieces, replace(settings, free_ends=True))
             uncut = build(whole, settings).model.total_variance
-            span = (np.ptp(free.positions, axis=1) * (1 - cuts.sum(1))).min()
+            span = (np.ptp(free.positions[0], axis=1) * (1 - cuts.sum(1))).min()
             figures.append([r.model.total_variance / uncut for r in (fixed, free)] + [span])
         worst = [*np.max(figures, axis=0)[:2], np.min(figures, axis=0)[2]]
         rows.append([method, *(f"{each:.2f}" for each in worst)])
@@ -169,7 +177,7 @@ def scale(_: Sets) -> None:
         for count in (4_000, 40_000):
             file, some = Path(folder, "femurs.csv"), curves[:count]
             points = (resample(curve.points, 200).round(3) for curve in some)
-            write_marks(file, [curve.name for curve in some], points, "point")
+            write_marks(file, [curve.name for curve in some], points)
             for method in ("anatomical", "combined"):
                 command = ["-m", "aias_app", "build", file, "--method", method, "--out", folder]
                 began = time.perf_counter()

@@ -9,20 +9,22 @@ from typing import Any
 from aias_app.cli.inputs import (
     add_input_flags,
     files_read,
-    load_curves,
+    load_specimens,
     report_reading,
 )
 from aias_app.cli.messages import progress_bar, say
+from aias_app.cli.projects import project_in, with_landmarks
 from aias_app.cli.searching import add_search_flags, read_settings, report
 from aias_app.correspondence.methods import METHODS
 from aias_app.correspondence.settings import Settings
-from aias_app.correspondence.sides import mirror
-from aias_app.curves.curve import Curve
+from aias_app.curves.configuration import Configuration
 from aias_app.errors import InputError
 from aias_app.formats.records import Contents
 from aias_app.formats.results import is_result
 from aias_app.formats.saving import together
 from aias_app.formats.tabular.covariates import read_covariates
+from aias_app.model.sides import mirror
+from aias_app.model.specimen_set import SpecimenSet
 from aias_app.report import document, wording
 from aias_app.report.export import FORMATS, save_chart
 from aias_app.study.cohort import Variable
@@ -31,7 +33,6 @@ from aias_app.study.comparison.assessment import MEASURES
 from aias_app.study.comparison.batch import Entry, compare
 from aias_app.study.comparison.presets import EXPERIMENTS, verdicts
 from aias_app.study.editing.covariates import add_covariates, covariate_columns
-from aias_app.study.project.file import is_project, read_project
 from aias_app.study.state.specimen import Specimen
 from aias_app.study.state.study import Study
 from aias_app.words import listed
@@ -45,7 +46,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
             flag, action="append", default=[], metavar=metavar, help=text, **details
         )
 
-    several("--method", "M", f"{', '.join(METHODS)} (default: all)", choices=METHODS)
+    several(
+        "--method", "M", f"{', '.join(METHODS)} (default: all)", choices=METHODS, dest="methods"
+    )
     several("--experiment", "E", f"of the paper: {', '.join(EXPERIMENTS)}", choices=EXPERIMENTS)
     several("--import-marks", "FILE", "another tool's marks, as one more run", type=Path)
     several("--by", "COLUMN", "a column of --covariates to test shape against (default: all)")
@@ -53,24 +56,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--covariates", type=Path, metavar="TABLE", help="groups or numbers, by curve")
     add("--rank-by", choices=MEASURES, default="", metavar="MEASURE", help=", ".join(MEASURES))
     add("--no-strict", action="store_false", dest="strict", help="skip strict leave-one-out")
-    add(
-        "--pins", action="store_true", help="landmarks guide every search, and not hand-built alone"
-    )
     add("--figures", choices=FORMATS, help="also write each figure as a file of its own")
     add_search_flags(parser)
     add_input_flags(parser)
 
 
 def run(args: argparse.Namespace) -> None:
-    settings = read_settings(args, Settings.method)
-    settings = replace(settings, use_landmarks=args.pins and settings.use_landmarks)
-    contents = load_curves(args)
-    curves, columns = _read(args, contents)
-    variables = _variables(args, contents, columns)
+    project = project_in(args)
+    settings = read_settings(args, runs.unguided(project.settings))
+    contents = load_specimens(args)
+    specimens = with_landmarks(contents.specimens, project)
+    specimens = mirror(specimens) if args.mirror else specimens
+    names = SpecimenSet.to_model(specimens, settings).names
+    variables = _variables(args, contents, _columns(args, contents, project), names)
     with progress_bar("Comparing", "runs") as progress:
         comparison = compare(
-            curves,
-            _entries(args, curves, settings),
+            specimens,
+            _entries(args, specimens, settings),
             strict=args.strict,
             rank_by=args.rank_by,
             progress=progress,
@@ -91,28 +93,23 @@ def run(args: argparse.Namespace) -> None:
     say(*wording.cautions(comparison), f"{wording.outcome(comparison)} Written to {args.out}")
 
 
-def _entries(args: argparse.Namespace, curves: list[Curve], settings: Settings) -> list[Entry]:
-    landmarks = bool(runs.landmark_names(curves))
-    if runs.possible(args.method, landmarks) != args.method:
+def _entries(
+    args: argparse.Namespace, specimens: list[Configuration], settings: Settings
+) -> list[Entry]:
+    landmarks = runs.has_landmarks(specimens)
+    if runs.possible(args.methods, landmarks) != args.methods:
         raise InputError("hand-built needs landmarks: give them with --landmarks")
-    methods = args.method or ([] if args.experiment else runs.possible(METHODS, landmarks))
+    methods = args.methods or ([] if args.experiment else runs.all_methods(specimens))
     plans = [runs.plan(replace(settings, method=method)) for method in methods]
     plans += [plan for key in args.experiment for plan in EXPERIMENTS[key].plans(landmarks)]
-    imported = [runs.run_of_file(path, curves, settings) for path in args.import_marks]
+    imported = [runs.run_of_file(path, specimens, settings) for path in args.import_marks]
     return [*dict.fromkeys(plan.settings for plan in plans), *imported]
 
 
-def _read(args: argparse.Namespace, contents: Contents) -> tuple[list[Curve], Columns]:
-    """A project brings its covariates, and its landmarks even if they guide no model of its own."""
-    curves, columns = contents.curves, dict[str, Mapping[str, str]]()
-    if len(args.curves) == 1 and is_project(args.curves[0]):
-        study = read_project(args.curves[0])
-        columns = {name: study.covariate(name) for name in study.covariates}
-        if not args.landmarks:
-            placed = {curve.name: curve.landmarks for curve in study.curves()}
-            curves = [replace(c, landmarks=placed[c.name]) for c in curves]
+def _columns(args: argparse.Namespace, contents: Contents, project: Study) -> Columns:
+    columns: Columns = {name: project.covariate(name) for name in project.covariates}
     if args.covariates:
-        study = Study(specimens={curve.name: Specimen.of(curve) for curve in curves})
+        study = Study(specimens={each.name: Specimen.of(each) for each in contents.specimens})
         attached, unmatched = covariate_columns(study, read_covariates(args.covariates))
         if not any(attached.values()):
             raise InputError(f"{args.covariates}: no ID ({listed(unmatched)}) is a curve's")
@@ -120,16 +117,18 @@ def _read(args: argparse.Namespace, contents: Contents) -> tuple[list[Curve], Co
             contents.notes.append(f"{args.covariates}: no curve is named {listed(unmatched)}")
         study = add_covariates(study, attached)
         columns |= {name: study.covariate(name) for name in study.covariates}
-    return mirror(curves) if args.mirror else curves, columns
+    return columns
 
 
-def _variables(args: argparse.Namespace, contents: Contents, columns: Columns) -> list[Variable]:
+def _variables(
+    args: argparse.Namespace, contents: Contents, columns: Columns, names: list[str]
+) -> list[Variable]:
     if missing := [name for name in args.by if name not in columns]:
         raise InputError(f"--by: the covariates have no column {listed(missing)}")
     variables = []
     for name in args.by or columns:
         try:
-            variables.append(Variable.of(name, columns[name], [c.name for c in contents.curves]))
+            variables.append(Variable.of(name, columns[name], names))
         except InputError as error:
             contents.notes.append(f"Not tested: {error}")
     return variables

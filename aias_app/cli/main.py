@@ -17,6 +17,7 @@ COMMANDS = {
     "build": "find the correspondence of curves and build their shape model",
     "score": "score curves on a saved model",
     "compare": "compare the methods on curves, and write a report",
+    "landmarks": "carry landmarks from a few curves to all the others",
     "measure": "measure proximal femurs from their outlines",
     "fit": "find a model's outline in images",
     "convert": "write curves, or a project's annotations, in another format",

@@ -2,16 +2,20 @@
 
 import argparse
 from collections.abc import Iterable
-from dataclasses import fields
+from dataclasses import fields, replace
+from functools import partial
 
 from aias_app.cli.messages import say
 from aias_app.correspondence.settings import ALIGNMENTS, Settings
 from aias_app.model.findings import Finding
 
+_SWITCH = argparse.BooleanOptionalAction
 _ADVICE = {
     "other side": "--mirror mirrors them for the analysis",
     "no landmarks": "--landmarks gives them",
     "misfit": "--keep-misfits keeps them in",
+    "incomplete": "--parts chooses what is modelled",
+    "rare part": "--parts chooses what is modelled",
     "ends": "--free-ends models the part that all share",
 }
 
@@ -21,23 +25,34 @@ def add_mirror_flag(parser: argparse.ArgumentParser) -> None:
 
 
 def add_search_flags(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("--marks", type=int, default=Settings.marks, help="a curve (default: %(default)s)")
-    add("--free-ends", action="store_true", help="let the ends of open curves slide inward")
+    """A flag that is not given leaves no attribute, so that a project's own setting can stand."""
+    add = partial(parser.add_argument, default=argparse.SUPPRESS)
+    add("--marks", type=int, help=f"on each structure (default: {Settings.marks})")
+    add("--free-ends", action=_SWITCH, help="let the ends of open curves slide inward")
+    add(
+        "--parts", type=_names, metavar="A,B", help="model only these structures and points, or all"
+    )
+    add("--each-alone", action=_SWITCH, help="align each structure alone, to leave out posture")
     add_mirror_flag(parser)
-    add = parser.add_argument_group("expert settings").add_argument
-    add("--alignment", choices=ALIGNMENTS, default=Settings.alignment, help="what counts as pose")
+    add = partial(
+        parser.add_argument_group("expert settings").add_argument, default=argparse.SUPPRESS
+    )
+    add("--alignment", choices=ALIGNMENTS, help="what counts as pose")
     add("--dimension", type=int, metavar="N", help="n in AIAS (default: chosen from the data)")
     add("--time-limit", type=float, metavar="SECONDS", help="stop the search after this long")
-    add("--no-pins", action="store_false", dest="use_landmarks", help="landmarks pin no warp")
-    add("--keep-misfits", action="store_true", help="curves very unlike the rest shape the model")
-    add("--no-guard", action="store_false", dest="guard", help="let the marks collapse")
+    add("--pins", action=_SWITCH, dest="use_landmarks", help="landmarks pin the warps")
+    add("--keep-misfits", action=_SWITCH, help="curves very unlike the rest shape the model")
+    add("--guard", action=_SWITCH, help="keep the marks from collapsing (the default)")
 
 
-def read_settings(args: argparse.Namespace, method: str) -> Settings:
-    names = [each.name for each in fields(Settings)[1:]]
-    chosen = {name: getattr(args, name) for name in names if name in args}
-    return Settings(method, **chosen)
+def read_settings(args: argparse.Namespace, usual: Settings) -> Settings:
+    """The usual settings, but for those that flags give."""
+    names = (each.name for each in fields(Settings))
+    return replace(usual, **{name: getattr(args, name) for name in names if name in args})
+
+
+def _names(text: str) -> tuple[str, ...]:
+    return () if text == "all" else tuple(name.strip() for name in text.split(","))
 
 
 def report(findings: Iterable[Finding]) -> None:

@@ -65,3 +65,25 @@ def align(shapes: Complex, target: Complex, alignment: str) -> Complex:
         return as_complex(points @ (np.linalg.pinv(across @ points) @ across @ as_points(target)))
     moved = centre(shapes) if alignment == "rigid" else normalise(shapes)
     return moved * turn_to(moved, target)
+
+
+def superimpose(shapes: Complex, targets: Complex, alignment: str) -> Complex:
+    """Like `align`, onto targets of any place and size: one for all, or one for each shape."""
+    middles = targets.mean(-1, keepdims=True)
+    targets = targets - middles
+    if alignment == "affine":
+        return align(shapes, targets, alignment) + middles
+    moved = centre(shapes) if alignment == "rigid" else normalise(shapes) * size(targets)
+    return moved * np.exp(-1j * np.angle(np.vecdot(targets, moved)))[:, None] + middles
+
+
+def radius(shapes: Complex) -> Array:
+    """The RMS distance of each shape's marks from their centroid."""
+    return size(centre(shapes))[..., 0] / np.sqrt(shapes.shape[-1])
+
+
+def carry(shapes: Complex, aligned: Array, points: Complex) -> Array:
+    """(m, p) other points, moved as the (m, n) shapes were to their (m, n, 2) aligned marks."""
+    before, after = shapes.mean(1, keepdims=True), aligned.mean(1, keepdims=True)
+    poses = np.linalg.pinv(as_points(shapes - before)) @ (aligned - after)
+    return as_points(points - before) @ poses + after

@@ -1,6 +1,6 @@
 """A specimen as the analysis sees it: a curve for each structure, and its free points."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -31,3 +31,10 @@ class Configuration:
     def axes(self) -> Array:
         """The factors on x and y that take own coordinates to those of the analysis."""
         return np.array([-self.spacing[0] if self.mirrored else self.spacing[0], self.spacing[1]])
+
+
+Specimens = Sequence[Curve | Configuration]
+
+
+def configurations(items: Specimens) -> list[Configuration]:
+    return [Configuration.of(each) if isinstance(each, Curve) else each for each in items]

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from aias_app.curves.alignment import Complex
 from aias_app.curves.curve import Array, Mask
-from aias_app.curves.protocol import SOLE
+from aias_app.curves.protocol import SOLE, FreePoint, Protocol, Structure
 
 Kind = Literal["open", "closed", "point"]
 
@@ -64,6 +64,16 @@ class Topology:
     @property
     def points(self) -> tuple[str, ...]:
         return tuple(part.name for part in self.parts if part.kind == "point")
+
+    @property
+    def protocol(self) -> Protocol:
+        structures = tuple(Structure(part.name, part.closed) for part in self.structures)
+        return Protocol("", structures, tuple(map(FreePoint, self.points)))
+
+    @property
+    def noun(self) -> str:
+        """What users call a thing that has these parts."""
+        return "curve" if len(self.parts) == 1 else "specimen"
 
     @property
     def owners(self) -> NDArray[np.intp]:

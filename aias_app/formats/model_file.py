@@ -2,6 +2,7 @@
 
 import json
 import zipfile
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ import numpy as np
 
 from aias_app.correspondence.methods import method_named
 from aias_app.correspondence.settings import Settings
-from aias_app.curves.protocol import SOLE
+from aias_app.curves.topology import Part, Topology
 from aias_app.errors import InputError
 from aias_app.formats import files, model_format_1, saving
 from aias_app.formats.matcher_schema import (
@@ -35,7 +36,11 @@ _SETTINGS = (
 
 
 def save_model(path: Path | str, model: FrozenModel) -> None:
-    matcher, matcher_arrays = pack_matcher(model.matcher)
+    topology, structures, matcher_arrays = model.shape.topology, [], dict[str, np.ndarray]()
+    for number, part in enumerate(topology.structures):
+        matcher, own = pack_matcher(model.matchers[part.name])
+        structures.append({"name": part.name, "matcher": matcher})
+        matcher_arrays |= prefixed(f"structures.{number}", own)
     manifest = {
         "version": VERSION,
         "settings": {name: getattr(model.settings, name) for name in _SETTINGS},
@@ -44,12 +49,14 @@ def save_model(path: Path | str, model: FrozenModel) -> None:
         "curve_count": model.curve_count,
         "side": model.side,
         "unit": model.unit,
-        "structures": [{"name": SOLE, "matcher": matcher}],
+        "structures": structures,
+        "points": topology.points,
+        "groups": model.shape.groups,
     }
     arrays: dict[str, Any] = {
         "manifest": np.frombuffer(json.dumps(manifest, default=np.generic.item).encode(), np.uint8),
         **{name: getattr(model.shape, name) for name in _SHAPE_ARRAYS},
-        **prefixed("structures.0", matcher_arrays),
+        **matcher_arrays,
         **prefixed("appearance", model.appearance),
     }
     with saving.atomic(Path(path)) as temporary, temporary.open("wb") as stream:
@@ -72,28 +79,34 @@ def load_model(path: Path | str) -> FrozenModel:
 
 def _model(manifest: Record, arrays: Arrays) -> FrozenModel:
     settings = Settings(**{name: manifest["settings"][name] for name in _SETTINGS})
-    (structure,) = manifest["structures"]
-    matcher = unpack_matcher(structure["matcher"], under("structures.0", arrays))
+    matchers = {
+        str(each["name"]): unpack_matcher(each["matcher"], under(f"structures.{number}", arrays))
+        for number, each in enumerate(manifest["structures"])
+    }
+    parts = [Part.curve(name, settings.marks, each.closed) for name, each in matchers.items()]
     shape = ShapeModel(
-        matcher.closed,
+        Topology((*parts, *(Part(str(name), "point") for name in manifest.get("points", ())))),
         settings.alignment,
+        groups=tuple(map(tuple, manifest.get("groups", ()))),
         total_variance=float(manifest["total_variance"]),
         **{name: arrays[name] for name in _SHAPE_ARRAYS},
     )
     limit, count = float(manifest["residual_limit"]), int(manifest["curve_count"])
     unit, side, appearance = manifest["unit"], manifest["side"], under("appearance", arrays)
-    return FrozenModel(shape, settings, matcher, unit, limit, count, side, appearance)
+    return FrozenModel(shape, settings, matchers, unit, limit, count, side, appearance)
 
 
 def _checked(model: FrozenModel) -> FrozenModel:
-    shape, marks = model.shape, model.settings.marks
+    shape, marks = model.shape, model.shape.topology.count
     method_named(model.settings.method)
     arrays = [getattr(shape, name) for name in _SHAPE_ARRAYS]
-    modes = len(shape.deviations)
+    modes, matchers, names = len(shape.deviations), model.matchers.values(), shape.topology.names
     if (
         [array.shape for array in arrays] != [(marks,), (marks, 2), (modes, marks, 2), (modes,)]
         or not (shape.deviations > 0).all()
-        or (model.matcher.warps.shape[1] - 1) % (marks - (not shape.closed))
+        or any((m.warps.shape[1] - 1) % (model.settings.marks - (not m.closed)) for m in matchers)
+        or len(names) != len(shape.topology.parts)
+        or (shape.groups and sorted(chain(*shape.groups)) != sorted(names))
         or not all(np.isfinite(array).all() for array in arrays)
     ):
         raise InputError(DAMAGED)

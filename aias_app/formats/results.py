@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 _BEGINNINGS = {
-    "marks.csv": rb"curve\W+mark\W",
+    "marks.csv": rb"curve\W+(structure\W+)?mark\W",
     "scores.csv": rb"curve\W+(mode_1|residual)\W",
     "summary.json": rb'method"',
     "measurements.csv": rb"curve\W+head_diameter\W",

@@ -1,84 +1,72 @@
-"""A finished model, on which other curves are scored without changing it."""
+"""A finished model, on which other specimens are scored without changing it."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from aias_app.correspondence.matcher import Matcher
-from aias_app.correspondence.preparation import at_marks
 from aias_app.correspondence.screening import check_curves
 from aias_app.correspondence.settings import Settings
-from aias_app.curves.alignment import Complex, as_points
-from aias_app.curves.bundle import shapes_at
-from aias_app.curves.curve import Array, Curve, Mask, Side
+from aias_app.curves.configuration import Specimens
+from aias_app.curves.curve import Mask, Side
 from aias_app.errors import InputError
-from aias_app.model.findings import Finding, about
+from aias_app.model import sides
+from aias_app.model.findings import about, merged
+from aias_app.model.scored import Scored
 from aias_app.model.shape_model import ShapeModel
-from aias_app.progress import Progress, unreported
+from aias_app.model.specimen_set import SpecimenSet
+from aias_app.progress import Progress, in_turn, unreported
 from aias_app.words import listed
 
 
 @dataclass(frozen=True, eq=False)
-class Scored:
-    """Curves, in the order given, with their marks and their places in a model."""
-
-    curves: Sequence[Curve]
-    positions: Array  # (m, n) of the marks, as fractions of each curve's length
-    shapes: Complex  # (m, n) marks in the coordinates of the analysis
-    scores: Array  # (m, k) in standard deviations
-    residuals: Array  # (m,) in % of the mean's size
-    poor_fits: Mask
-    findings: tuple[Finding, ...] = ()
-
-    @property
-    def names(self) -> list[str]:
-        return [curve.name for curve in self.curves]
-
-    @property
-    def marks(self) -> Array:
-        """(m, n, 2), in each curve's own coordinates."""
-        return as_points(self.shapes) / np.array([curve.axes for curve in self.curves])[:, None]
-
-
-@dataclass(frozen=True, eq=False)
 class FrozenModel:
-    """It holds all that a score depends on, and no one curve's outline."""
+    """It holds all that a score depends on, and no one specimen's outline."""
 
     shape: ShapeModel
     settings: Settings
-    matcher: Matcher
+    matchers: Mapping[str, Matcher]  # by structure, in the topology's order
     unit: str
-    residual_limit: float  # past which a curve fits poorly
-    curve_count: int  # that shaped the modes
+    residual_limit: float  # past which a specimen fits poorly
+    curve_count: int  # of the specimens that shaped the modes
     side: Side | None = None  # where that is known
     appearance: Mapping[str, np.ndarray] = field(default_factory=dict)  # for searching images
 
-    def other_side(self, curves: Sequence[Curve]) -> Mask:
-        """Which curves are mirror images of the model's."""
-        self._check(curves)
-        return self.matcher.other_side(curves)
+    def other_side(self, specimens: Specimens) -> Mask:
+        """Which specimens are mirror images of the model's."""
+        held = self._checked(specimens)
+        return held.among(specimens, self._other_side(held))
 
-    def score(self, curves: Sequence[Curve], progress: Progress = unreported) -> Scored:
-        """Match each curve to the model by itself: no curve's result depends on another's."""
-        self._check(curves)
-        matched = self.matcher.match(curves, progress)
-        positions = at_marks(matched, self.settings.marks, self.shape.closed)
-        shapes = shapes_at(curves, positions)
-        scores, residuals = self.shape.explain(self.shape.align(shapes))
-        other_side = self.matcher.other_side(curves)
-        poor = (residuals > self.residual_limit) | (other_side & (self.shape.alignment != "affine"))
-        findings = about("other side", curves, other_side)
-        findings += about("poor fit", curves, poor & ~other_side)
-        findings += about("no landmarks", curves, self.matcher.lack_landmarks(curves))
-        return Scored(curves, positions, shapes, scores, residuals, poor, findings)
+    def score(self, specimens: Specimens, progress: Progress = unreported) -> Scored:
+        """Match each specimen to the model by itself: no one's result depends on another's."""
+        held = self._checked(specimens)
+        curves = [held.curves(name) for name in self.matchers]
+        turns = zip(
+            self.matchers.values(), curves, in_turn(progress, [*map(len, curves)]), strict=True
+        )
+        positions = held.mark_positions([matcher.match(own, told) for matcher, own, told in turns])
+        scored = Scored.of(held, self.shape, positions, held.shapes(positions))
+        other_side = self._other_side(held)
+        poor = scored.residuals > self.residual_limit
+        poor |= other_side & (self.shape.alignment != "affine")
+        found = [*held.findings, *about("other side", held.names, other_side)]
+        found += about("poor fit", held.names, poor & ~other_side)
+        for matcher, own in zip(self.matchers.values(), curves, strict=True):
+            found += about("no landmarks", [c.name for c in own], matcher.lack_landmarks(own))
+        return replace(scored, poor_fits=poor, findings=merged(found))
 
-    def _check(self, curves: Sequence[Curve]) -> None:
-        closed, unit = self.shape.closed, self.unit
-        if odd := [curve.name for curve in curves if curve.closed != closed]:
-            kind = "closed" if closed else "open"
-            raise InputError(f"the model is of {kind} curves, unlike {listed(odd)}")
-        odd = [curve.name for curve in curves if curve.unit != unit]
+    def _other_side(self, held: SpecimenSet) -> Mask:
+        usual = sides.layout_of(self.shape.topology, self.shape.target)
+        return sides.other_side(held, lambda n: self.matchers[n].other_side(held.curves(n)), usual)
+
+    def _checked(self, specimens: Specimens) -> SpecimenSet:
+        held = SpecimenSet.to_score(specimens, self.shape.topology)
+        odd = [each.name for each in held.specimens if each.unit != self.unit]
         if odd and self.shape.alignment == "rigid":
-            raise InputError(f"the model keeps size and is in {unit}, unlike {listed(odd)}")
-        check_curves(curves, 1, same_unit=False)
+            raise InputError(f"the model keeps size and is in {self.unit}, unlike {listed(odd)}")
+        for name in self.matchers:
+            if (curves := held.curves(name)) or not held.specimens:
+                with held.naming(name):
+                    check_curves(curves, 1, same_unit=False)
+        return held

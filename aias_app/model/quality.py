@@ -7,7 +7,7 @@ import numpy as np
 
 from aias_app.correspondence.mdl import CUT_OFF, code_length
 from aias_app.curves.alignment import as_vectors, procrustes
-from aias_app.curves.curve import Array
+from aias_app.curves.curve import Array, Mask
 from aias_app.curves.pca import principal_axes
 from aias_app.model.evaluation import errors_lacking
 from aias_app.model.result import Result
@@ -25,12 +25,22 @@ _DIRECTIONS = 48  # left out exactly; the rest are taken to stay under the cut-o
 
 
 def description_length(result: Result) -> Estimate:
-    return jackknifed_length(as_vectors(procrustes(result.shapes)), subjects_of(result.curves))
+    subjects = subjects_of(result.specimens)
+    each = [
+        jackknifed_length(as_vectors(procrustes(result.shapes[rows, marks])), subjects, rows)
+        for rows, marks in result.described
+    ]
+    return Estimate(np.sum([e.value for e in each], 0), np.sum([e.draws for e in each], 0))
 
 
-def jackknifed_length(shapes: Array, subjects: Codes) -> Estimate:
-    """Of (m, 2n) aligned shapes. A resample repeats shapes, and so hides their small modes."""
-    rows = shapes - shapes.mean(0)
+def jackknifed_length(
+    shapes: Array, everyone: Codes, which: Mask | slice = slice(None)
+) -> Estimate:
+    """Of the (m, 2n) aligned shapes of some specimens.
+
+    A resample repeats shapes, and so would hide their small modes.
+    """
+    rows, subjects = shapes - shapes.mean(0), everyone[which]
     squares, axes = principal_axes(rows, len(rows) * (CUT_OFF / 4) ** 2, _DIRECTIONS)
     inside = rows @ axes.T
     outside = (np.vecdot(rows, rows) - np.vecdot(inside, inside)) / CUT_OFF**2
@@ -42,7 +52,7 @@ def jackknifed_length(shapes: Array, subjects: Codes) -> Estimate:
         lacking.append([code_length(variances) + outside[~out].mean()])
     terms = bootstrap.influences(np.array(lacking), groups, subjects)[:, 0]
     length = code_length(np.maximum(squares, 0) / len(rows))
-    return bootstrap.mean(length + terms, np.arange(len(rows)), subjects)
+    return bootstrap.mean(length + terms, np.arange(len(everyone))[which], everyone)
 
 
 def variances(result: Result) -> tuple[Estimate, Estimate]:
@@ -50,7 +60,7 @@ def variances(result: Result) -> tuple[Estimate, Estimate]:
     model, rows = result.model, np.flatnonzero(result.included)
     held = ((result.scores[rows, :MODES] * model.deviations[:MODES]) ** 2).cumsum(1)
     whole = ((result.aligned[rows] - model.mean) ** 2).sum((1, 2))
-    subjects = subjects_of(result.curves)
+    subjects = subjects_of(result.specimens)
 
     def variance(squares: Array) -> Estimate:
         unbiased = squares * len(rows) / (len(rows) - 1)
@@ -66,9 +76,9 @@ def leave_one_out(result: Result) -> Estimate:
     jackknife counts it twice, so each is given half the say.
     """
     left_out = result.leave_one_out
-    errors = left_out.errors * result.settings.marks
+    errors = left_out.errors * result.topology.count
     rows = np.flatnonzero(result.included)[left_out.rows]
-    subjects = subjects_of(result.curves)
+    subjects = subjects_of(result.specimens)
     if not left_out.sampled:  # else the sample's own noise is by far the greater
         groups = bootstrap.groups_of(subjects[rows])
         lacking = errors_lacking(result.aligned[rows], groups, errors.shape[1] - 1)
@@ -89,7 +99,7 @@ def specificity(result: Result) -> Estimate:
     def distances(which: np.ndarray) -> Array:
         return model.percent(_to_nearest(weights[which], beyond[which])).mean(1)
 
-    subjects = subjects_of(result.curves)
+    subjects = subjects_of(result.specimens)
     chosen = some_rows(subjects.max() + 1, _MOST_JACKKNIFED)
     some = np.flatnonzero(np.isin(subjects[rows], chosen))
     groups = bootstrap.groups_of(subjects[rows[some]])

@@ -1,21 +1,17 @@
 """A mean shape and its modes of variation."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from aias_app.curves.alignment import (
-    Complex,
-    align,
-    as_points,
-    as_vectors,
-    mean_shape,
-    normalise,
-    turn_to,
-)
-from aias_app.curves.curve import Array
+from aias_app.curves.alignment import Complex, as_complex, as_points, as_vectors, radius
+from aias_app.curves.curve import Array, Mask
 from aias_app.curves.pca import principal_axes
+from aias_app.curves.topology import Topology
+from aias_app.model.completion import complete
+from aias_app.model.superimposition import Groups, aligned_to, group_masks, parts_alone, target_of
 
 LIMIT = 3.0  # standard deviations
 SQUARED = "(% of size)²"
@@ -25,21 +21,33 @@ _ROUNDING = 5e-5  # a deviation, relative to the size, that comes of a curve's p
 
 @dataclass(frozen=True, eq=False)
 class ShapeModel:
-    """Shapes come in as (m, n) complex marks in any pose. Scores are in standard deviations."""
+    """Shapes come in as (m, n) complex marks in any pose. Scores are in standard deviations.
 
-    closed: bool
+    Except in `fit`, the marks of a part that a specimen lacks may be NaN.
+    """
+
+    topology: Topology
     alignment: str
     target: Complex  # (n,) what shapes are aligned to
     mean: Array  # (n, 2)
     modes: Array  # (k, n, 2), each of unit norm
     deviations: Array  # (k,)
     total_variance: float
+    groups: Groups = ()
 
     @classmethod
-    def fit(cls, shapes: Complex, closed: bool, alignment: str = "similarity") -> "ShapeModel":
+    def fit(
+        cls,
+        shapes: Complex,
+        topology: Topology,
+        alignment: str = "similarity",
+        each_alone: bool = False,
+    ) -> "ShapeModel":
         """Keep the modes that hold 99% of the variance, and at least ten if there are so many."""
-        target = _target(shapes, alignment)
-        rows = as_vectors(align(shapes, target, alignment))
+        groups = parts_alone(shapes, topology, alignment) if each_alone else ()
+        masks = group_masks(topology, groups)
+        target = target_of(shapes, masks, alignment)
+        rows = as_vectors(aligned_to(shapes, target, masks, alignment))
         mean = rows.mean(0)
         rows -= mean
         values, axes = principal_axes(rows, len(rows) * _ROUNDING**2 * (mean @ mean))
@@ -49,7 +57,8 @@ class ShapeModel:
         signs = np.sign(axes[np.arange(len(axes)), np.abs(axes).argmax(1)])
         modes = (axes * signs[:, None]).reshape(len(axes), len(target), 2)
         deviations, total = np.sqrt(variances[: len(axes)]), float(variances.sum())
-        return cls(closed, alignment, target, mean.reshape(-1, 2), modes, deviations, total)
+        mean = mean.reshape(-1, 2)
+        return cls(topology, alignment, target, mean, modes, deviations, total, groups)
 
     @property
     def explained(self) -> Array:
@@ -62,14 +71,21 @@ class ShapeModel:
         return float(np.sqrt((self.mean**2).sum(1).mean()))
 
     def align(self, shapes: Complex) -> Array:
-        """The (m, n, 2) shapes in the model's own pose."""
-        return as_points(align(shapes, self.target, self.alignment))
+        """The (m, n, 2) shapes in the model's own pose, with the likeliest marks for any NaN."""
+        if lacking := _alike(np.isnan(shapes)):
+            shapes, mean = shapes.copy(), as_complex(self.mean)
+            modes = as_complex(self.modes) * self.deviations[:, None]
+            for rows in lacking:
+                shapes[rows] = complete(shapes[rows], mean, modes, self._masks, self.alignment)
+        return as_points(aligned_to(shapes, self.target, self._masks, self.alignment))
 
-    def carry(self, shapes: Complex, points: Complex) -> Array:
-        """(m, p) other points of the same curves, moved along with their marks by `align`."""
-        centres = shapes.mean(1, keepdims=True)
-        poses = np.linalg.pinv(as_points(shapes - centres)) @ self.align(shapes)
-        return as_points(points - centres) @ poses
+    def sizes(self, shapes: Complex) -> Array:
+        """Each shape's RMS radius in its own unit; if it lacks a part, the likeliest."""
+        sizes = radius(shapes)
+        for rows in _alike(np.isnan(shapes)):
+            seen, whole = ~np.isnan(shapes[rows[0]]), as_complex(self.align(shapes[rows]))
+            sizes[rows] = radius(shapes[rows][:, seen]) * radius(whole) / radius(whole[:, seen])
+        return sizes
 
     def scores(self, shapes: Complex) -> Array:
         """(m, k)"""
@@ -85,10 +101,16 @@ class ShapeModel:
         count = held.shape[-1]
         return self.mean + np.tensordot(held * self.deviations[:count], self.modes[:count], 1)
 
-    def explain(self, aligned: Array) -> tuple[Array, Array]:
-        """The scores of aligned shapes, and their residuals: RMS, in % of the mean's RMS radius."""
+    def explain(self, aligned: Array, seen: Array | float = 1.0) -> tuple[Array, Array]:
+        """The scores of aligned shapes, and their residuals: RMS, in % of the mean's RMS radius.
+
+        `seen` is the share of each shape's marks that were not filled in.
+        """
         scores = self._scores(aligned)
-        return scores, self.percent(((aligned - self.shape(scores)) ** 2).sum((1, 2)))
+        misses = self.shape(scores)
+        misses -= aligned
+        flat = misses.reshape(len(aligned), -1)
+        return scores, self.percent(np.vecdot(flat, flat) / seen)
 
     def percent(self, squared: Array) -> Array:
         """Squared distances between aligned shapes, in the measure of residuals."""
@@ -98,11 +120,14 @@ class ShapeModel:
         """The same in the unit `SQUARED`."""
         return 1e4 * squared / (self.mean**2).sum()
 
+    @cached_property
+    def _masks(self) -> list[Mask]:
+        return group_masks(self.topology, self.groups)
 
-def _target(shapes: Complex, alignment: str) -> Complex:
-    """The mean of the aligned shapes, standing the way that they stood on average."""
-    normalised = normalise(shapes)
-    target = mean_shape(normalised, rounds=5)
-    for _ in range(3 if alignment == "affine" else 0):
-        target = normalise(align(normalised, target, alignment).mean(0))
-    return target * np.exp(-1j * np.angle(turn_to(normalised, target).sum()))
+
+def _alike(absent: Mask) -> list[np.ndarray]:
+    """The rows that lack marks, gathered by which."""
+    found: dict[bytes, list[int]] = {}
+    for row in np.flatnonzero(absent.any(1)).tolist():
+        found.setdefault(absent[row].tobytes(), []).append(row)
+    return [np.array(rows) for rows in found.values()]

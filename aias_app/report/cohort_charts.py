@@ -10,6 +10,7 @@ from aias_app.curves.curve import Array
 from aias_app.model.groups import Association, parabola
 from aias_app.model.result import Result
 from aias_app.report.chart import Axis, Chart, Dots, Layer, Lines, xy
+from aias_app.report.shape_layers import shape_layers
 from aias_app.study.cohort import Contrast, Variable
 from aias_app.words import counted
 
@@ -83,8 +84,9 @@ def mean_shapes(contrast: Contrast) -> Chart:
     if contrast.variable.levels:
         labels = tuple(f"{a} ({n:,})" for a, n in zip(labels, contrast.counts, strict=True))
     layers = [
-        Lines(shape, 2.0, closed=contrast.closed, name=label, colour=place)
+        layer
         for place, (label, shape) in enumerate(zip(labels, contrast.shapes, strict=True))
+        for layer in shape_layers(contrast.topology, Lines(shape, 2.0, name=label, colour=place))
     ]
     who = "The groups explain" if contrast.variable.levels else "The number explains"
     caption = f"{who} {_outcome(contrast.test)}, by {contrast.test.shuffles:,} shuffles."
@@ -97,12 +99,12 @@ def difference(contrast: Contrast, pair: tuple[int, int] = (0, 1), times: float 
     first, second = (contrast.labels[place] for place in pair)
     radius = np.sqrt((start**2).sum(1).mean())
     distances = 100 * np.linalg.norm(end - start, axis=1) / radius
-    shown, closed = start + times * (end - start), contrast.closed
+    shown, topology = start + times * (end - start), contrast.topology
     name = second if times == 1 else f"{second}, difference × {times:g}"
     layers: list[Layer] = [
         Lines(np.stack([start, shown], 1), 1.0, colour="muted", opacity=0.6),
-        Lines(start, 1.0, closed=closed, name=first, colour="text"),
-        Lines(shown, 1.5, dashed=True, closed=closed, name=name, colour="muted"),
+        *shape_layers(topology, Lines(start, 1.0, name=first, colour="text")),
+        *shape_layers(topology, Lines(shown, 1.5, dashed=True, name=name, colour="muted")),
         Dots(start, 5.0, distances),
     ]
     caption = f"The marks move by up to {distances.max():.1f}% of the shape's size."
@@ -118,14 +120,14 @@ def _outcome(test: Association) -> str:
 
 def reconstruction(result: Result, row: int, modes: int) -> Chart:
     """A curve's marks beside the shape that its first scores give."""
-    model, name, closed = result.model, result.curves[row].name, result.closed
+    model, name, topology = result.model, result.names[row], result.topology
     own, scores = result.aligned[row], result.scores[row, :modes]
     made = model.shape(scores)
     used = counted(len(scores), "mode")
     layers = [
         Lines(np.stack([own, made], 1), 1.0, colour="muted", opacity=0.5),
-        Lines(own, 1.5, closed=closed, name=name, colour="text"),
-        Lines(made, 2.0, closed=closed, name=f"From {used}", colour=1),
+        *shape_layers(topology, Lines(own, 1.5, name=name, colour="text")),
+        *shape_layers(topology, Lines(made, 2.0, name=f"From {used}", colour=1)),
     ]
     miss = model.percent(((own - made) ** 2).sum())
     caption = f"With {used}, a mark is missed by {miss:.2f}% of the shape's size (RMS)."

@@ -1,24 +1,24 @@
 """The figures of several runs in one chart, in one colour a run."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from aias_app.curves.curve import Array
+from aias_app.curves.topology import Part
 from aias_app.model.placement import WIDEST_MEAN_GAP
 from aias_app.model.shape_model import SQUARED
 from aias_app.report import line_charts
 from aias_app.report.chart import Axis, Bars, Chart, Dots, Layer, Lines, xy
 from aias_app.report.line_charts import MODES_USED, Series, layers
-from aias_app.report.model_charts import departures
+from aias_app.report.model_charts import along_structures, departures, t_axis
 from aias_app.report.palette import SERIES
 from aias_app.report.tables import label
 from aias_app.statistics.bootstrap import TRIFLE
 from aias_app.study.comparison.assessment import MEASURES, STRICT, Assessment
 from aias_app.study.comparison.ranking import Comparison
 
-_ALONG = Axis("t (% along the curve)")
 _MOST_MODES = 15
 _MOST_NAMED = 12  # landmarks, past which they are numbered along the curve
 
@@ -102,27 +102,42 @@ def by_landmark(comparison: Comparison) -> Chart:
 
 
 def coverage(comparison: Comparison) -> Chart:
-    lines = []
-    for run in comparison.runs:
-        gaps = np.abs(np.diff(run.result.mark_positions)).mean(0)
-        t = 100 * (np.arange(len(gaps)) + 0.5) / len(gaps)
-        lines.append(_series(comparison, run, t, gaps / gaps.mean()))
-    limit = xy(np.array([0.0, 100.0]), np.array(WIDEST_MEAN_GAP))
-    rule = Lines(limit, 1.0, True, colour="muted", name="Limit")
-    y = Axis("Mean gap (× even spacing)")
+    def gaps(positions: Array, _: Part) -> Array:
+        mean = np.nanmean(np.abs(np.diff(positions)), 0)
+        return xy(100 * (np.arange(len(mean)) + 0.5) / len(mean), mean / mean.mean())
+
     caption = "The gap between neighbouring marks, averaged over the curves. Peaks are collapse."
-    return Chart("Coverage", [*layers(lines), rule], _ALONG, y, caption=caption)
+    y = Axis("Mean gap (× even spacing)")
+    chart = _along(comparison, gaps, Chart("Coverage", [], y=y, caption=caption))
+    if not chart.x.limits:
+        return chart
+    limit = xy(np.array(chart.x.limits), np.array(WIDEST_MEAN_GAP))
+    return replace(
+        chart, layers=[*chart.layers, Lines(limit, 1.0, True, colour="muted", name="Limit")]
+    )
 
 
 def warps_of(comparison: Comparison, row: int) -> Chart:
-    lines, curve = [], comparison.curves[row]
-    for run in comparison.runs:
-        positions = run.result.mark_positions[row]
-        t, away = departures(positions[None], curve.closed)[0].T
-        if curve.closed:  # each run starts elsewhere, so t is counted from the curve's own start
-            t = (100 * positions * np.sign(positions[-1] - positions[0]) - away) % 100
-        order = np.argsort(t)
-        lines.append(_series(comparison, run, t[order], away[order]))
-    y = Axis("γ(t) − t (% of length)")
+    def warp(positions: Array, part: Part) -> Array:
+        own = positions[row]
+        t, away = departures(own[None], part.closed)[0].T
+        if part.closed:  # each run starts elsewhere, so t is counted from the curve's own start
+            t = (100 * own * np.sign(own[-1] - own[0]) - away) % 100
+        return xy(t, away)[np.argsort(t)]
+
+    title, y = f"Warps of {comparison.specimens[row].name}", Axis("γ(t) − t (% of length)")
     caption = "How far each run slides the marks of this curve from even spacing."
-    return Chart(f"Warps of {curve.name}", layers(lines), _ALONG, y, caption=caption)
+    return _along(comparison, warp, Chart(title, [], y=y, caption=caption))
+
+
+def _along(comparison: Comparison, draw: Callable[[Array, Part], Array], empty: Chart) -> Chart:
+    """A line for each run that has the first's structures, drawn from each one's positions."""
+    topology = comparison.runs[0].result.topology
+    if not topology.structures:
+        return empty
+    lines = [
+        _series(comparison, run, *along_structures(own, run.result.mark_positions, draw).T)
+        for run in comparison.runs
+        if (own := run.result.topology).names == topology.names
+    ]
+    return replace(empty, layers=layers(lines), x=t_axis(topology))

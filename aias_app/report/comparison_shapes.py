@@ -7,13 +7,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from aias_app.curves.bundle import shapes_at
 from aias_app.curves.curve import Array
 from aias_app.model.sampling import some_rows
 from aias_app.model.shape_model import LIMIT
 from aias_app.report import model_charts
-from aias_app.report.chart import Axis, Chart, Dots, Labels, Layer, Lines, cells, xy
+from aias_app.report.chart import Axis, Chart, Labels, Layer, Lines, cells, xy
 from aias_app.report.model_charts import Marked
+from aias_app.report.shape_layers import shape_layers, ties
 from aias_app.report.tables import label
 from aias_app.study.comparison.assessment import Assessment
 from aias_app.study.comparison.ranking import Comparison
@@ -23,8 +23,8 @@ _LETTERS_ACROSS = 105  # of a picture, which the names of its cells share
 
 
 def _marked(run: Assessment, rows: Sequence[int] | np.ndarray) -> Marked:
-    curves = [run.result.curves[row] for row in rows]
-    return Marked.of(curves, shapes_at(curves, run.result.mark_positions[rows]), run.model)
+    some = run.result.specimen_set.take(rows)
+    return Marked.of(some, some.shapes(run.result.mark_positions[rows]), run.model)
 
 
 def _titles(comparison: Comparison, places: Array, columns: int, line: float) -> list[Layer]:
@@ -44,21 +44,22 @@ def _drawing(title: str, layers: Sequence[Layer], size: tuple[float, float], cap
 
 def most_disputed(comparison: Comparison) -> int:
     """The row of a curve on which the runs move the marks most from even spacing."""
-    rows = some_rows(len(comparison.curves), _MOST_CURVES)
+    rows = some_rows(len(comparison.specimens), _MOST_CURVES)
     rows = rows[comparison.runs[0].included[rows]]
-    moved = (
-        model_charts.departures(run.result.mark_positions[rows], run.result.closed)[..., 1].std(1)
-        for run in comparison.runs
-    )
-    return int(rows[np.argmax(sum(moved))])
+    moved = np.zeros(len(rows))
+    for run in comparison.runs:
+        positions = run.result.mark_positions[rows]
+        for part, marks in run.result.topology:
+            away = model_charts.departures(positions[:, marks], part.closed)[..., 1]
+            moved += np.nan_to_num(away.std(1))
+    return int(rows[moved.argmax()])
 
 
 def marks_on(comparison: Comparison, row: int, aspect: float = 1.5) -> Chart:
-    """One curve, once for each run, in a picture `aspect` times as wide as it is high."""
-    runs, curve = comparison.runs, comparison.curves[row]
-    marked = [_marked(run, [row]) for run in runs]
-    outlines = np.array([m.outlines[0] / r.model.radius for m, r in zip(marked, runs, strict=True)])
-    low, high = outlines.min(1), outlines.max(1)
+    """One specimen, once for each run, in a picture `aspect` times as wide as it is high."""
+    runs, name = comparison.runs, comparison.specimens[row].name
+    marked = [_marked(run, [row]).moved(np.zeros((1, 2)), 1 / run.model.radius) for run in runs]
+    low, high = np.array([each.bounds for each in marked])[:, :, 0].swapaxes(0, 1)
     need, head = (high - low).max(0), 0.12
 
     def cell(columns: int) -> Array:
@@ -72,17 +73,23 @@ def marks_on(comparison: Comparison, row: int, aspect: float = 1.5) -> Chart:
     size = np.minimum(cell(columns), (np.inf, head + 1.1 * times * need[1]))
     tops = (cells(len(runs), columns) + np.array([0.5, 0])) * size
     shifts = tops + np.array([0, (size[1] + head) / 2]) - times * (low + high) / 2
-    layers: list[Layer] = [Lines(times * outlines + shifts[:, None], 1, colour="muted")]
-    for run, own, shift in zip(runs, marked, shifts, strict=True):
-        marks = own.marks[0, :: math.ceil(own.marks.shape[1] / _MOST_MARKS)]
-        places = np.linspace(0, 1, len(marks), endpoint=not curve.closed)
-        if curve.closed:  # each run starts elsewhere, but the colours should not
-            starts = marks / run.model.radius - marked[0].marks[0, 0] / runs[0].model.radius
-            places = np.roll(places, np.vecdot(starts, starts).argmin())
-        layers.append(Dots(times * marks / run.model.radius + shift, 3.5, places, curve.closed))
+    layers: list[Layer] = []
+    for own, shift in zip(marked, shifts, strict=True):
+        placed = replace(_started_like(own, marked[0]).moved(shift[None], times), names=())
+        layers += [*placed.lines(), *placed.dots(_MOST_MARKS, 3.5)]
     layers += _titles(comparison, tops + np.array([0, 0.035]), columns, 0.05)
     caption = "The same curve with each run's marks, coloured by number. No stretch should be bare."
-    return _drawing(f"Marks on {curve.name}", layers, (aspect, rows * size[1]), caption)
+    return _drawing(f"Marks on {name}", layers, (aspect, rows * size[1]), caption)
+
+
+def _started_like(marked: Marked, first: Marked) -> Marked:
+    """Each run starts a closed curve elsewhere, but the colours should not."""
+    marks = marked.marks.copy()
+    for part, own in marked.topology:
+        if part.closed and (theirs := first.topology.slices.get(part.name)):
+            apart = marks[0, own] - first.marks[0, theirs.start]
+            marks[0, own] = np.roll(marks[0, own], -np.vecdot(apart, apart).argmin(), axis=0)
+    return replace(marked, marks=marks)
 
 
 def mode_strips(comparison: Comparison, aspect: float = 1.5, modes: int = 3) -> Chart:
@@ -105,10 +112,11 @@ def mode_strips(comparison: Comparison, aspect: float = 1.5, modes: int = 3) -> 
     layers: list[Layer] = []
     for run, strip, column in zip(runs, strips, centres, strict=True):
         less, mean, more = (strip - (low + high) / 2) * scale + column[:, None]
-        closed, colour = run.result.closed, comparison.colours[run.name]
-        layers.append(Lines(mean, 1, closed=closed, colour="muted", opacity=0.4))
-        layers.append(Lines(less, 1, True, closed, colour=colour))
-        layers.append(Lines(more, 1.5, closed=closed, colour=colour))
+        topology, colour = run.result.topology, comparison.colours[run.name]
+        layers += ties(topology, less, more)
+        layers += shape_layers(topology, Lines(mean, 1, colour="muted", opacity=0.4))
+        layers += shape_layers(topology, Lines(less, 1, True, colour=colour))
+        layers += shape_layers(topology, Lines(more, 1.5, colour=colour))
     layers.append(Labels(centres[0] * (0, 1), [f"Mode {k + 1}" for k in range(modes)], "left"))
     layers += _titles(comparison, centres[:, 0] * (1, 0) + (0, 0.025), len(runs), 0.045)
     caption = f"Dashed is −{LIMIT:g} SD, solid +{LIMIT:g} SD and grey the mean."
@@ -118,14 +126,16 @@ def mode_strips(comparison: Comparison, aspect: float = 1.5, modes: int = 3) -> 
 
 
 def all_curves(run: Assessment, aspect: float = 1.5) -> Chart:
-    rows = some_rows(len(run.result.curves), _MOST_CURVES)
+    rows = some_rows(len(run.result.specimens), _MOST_CURVES)
     return _of_run(model_charts.gallery(_marked(run, rows), aspect, False, 24), run)
 
 
 def all_warps(run: Assessment, colour: int) -> Chart:
-    rows = some_rows(len(run.result.curves), _MOST_CURVES)
-    points = model_charts.departures(run.result.mark_positions[rows], run.result.closed)
-    chart = model_charts.warps([run.run.curves[row] for row in rows], points)
+    rows = some_rows(len(run.result.specimens), _MOST_CURVES)
+    if not run.result.topology.structures:
+        return Chart("Warps", [])
+    names = [run.run.curves[row] for row in rows]
+    chart = model_charts.warps(names, run.result.mark_positions[rows], run.result.topology)
     chart = replace(chart, layers=[replace(layer, colour=colour) for layer in chart.layers])
     return _of_run(chart, run)
 

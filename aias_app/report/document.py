@@ -59,7 +59,7 @@ def write_report(
     digest = comparison.runs[0].run.fingerprint[:12]
     page = tables.templates().get_template("report.html")
     text = page.render(
-        title=f"Shape models of {len(comparison.curves):,} outlines compared",
+        title=f"Shape models of {len(comparison.specimens):,} outlines compared",
         subtitle=f"AIAS {__version__} · {date.today()} · digest of the curves: {digest}",
         outcome=wording.outcome(comparison),
         sections=sections,
@@ -114,7 +114,7 @@ def _filled(charts: Iterable[Chart]) -> list[Chart]:
 
 def _cohort(comparison: Comparison, variables: Sequence[Variable]) -> Iterable[Section]:
     best = comparison.ranked[0]
-    result = result_of(best.run, comparison.curves)
+    result = result_of(best.run, comparison.specimens)
     for variable in variables:
         title = f"Shape by {variable.name}"
         try:

@@ -84,5 +84,6 @@ def layers(runs: Sequence[Series], floor: float = -np.inf) -> list[Layer]:
 
 
 def _covers(run: Series, under: Series) -> bool:
-    same = run.y.shape == under.y.shape and np.array_equal(run.x, under.x)
-    return same and np.allclose(run.y, under.y, rtol=0.01, atol=0.005 * np.ptp(run.y))
+    same = run.y.shape == under.y.shape and np.array_equal(run.x, under.x, equal_nan=True)
+    y, other = np.nan_to_num(run.y), np.nan_to_num(under.y)
+    return same and np.allclose(y, other, rtol=0.01, atol=0.005 * np.ptp(y))

@@ -1,48 +1,93 @@
 """The charts of one model and of the curves behind it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from aias_app.curves.alignment import Complex
+from aias_app.curves.alignment import Complex, carry
 from aias_app.curves.bundle import Bundle
-from aias_app.curves.curve import Array, Curve, Mask
+from aias_app.curves.curve import Array, Mask
+from aias_app.curves.topology import Part, Topology
 from aias_app.model.evaluation import LeaveOneOut
 from aias_app.model.shape_model import LIMIT, SQUARED, ShapeModel
-from aias_app.report.chart import Axis, Bars, Chart, Dots, Labels, Layer, Lines, cells, xy
+from aias_app.model.specimen_set import SpecimenSet
+from aias_app.report.chart import Axis, Bars, Chart, Colour, Dots, Labels, Layer, Lines, cells, xy
 from aias_app.report.cohort_charts import score_scatter
 from aias_app.report.line_charts import Series, history_chart, leave_one_out_chart
+from aias_app.report.shape_layers import shape_layers, ties
 
-_OUTLINE_POINTS = 240
+_OUTLINE_POINTS, _FEWEST_OUTLINE_POINTS = 240, 100
 _MARKS_DRAWN = 32  # where many curves share a picture; more would blur into one band
+_FEWEST_MARKS_DRAWN = 16  # of each of several structures
+_GOLDEN = 0.382
+_STRETCH = 0.94  # of its place on an axis that a structure takes
 _MOST_BARS = 12
 _MOST_LETTERS = 18
 
 
 @dataclass(frozen=True, eq=False)
 class Marked:
-    """Whole curves and their marks, in a model's pose."""
+    """Specimens' whole curves and their marks, in a model's pose. What they lack is NaN."""
 
     names: Sequence[str]
-    outlines: Array  # (m, points, 2)
+    outlines: Array  # (m, points, 2), with NaN between structures
     marks: Array  # (m, n, 2)
-    closed: bool
+    topology: Topology
 
     @classmethod
-    def of(cls, curves: Sequence[Curve], shapes: Complex, model: ShapeModel) -> "Marked":
-        """From the curves' (m, n) marks in the coordinates of the analysis."""
-        outlines = model.carry(shapes, Bundle.of(curves).at(np.linspace(0, 1, _OUTLINE_POINTS)))
-        return cls([curve.name for curve in curves], outlines, model.align(shapes), model.closed)
+    def of(cls, specimens: SpecimenSet, shapes: Complex, model: ShapeModel) -> "Marked":
+        """From the specimens' (m, n) marks in the coordinates of the analysis."""
+        topology, marks = model.topology, model.align(shapes)
+        marks[np.isnan(shapes)] = np.nan
+        count = max(_OUTLINE_POINTS // max(len(topology.structures), 1), _FEWEST_OUTLINE_POINTS)
+        outlines = np.full((len(shapes), len(topology.structures), count + 1, 2), np.nan)
+        for place, part in enumerate(topology.structures):
+            if curves := specimens.curves(part.name):
+                own = specimens.having(part.name), topology.slices[part.name]
+                traced = Bundle.of(curves).at(np.linspace(0, 1, count))
+                outlines[own[0], place, :-1] = carry(shapes[own], marks[own], traced)
+        return cls(specimens.names, outlines.reshape(len(shapes), -1, 2)[:, :-1], marks, topology)
+
+    @property
+    def bounds(self) -> tuple[Array, Array]:
+        """The (m, 2) corners of each specimen's box."""
+        points = np.hstack([self.outlines, self.marks])
+        return np.nanmin(points, 1), np.nanmax(points, 1)
+
+    def moved(self, shifts: Array, times: float = 1.0) -> "Marked":
+        """Scaled, and then each by its own of (m, 2) shifts."""
+        outlines, marks = (times * each + shifts[:, None] for each in (self.outlines, self.marks))
+        return replace(self, outlines=outlines, marks=marks)
+
+    def lines(self, colour: Colour = "muted", opacity: float = 1.0) -> list[Layer]:
+        lines = Lines(self.outlines, 1, colour=colour, opacity=opacity, ids=self.names)
+        return [lines] * bool(self.topology.structures)
+
+    def dots(self, most: int, size: float) -> list[Layer]:
+        """Up to `most` marks of a structure, coloured along it, and the free points."""
+        layers: list[Layer] = []
+        topology = self.topology
+        most = max(most // max(len(topology.structures), 1), min(most, _FEWEST_MARKS_DRAWN))
+        for part in topology.structures:
+            drawn = np.arange(0, part.count, math.ceil(part.count / most))
+            drawn = drawn if part.closed else np.union1d(drawn, [part.count - 1])
+            marks = self.marks[:, topology.slices[part.name].start + drawn]
+            along = drawn / (part.count - (not part.closed))
+            layers.append(Dots(marks, size, along, part.closed, ids=self.names))
+        if count := len(topology.points):
+            shades = np.arange(count, dtype=float) * _GOLDEN % 1  # so that neighbours differ
+            layers.append(Dots(topology.dots(self.marks), size + 1, shades, True, ids=self.names))
+        return layers
 
 
 def overlay(marked: Marked, most_marks: int = _MARKS_DRAWN) -> Chart:
     opacity = float(np.clip(10 / len(marked.names), 0.2, 0.7))
-    layers: list[Layer] = [
-        Lines(marked.outlines, 1, colour="muted", opacity=opacity, ids=marked.names),
-        _marks(marked.marks, marked.closed, most_marks, 3.5, marked.names),
-    ]
+    layers = [*marked.lines(opacity=opacity), *marked.dots(most_marks, 3.5)]
+    if not marked.topology.structures:
+        caption = "Each cloud is one point, on every specimen."
+        return Chart("Points", layers, shapes=True, caption=caption)
     caption = "Marks of one colour should gather at the same place on every curve."
     return Chart("Curves and their marks", layers, shapes=True, caption=caption)
 
@@ -52,8 +97,8 @@ def gallery(
 ) -> Chart:
     """Each curve in a cell of its own, in a picture `aspect` times as wide as it is high."""
     count = len(marked.names)
-    low, high = marked.outlines.min(1, keepdims=True), marked.outlines.max(1, keepdims=True)
-    need = (high - low).max((0, 1)) * (1.12, 1.3 if named else 1.12)
+    low, high = marked.bounds
+    need = (high - low).max(0) * (1.12, 1.3 if named else 1.12)
 
     def height(columns: int) -> float:
         return float(max(columns * need[0] / aspect, math.ceil(count / columns) * need[1]))
@@ -62,13 +107,8 @@ def gallery(
     size = height(columns) * np.array([aspect, 1])
     cell = size / (columns, math.ceil(count / columns))
     centres = (cells(count, columns) + 0.5) * cell
-    shifts = centres[:, None] - (low + high) / 2 - (0, 0.07 * need[1] * named)
-    layers: list[Layer] = [
-        Lines(marked.outlines + shifts, 1, colour="muted", ids=marked.names),
-        _marks(
-            marked.marks + shifts, marked.closed, most_marks, 3.5 if named else 2.5, marked.names
-        ),
-    ]
+    placed = marked.moved(centres - (low + high) / 2 - (0, 0.07 * need[1] * named))
+    layers = [*placed.lines(), *placed.dots(most_marks, 3.5 if named else 2.5)]
     if named:
         under = centres + np.array([0, 0.42 * need[1]])
         layers.append(Labels(under, [_brief(name) for name in marked.names], colour="muted"))
@@ -77,36 +117,60 @@ def gallery(
 
 
 def departures(positions: Array, closed: bool) -> Array:
-    """(m, n, 2) t and γ(t) − t of (m, n) marks' positions, both in % of length."""
+    """(m, n, 2) t and γ(t) − t of one structure's (m, n) positions, both in % of length."""
     t = np.linspace(0, 1, positions.shape[1], endpoint=not closed)
     away = np.where(positions[:, -1:] < positions[:, :1], 1 - positions, positions) - t
     # Where the tracing of a closed curve began is of no interest.
     return 100 * xy(t, away - closed * away.mean(1, keepdims=True))
 
 
-def warps(names: Sequence[str], points: Array, reach: float = 0.0) -> Chart:
-    """Of the curves' `departures`, on an axis that spans at least ±`reach`."""
-    reach = 1.03 * max(reach, float(np.abs(points[..., 1]).max()), 1.0)
+def along_structures(
+    topology: Topology, positions: Array, draw: Callable[[Array, Part], Array]
+) -> Array:
+    """What `draw` makes of each structure's positions against t in %, side by side on `t_axis`."""
+    pieces = [draw(positions[:, topology.slices[part.name]], part) for part in topology.structures]
+    if len(pieces) == 1:
+        return pieces[0]
+    gap = np.full((*pieces[0].shape[:-2], 1, 2), np.nan)
+    moved = [p * (_STRETCH / 100, 1) + (k - _STRETCH / 2, 0) for k, p in enumerate(pieces)]
+    return np.concatenate([each for piece in moved for each in (gap, piece)][1:], axis=-2)
+
+
+def t_axis(topology: Topology) -> Axis:
+    names = [part.name for part in topology.structures]
+    if len(names) == 1:
+        return Axis("t (% along the curve)", limits=(0, 100))
+    return Axis("Along each structure", limits=(-0.5, len(names) - 0.5), names=names)
+
+
+def warps(names: Sequence[str], positions: Array, topology: Topology, reach: float = 0.0) -> Chart:
+    """Of (m, n) marks' positions, on an axis that spans at least ±`reach`."""
+    points = along_structures(topology, positions, lambda own, part: departures(own, part.closed))
+    reach = max(reach, 1.03 * float(np.nanmax(np.abs(points[..., 1]), initial=1.0)))
     return Chart(
         "Warps",
         [Lines(points, 1, colour="accent", opacity=0.55, ids=names)],
-        Axis("t (% along the curve)", limits=(0, 100)),
+        t_axis(topology),
         Axis("γ(t) − t (% of length)", limits=(-reach, reach)),
         caption="How far each curve's marks have slid from even spacing.",
     )
 
 
-def shape(model: ShapeModel, scores: Array, beside: Array | None = None) -> Chart:
+def shape(model: ShapeModel, scores: Array, beside: Marked | None = None) -> Chart:
     """The shape with these scores, over the mean, in a frame that no one mode outgrows."""
     points = model.shape(scores, LIMIT)
     reach = LIMIT * (np.abs(model.modes) * model.deviations[:, None, None]).max(0, initial=0)
     low = np.minimum(model.mean - reach, points).min(0)
     high = np.maximum(model.mean + reach, points).max(0)
-    layers: list[Layer] = [Lines(model.mean, 1, True, model.closed, colour="muted")]
-    layers.append(Lines(points, 2.2, closed=model.closed, colour="accent"))
-    if beside is not None:
-        layers.append(Lines(beside, 1, colour="text"))
-    caption = "The shape that the sliders make. The mean is dashed."
+    topology = model.topology
+    layers = ties(topology, model.mean, points)
+    layers += shape_layers(topology, Lines(model.mean, 1, True, colour="muted"))
+    layers += shape_layers(topology, Lines(points, 2.2, colour="accent"))
+    if beside:
+        layers += [Lines(beside.outlines, 1)] * bool(topology.structures)
+        layers += [Dots(topology.dots(beside.marks), 3.5)] * bool(topology.points)
+    mean = "dashed" if topology.structures else "grey"
+    caption = f"The shape that the sliders make. The mean is {mean}."
     return Chart("Shape", layers, *_frame(low, high), True, caption)
 
 
@@ -130,8 +194,9 @@ def mode_strip(model: ShapeModel, aspect: float = 1.2, modes: int = 3, steps: in
     heads = [f"{score:+g} SD".replace("-", "−") if score else "Mean" for score in scores]
     sides, apart = centres[:, 0] * (0, 1), np.array([0, 0.027])
     layers: list[Layer] = [
-        Lines(placed(model.mean), 1, closed=model.closed, colour="muted", opacity=0.35),
-        Lines(placed(shapes), 1.5, closed=model.closed, colour="accent"),
+        *ties(model.topology, placed(model.mean), placed(shapes)),
+        *shape_layers(model.topology, Lines(placed(model.mean), 1, colour="muted", opacity=0.35)),
+        *shape_layers(model.topology, Lines(placed(shapes), 1.5, colour="accent")),
         Labels(centres[0] * (1, 0) + (0, 0.03), heads, colour="muted"),
         Labels(sides - apart, [f"Mode {k + 1}" for k in range(modes)], "left"),
         Labels(sides + apart, [share(v) for v in model.explained[:modes]], "left", colour="muted"),
@@ -210,13 +275,6 @@ def _split(dots: Dots, poor: Mask) -> list[Layer]:
     ids = np.array(dots.ids, dtype=object)
     good, bad = (replace(dots, points=dots.points[w], ids=ids[w].tolist()) for w in (~poor, poor))
     return [good, replace(bad, name="Poor fit", colour=1)] if poor.any() else [good]
-
-
-def _marks(marks: Array, closed: bool, most: int, size: float, ids: Sequence[str]) -> Dots:
-    count = marks.shape[1]
-    drawn = np.arange(0, count, math.ceil(count / most))
-    drawn = drawn if closed else np.union1d(drawn, [count - 1])
-    return Dots(marks[:, drawn], size, drawn / (count - (not closed)), closed, ids=ids)
 
 
 def _frame(low: Array, high: Array) -> tuple[Axis, Axis]:

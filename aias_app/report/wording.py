@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from aias_app.about import __version__
 from aias_app.correspondence.mdl import CUT_OFF
 from aias_app.correspondence.methods import METHODS
+from aias_app.curves.topology import Topology
 from aias_app.model.evaluation import MOST_LEFT_OUT
 from aias_app.model.placement import WIDEST_GAP, WIDEST_MEAN_GAP
 from aias_app.statistics.bootstrap import RESAMPLES, TRIFLE
@@ -12,6 +13,7 @@ from aias_app.study.comparison.assessment import MEASURES, STRICT, Assessment
 from aias_app.study.comparison.checks import FOLDS, MOST_HELD_OUT
 from aias_app.study.comparison.ranking import Comparison
 from aias_app.study.comparison.runs import departures
+from aias_app.words import counted
 
 _HOW = {
     "anatomical": "matching the curvature and direction of the outlines at corresponding marks",
@@ -88,12 +90,12 @@ def cautions(comparison: Comparison) -> list[str]:
 
 
 def methods_paragraph(comparison: Comparison) -> str:
-    runs, count = comparison.runs, len(comparison.curves)
-    kind = "closed" if comparison.curves[0].closed else "open"
+    runs, count = comparison.runs, len(comparison.specimens)
     marks = _joined(map(str, sorted({run.run.settings.marks for run in runs})))
     poses = _joined(sorted({run.run.settings.alignment for run in runs}))
     sentences = [
-        f"Point correspondence was found on {count:,} {kind} outlines with AIAS {__version__},"
+        f"Point correspondence was found on {count:,} {_specimens(runs[0].result.topology)} with"
+        f" AIAS {__version__},"
         f" at {marks} marks an outline. The runs were: {'; '.join(map(_described, runs))}.",
         f"Shapes were brought together by generalised Procrustes analysis ({poses} alignment) and"
         " modelled by principal component analysis. Distances are in percent of the mean shape's"
@@ -127,6 +129,14 @@ def methods_paragraph(comparison: Comparison) -> str:
         f" difference under {TRIFLE:.0%} counted as none."
     )
     return " ".join(sentences)
+
+
+def _specimens(topology: Topology) -> str:
+    if len(topology.parts) == 1:
+        return f"{topology.parts[0].kind} outlines"
+    parts = [f"the {part.kind} outline “{part.name}”" for part in topology.structures]
+    parts += [counted(len(topology.points), "landmark")] * bool(topology.points)
+    return f"specimens of {_joined(parts)}" + ", each outline by itself," * (len(parts) > 1)
 
 
 def _each(count: int, most: int) -> str:

@@ -8,6 +8,7 @@ from itertools import combinations
 import numpy as np
 
 from aias_app.curves.curve import Array
+from aias_app.curves.topology import Topology
 from aias_app.errors import InputError
 from aias_app.formats.files import natural_order
 from aias_app.model import groups
@@ -75,7 +76,7 @@ class Contrast:
     """How shape goes with a variable, among the curves of the model that have a value."""
 
     variable: Variable
-    closed: bool
+    topology: Topology
     labels: tuple[str, ...]  # the groups, or a low and a high value of the number
     counts: tuple[int, ...]  # of each group; for a number, the one count of all
     shapes: Array  # (labels, n, 2) each group's mean, or what is expected at each value
@@ -94,13 +95,13 @@ def contrast(result: Result, variable: Variable) -> Contrast:
         labels = tuple(f"{variable.name} = {value:.4g}" for value in at)
         shapes = groups.shapes_along(aligned, values, at)
         test = groups.permutation_test(aligned, values[:, None])
-        return Contrast(variable, result.closed, labels, (len(values),), shapes, test, {})
+        return Contrast(variable, result.topology, labels, (len(values),), shapes, test, {})
     members = values[:, None] == np.arange(len(variable.levels))
     means = np.array([aligned[group].mean(0) for group in members.T])
     test = groups.permutation_test(aligned, members.astype(float))
     pairs = _pairs(aligned, members) if len(variable.levels) > 2 else {}
     counts = tuple(members.sum(0).tolist())
-    return Contrast(variable, result.closed, variable.levels, counts, means, test, pairs)
+    return Contrast(variable, result.topology, variable.levels, counts, means, test, pairs)
 
 
 def _pairs(aligned: Array, members: np.ndarray) -> dict[tuple[int, int], Association]:

@@ -1,35 +1,77 @@
 """The tables and the summary that a model gives."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 
 from aias_app.about import __version__
+from aias_app.curves.curve import Array, Identity
+from aias_app.curves.polyline import path as path_of
+from aias_app.curves.topology import Topology
 from aias_app.formats.saving import write_text
 from aias_app.formats.tabular import tables
-from aias_app.model.frozen import Scored
 from aias_app.model.result import Result
+from aias_app.model.scored import Scored
+from aias_app.study.state.study import Study
 
 
 def write_marks(path: Path, scored: Scored) -> None:
-    tables.write_marks(path, scored.names, scored.marks)
+    parts = scored.model.topology.parts
+    labels = [(part.name, part.count) for part in parts if len(parts) > 1]
+    tables.write_marks(path, scored.names, scored.marks, structures=labels)
 
 
-def write_scores(path: Path, scored: Scored) -> None:
-    modes = [f"mode_{number + 1}" for number in range(scored.scores.shape[1])]
-    columns = scored.names, scored.scores.tolist(), scored.residuals, scored.poor_fits
-    rows = (
-        (name, *scores, residual, int(poor))
-        for name, scores, residual, poor in zip(*columns, strict=True)
+def write_shape(path: Path, topology: Topology, marks: Array, unit: str = "") -> None:
+    if len(topology.parts) == 1:
+        tables.write_points(path, marks, unit)
+    else:
+        tables.write_structures(
+            path, {p.name: path_of(marks[own], p.closed) for p, own in topology}, unit
+        )
+
+
+def write_scores(path: Path, scored: Scored, study: Study | None = None) -> None:
+    """Specimens with no scores come last. Given their study, each of its specimens has a row."""
+    figures = [*(f"mode_{k + 1}" for k in range(scored.scores.shape[1])), "residual", "poor_fit"]
+    blank = (
+        (name, *[None] * len(figures), who.subject, who.side, who.visit, None, None, status)
+        for name, who, status in _unscored(scored, study or Study())
     )
-    tables.write_table(path, ["curve", *modes, "residual", "poor_fit"], rows)
+    header = ["curve", *figures, "subject", "side", "visit", "size", "unit", "status"]
+    tables.write_table(path, header, [*_score_rows(scored), *blank])
+
+
+def _score_rows(scored: Scored) -> Iterator[tuple[object, ...]]:
+    held = scored.specimen_set
+    columns = scored.scores, scored.residuals, scored.poor_fits, scored.sizes, held.whole
+    rows = zip(scored.specimens, *(column.tolist() for column in columns), strict=True)
+    for row, (specimen, scores, residual, poor, size, whole) in enumerate(rows):
+        who = specimen.identity
+        status = "scored" if whole else f"scored without {', '.join(held.lacking(row))}"
+        figures = *scores, residual, int(poor)
+        yield specimen.name, *figures, who.subject, who.side, who.visit, size, specimen.unit, status
+
+
+def _unscored(scored: Scored, study: Study) -> Iterator[tuple[str, Identity, str]]:
+    too_little = scored.specimen_set.unscored
+    yield from ((each.name, each.identity, "too few parts") for each in too_little)
+    reached = {*scored.names, *(each.name for each in too_little)}
+    for name, each in study.specimens.items():
+        if name not in reached:
+            yield (
+                name,
+                study.identity(each),
+                "not scored" if study.admits(each) else study.status(each),
+            )
 
 
 def write_summary(path: Path, result: Result) -> None:
     left_out = result.leave_one_out
     summary = {
         "method": result.settings.method,
-        "curves": len(result.curves),
+        "curves": len(result.specimens),
+        "parts": [asdict(part) for part in result.topology.parts],
         "dl": result.dl,
         "converged": result.converged,
         "seconds": result.seconds,

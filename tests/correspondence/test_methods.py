@@ -4,14 +4,15 @@ import numpy as np
 import pytest
 
 from aias_app.correspondence.methods import METHODS
-from aias_app.correspondence.search import search
 from aias_app.correspondence.settings import Settings
 from aias_app.curves.curve import Curve
 from aias_app.curves.polyline import points_at, project, stretch
+from aias_app.curves.protocol import SOLE
 from aias_app.curves.synthetic.kinds import KINDS
 from aias_app.errors import InputError
 from aias_app.model.placement import landmark_misses
 from aias_app.study.build import build, finish
+from aias_app.study.build import search as joint_search
 
 OPTIMISING = ["anatomical", "combined", "aias", "mdl", "mdl-classic"]
 open_and_closed = pytest.mark.parametrize("kind", ["femurs", "fish"])
@@ -22,8 +23,10 @@ def unpinned(method="anatomical", **more):
 
 
 def landmark_error(result):
-    names = sorted(result.curves[0].landmarks)
-    return np.nanmean(landmark_misses(result.curves, result.mark_positions, names))
+    names = sorted(result.specimen_set.curves(SOLE)[0].landmarks)
+    return np.nanmean(
+        landmark_misses(result.specimen_set.curves(SOLE), result.mark_positions, names)
+    )
 
 
 def distance_to_nearest_mark(marks, point):
@@ -42,7 +45,7 @@ def test_each_method_is_sound_and_more_compact_than_arc_length(kind, method):
     assert not result.coverage.collapsed
     for curve, marks in zip(curves, result.marks, strict=True):
         assert project(curve.points, marks, curve.closed)[1].max() < 1e-6
-    steps = np.diff(result.positions)
+    steps = np.diff(result.positions[0])
     assert (steps * steps[:, :1] > 0).all()
 
 
@@ -100,8 +103,8 @@ def test_the_size_of_the_coordinates_does_not_matter(scale):
 @pytest.mark.parametrize("method", ["anatomical", "combined", "aias"])
 def test_results_repeat_exactly_in_any_order(method):
     curves = KINDS["leaves"](9, 0)
-    again = build(curves[::-1], unpinned(method)).positions[::-1]
-    assert np.array_equal(build(curves, unpinned(method)).positions, again)
+    again = build(curves[::-1], unpinned(method)).positions[0][::-1]
+    assert np.array_equal(build(curves, unpinned(method)).positions[0], again)
 
 
 @open_and_closed
@@ -130,7 +133,7 @@ def test_a_start_set_by_hand_is_the_first_mark(method):
     found = build(curves, unpinned())
     chosen = [
         replace(c, points=points_at(c.points, p[40] + np.arange(400) / 400, True), keep_start=True)
-        for c, p in zip(curves, found.positions, strict=True)
+        for c, p in zip(curves, found.positions[0], strict=True)
     ]
     first_marks = build(chosen, unpinned(method)).marks[:, 0]
     assert np.allclose(first_marks, [curve.points[0] for curve in chosen], atol=1e-4)
@@ -151,7 +154,7 @@ def test_free_ends_model_the_common_part(method, seed):
     free = build(pieces, unpinned(method, free_ends=True))
     assert free.model.total_variance < 1.4 * uncut.model.total_variance
     assert fixed.model.total_variance > 1.6 * uncut.model.total_variance
-    assert (np.ptp(free.positions, axis=1) * kept).min() > 0.75
+    assert (np.ptp(free.positions[0], axis=1) * kept).min() > 0.75
     assert "ends" in [each.kind for each in fixed.findings]
     assert "ends" not in [each.kind for each in uncut.findings + free.findings]
 
@@ -182,8 +185,8 @@ def test_identical_curves_give_a_model_without_variation(kind, method):
 
 def test_a_stopped_search_keeps_what_it_had():
     curves = KINDS["hands"](10, 0)
-    snapshots = list(search(curves, unpinned("mdl")))
-    stopped = finish(curves, snapshots[:4])
+    snapshots = list(joint_search(curves, unpinned("mdl")))
+    stopped = finish(snapshots[:4])
     assert not stopped.converged
     assert snapshots[-1].dl < stopped.dl == pytest.approx(snapshots[3].dl)
     assert len(build(curves, unpinned("mdl-classic", time_limit=1e-9)).history) == 1
@@ -228,4 +231,4 @@ def test_arcs_whose_modes_mimic_a_pose(method, free_ends):
     turns = [np.linspace(0, angle, 80) for angle in np.linspace(1, 5.5, 12)]
     arcs = [Curve(f"{k:02}", np.c_[np.cos(t), np.sin(t)]) for k, t in enumerate(turns)]
     result = build(arcs, unpinned(method, free_ends=free_ends, time_limit=0.1))
-    assert (np.diff(result.positions) > 0).all()
+    assert (np.diff(result.positions[0]) > 0).all()

@@ -73,14 +73,15 @@ def test_aias_ignores_an_affine_map_of_each_curve(kind):
 
 def carried(result, points):
     """The points of the first curve, taken to every curve by a result's correspondence."""
-    first, own = result.curves[0], result.positions[0]
+    [marked] = result.structures.values()
+    first, own = marked.curves[0], marked.positions[0]
     at = project(first.points, points, first.closed)[0]
     at = own[0] + (at - own[0]) % 1 if first.closed else at
     index = np.interp(at, own, np.arange(len(own)))
     return np.array(
         [
             points_at(c.points, np.interp(index, np.arange(len(own)), row), c.closed)
-            for c, row in zip(result.curves, result.positions, strict=True)
+            for c, row in zip(marked.curves, marked.positions, strict=True)
         ]
     )
 

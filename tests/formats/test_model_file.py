@@ -12,6 +12,7 @@ from aias_app.curves.alignment import normalise
 from aias_app.curves.bundle import Bundle
 from aias_app.curves.curve import Curve
 from aias_app.curves.polyline import project
+from aias_app.curves.protocol import SOLE
 from aias_app.curves.synthetic.kinds import KINDS
 from aias_app.errors import InputError
 from aias_app.formats import model_file
@@ -58,10 +59,12 @@ def test_a_format_1_model_scores_unseen_curves_as_release_1_did(name, tmp_path):
 def test_a_model_keeps_every_constant_that_it_was_frozen_with(path):
     model, new = load_model(path), KINDS["femurs"](3, 1)
     doubled = {each.name: np.multiply(each.default, 2).tolist() for each in fields(Tuning)}
-    other = replace(model, matcher=replace(model.matcher, tuning=Tuning(**doubled)))
+    other = replace(model, matchers={SOLE: replace(model.matchers[SOLE], tuning=Tuning(**doubled))})
     save_model(path, other)
     loaded = load_model(path)
-    assert all(np.array_equal(getattr(loaded.matcher.tuning, k), v) for k, v in doubled.items())
+    assert all(
+        np.array_equal(getattr(loaded.matchers[SOLE].tuning, k), v) for k, v in doubled.items()
+    )
     assert np.array_equal(loaded.score(new).scores, other.score(new).scores)
     assert np.abs(loaded.score(new).scores - model.score(new).scores).max() > 0.01
 
@@ -70,7 +73,7 @@ def test_a_model_keeps_every_constant_that_it_was_frozen_with(path):
 def test_a_model_holds_means_of_curves_and_no_outline(tmp_path, count):
     curves = KINDS["femurs"](count, 0)
     save_model(tmp_path / "m.aiasmodel", build(curves).frozen)
-    prototypes = load_model(tmp_path / "m.aiasmodel").matcher.prototypes
+    prototypes = load_model(tmp_path / "m.aiasmodel").matchers[SOLE].prototypes
     assert len(prototypes) == max(1, count // 5)
     outlines = normalise(Bundle.of(curves).at(sample_positions(closed=False)))
     assert np.sqrt(1 - np.abs(outlines @ prototypes.conj().T) ** 2).min() > 0.01

@@ -158,7 +158,7 @@ def test_an_edit_outdates_the_runs_until_it_is_undone_or_they_run_again(bench):
     bench.document.redo()
     bench.settle()
     bench.click(bench.page.runs.renew)
-    assert len(bench.lab.comparison.curves) == 7
+    assert len(bench.lab.comparison.specimens) == 7
 
 
 def test_stop_keeps_the_finished_runs_and_empties_the_queue(bench):
@@ -215,7 +215,10 @@ def test_runs_and_imported_marks_are_kept_in_the_project(bench, tmp_path, monkey
     bench.window.project.saver.flush()
     for name, run in read_project(tmp_path / "letters.aias").runs.items():
         kept = bench.document.study.runs[name]
-        assert (run.settings, run.positions.tolist()) == (kept.settings, kept.positions.tolist())
+        assert (run.settings, run.positions[0].tolist()) == (
+            kept.settings,
+            kept.positions[0].tolist(),
+        )
     monkeypatch.setattr(report, "write_report", lambda *arguments: None)
     command = [
         "compare",

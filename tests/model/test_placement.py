@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from aias_app.curves.topology import Topology
 from aias_app.model.placement import coverage
 
 
@@ -18,6 +19,8 @@ def with_gaps(*rows):
     ],
 )
 def test_one_wide_gap_or_a_shared_one_is_a_collapse(first_gaps, widest, widest_mean, collapsed):
-    found = coverage(with_gaps(*([gap] + [1] * 9 for gap in first_gaps)), closed=False)
+    found = coverage(
+        with_gaps(*([gap] + [1] * 9 for gap in first_gaps)), Topology.single(11, False)
+    )
     assert (found.widest_gap, found.widest_mean_gap) == pytest.approx((widest, widest_mean))
     assert found.collapsed == collapsed

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from aias_app.curves.alignment import as_complex, as_vectors, normalise
+from aias_app.curves.topology import Topology
 from aias_app.model.evaluation import MOST_LEFT_OUT, held_out_errors, leave_one_out
 from aias_app.model.placement import coverage
 from aias_app.model.shape_model import ShapeModel
@@ -19,7 +20,7 @@ def test_known_modes_are_recovered_from_any_pose():
     rng = np.random.default_rng(0)
     weights = np.linalg.qr(rng.normal(size=(50, 3)) * [0, 1, 1] + [1, 0, 0])[0][:, 1:] * 49**0.5
     shapes = posed(WAVES[0] + weights * [0.03, 0.01] @ WAVES[1:], rng)
-    model = ShapeModel.fit(shapes, closed=True)
+    model = ShapeModel.fit(shapes, Topology.single(shapes.shape[1], True))
     assert model.deviations[:2] == pytest.approx([0.03, 0.01], rel=0.01)
     assert model.explained[:2] == pytest.approx([0.9, 0.1], abs=0.002)
     assert np.abs(as_complex(model.modes[:2]) @ WAVES[1:].conj().T) == pytest.approx(
@@ -35,7 +36,10 @@ def test_each_alignment_removes_what_it_calls_pose():
     moved, scaled = posed(np.tile(base, (9, 1)), rng, False), posed(np.tile(base, (9, 1)), rng)
     sheared = scaled + rng.uniform(-0.3, 0.3, (9, 1)) * scaled.conj()
     varies = [
-        [len(ShapeModel.fit(s, True, alignment).modes) > 0 for s in (moved, scaled, sheared)]
+        [
+            len(ShapeModel.fit(s, Topology.single(s.shape[1], True), alignment).modes) > 0
+            for s in (moved, scaled, sheared)
+        ]
         for alignment in ("rigid", "similarity", "affine")
     ]
     assert varies == [[False, True, True], [False, False, True], [False, False, False]]
@@ -43,7 +47,7 @@ def test_each_alignment_removes_what_it_calls_pose():
 
 def test_scores_are_held_within_the_limit():
     shapes = normalise(WAVES[0] + np.random.default_rng(2).normal(0, 0.003, (20, 60)))
-    model = ShapeModel.fit(shapes, closed=True)
+    model = ShapeModel.fit(shapes, Topology.single(shapes.shape[1], True))
     held = as_complex(model.shape([[9, -9, 1]], limit=3))
     assert model.scores(held)[0, :4] == pytest.approx([3, -3, 1, 0], abs=0.02)
 
@@ -81,9 +85,11 @@ def test_an_odd_shape_shows_only_when_held_out():
 
 def test_coverage_measures_gaps_in_even_spacings():
     even = np.linspace(0, 1, 11)
-    assert coverage(np.array([even, even[::-1]]), closed=False).widest_gap == pytest.approx(1)
+    assert coverage(
+        np.array([even, even[::-1]]), Topology.single(len(even), False)
+    ).widest_gap == pytest.approx(1)
     half = np.array([even / 2, 1 - even / 2])
-    assert coverage(half, closed=False).widest_mean_gap == pytest.approx(5)
-    assert coverage(half, closed=False).collapsed
-    assert not coverage(half, closed=False, free_ends=True).collapsed
-    assert coverage(half, closed=True).widest_gap == pytest.approx(5.5)
+    assert coverage(half, Topology.single(len(even), False)).widest_mean_gap == pytest.approx(5)
+    assert coverage(half, Topology.single(len(even), False)).collapsed
+    assert not coverage(half, Topology.single(len(even), False), free_ends=True).collapsed
+    assert coverage(half, Topology.single(len(even), True)).widest_gap == pytest.approx(5.5)

@@ -14,7 +14,7 @@ from aias_app.study.build import build
 def test_marks_lie_on_their_outlines_in_any_pose(alignment):
     curves = [replace(curve, spacing=(0.2, 0.3)) for curve in femurs(5, 0)]
     result = build(curves, Settings("arc-length", alignment=alignment))
-    marked = charts.Marked.of(curves, result.shapes, result.model)
+    marked = charts.Marked.of(result.specimen_set, result.shapes, result.model)
     for outline, marks in zip(marked.outlines, marked.marks, strict=True):
         assert project(outline, marks)[1].max() < 0.005 * np.ptp(outline)
 
@@ -22,7 +22,9 @@ def test_marks_lie_on_their_outlines_in_any_pose(alignment):
 @pytest.mark.parametrize("aspect", [0.4, 1.0, 3.0])
 def test_a_gallerys_curves_keep_apart_and_inside_it(aspect):
     result = build(femurs(7, 0), Settings("arc-length"))
-    chart = charts.gallery(charts.Marked.of(result.curves, result.shapes, result.model), aspect)
+    chart = charts.gallery(
+        charts.Marked.of(result.specimen_set, result.shapes, result.model), aspect
+    )
     low, high = chart.layers[0].points.min(1), chart.layers[0].points.max(1)
     overlaps = ((low[:, None] < high) & (low < high[:, None])).all(2)
     assert (overlaps == np.eye(7)).all()

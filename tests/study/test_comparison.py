@@ -8,10 +8,12 @@ import pytest
 from aias_app import Curve, InputError, Settings, build, compare, read_curves
 from aias_app.curves.polyline import points_at, project, resample
 from aias_app.curves.synthetic.kinds import KINDS
+from aias_app.curves.topology import Topology
 from aias_app.formats.tabular.tables import write_marks
 from aias_app.model.placement import landmark_misses
 from aias_app.model.result import Result
 from aias_app.model.shape_model import ShapeModel
+from aias_app.model.specimen_set import SpecimenSet
 from aias_app.study.comparison import checks, runs
 from aias_app.study.comparison.assessment import STRICT, assess
 from aias_app.study.comparison.presets import EXPERIMENTS
@@ -69,7 +71,7 @@ def test_strict_leave_one_out_agrees_with_brute_force():
     dense = [resample(curve.points, 3000) @ [1, 1j] for curve in curves]
     shapes = np.array([resample(curve.points, 128) @ [1, 1j] for curve in curves])
     for out, (own, outline) in enumerate(zip(shapes, dense, strict=True)):
-        model = ShapeModel.fit(np.delete(shapes, out, 0), False)
+        model = ShapeModel.fit(np.delete(shapes, out, 0), Topology.single(shapes.shape[1], False))
         aligned = model.align(own[None])[0] @ [1, 1j]
         outline = (outline - own[0]) * (aligned[-1] - aligned[0]) / (own[-1] - own[0]) + aligned[0]
         made = model.shape(model.scores(own[None])[0, :2])
@@ -129,7 +131,8 @@ def test_the_landmark_errors_interval_covers_the_truth(count, least):
         Curve(str(row), points, landmarks={str(k): at for k, at in enumerate(own)})
         for row, own in enumerate(strayed)
     ]
-    result = Result(curves, unguided("arc-length"), np.tile(np.linspace(0, 1, 128), (count, 1)))
+    settings, positions = unguided("arc-length"), np.tile(np.linspace(0, 1, 128), (count, 1))
+    result = Result(SpecimenSet.to_model(curves, settings), settings, [positions])
     low, high = checks.landmark_error(result).each.interval
     truth = 2 / np.sqrt(np.pi)
     assert least < ((low < truth) & (high > truth)).mean() < 0.99
@@ -184,9 +187,9 @@ def test_a_mark_on_a_crossing_keeps_its_place_in_the_order():
     t = np.linspace(-2, 2, 401)
     loop = replace(FEMURS[0], points=np.column_stack([t**2, t**3 - t]), landmarks={})
     curves = [replace(loop, name=name) for name in "abc"]
-    run = runs.run_of_marks("loop", curves, [loop.points[::20]] * 3)
+    run = runs.run_of_marks("loop", curves, lambda *_: [loop.points[::20]] * 3)
     assert (np.diff(run.positions) > 0).all()
-    assert points_at(loop.points, run.positions[0]) == pytest.approx(loop.points[::20], abs=0.01)
+    assert points_at(loop.points, run.positions[0][0]) == pytest.approx(loop.points[::20], abs=0.01)
 
 
 @pytest.mark.parametrize(
@@ -204,7 +207,7 @@ def test_a_mark_on_a_crossing_keeps_its_place_in_the_order():
 )
 def test_bad_marks_are_refused_with_the_cause(spoil, message):
     with pytest.raises(InputError, match=message):
-        runs.run_of_marks("bad", FEMURS, spoil(even(FEMURS)))
+        runs.run_of_marks("bad", FEMURS, lambda *_: spoil(even(FEMURS)))
 
 
 def test_a_kept_run_is_paired_by_name_whatever_its_order(comparison):

@@ -43,7 +43,7 @@ def version_1_study(folder):
     return Study(
         films={each.id: each for each in films},
         specimens={each.id: each for each in outlines},
-        runs={"first": Run("first", settings, ("pelvis",), "abc", positions, history, True)},
+        runs={"first": Run("first", settings, ("pelvis",), "abc", (positions,), history, True)},
         covariates={"age": {Holder("pelvis"): "61"}},
         protocol=Protocol("Femur", (Structure(landmarks=("head", "neck")),)),
         settings=settings,

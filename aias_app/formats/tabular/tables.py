@@ -45,7 +45,7 @@ def write_marks(
     structures: Sequence[tuple[str, int]] = (),
 ) -> None:
     """Write `curve,mark,x,y` from one (n, 2) array a specimen, or `curve,structure,mark,x,y`
-    given the name and the number of marks of each structure."""
+    given the name and the number of marks of each structure. One that is NaN has no rows."""
     if not structures:
         write_long(path, ["curve", "mark"], zip(names), marks)
         return
@@ -53,6 +53,7 @@ def write_marks(
     spans = [slice(end - count, end) for (_, count), end in zip(structures, ends, strict=True)]
     keys = ((name, structure) for name in names for structure, _ in structures)
     parts = (points[span] for points in marks for span in spans)
+    parts = (part[:0] if math.isnan(part[0, 0]) else part for part in parts)
     write_long(path, ["curve", "structure", "mark"], keys, parts)
 
 
@@ -70,12 +71,20 @@ def write_long(
         rows = ((*key, k, *xy) for key, ps in keyed for k, xy in enumerate(ps.tolist(), 1))
         write_table(path, header, rows)
         return
-    rows_of = lru_cache(1024)(lambda size: b"".join(b"\0,%d,%%b\n" % (k + 1) for k in range(size)))
     with saving.atomic(path) as temporary, temporary.open("wb") as stream:
-        stream.write(",".join(header).encode() + b"\n")
+        stream.write(",".join(header).encode())
         for key, points in keyed:
-            text = rows_of(len(points)) % tuple(pairs(points))
-            stream.write(text.replace(b"\0", b",".join(map(_csv_cell, key))))
+            if len(points):
+                start = b"\n%b,%%b," % b",".join(map(_csv_cell, key)).replace(b"%", b"%%")
+                stream.write(
+                    (start + _printed(points).replace(b"],[", start)) % _numbers(len(points))
+                )
+        stream.write(b"\n")
+
+
+@lru_cache(1024)
+def _numbers(count: int) -> tuple[bytes, ...]:
+    return tuple(b"%d" % k for k in range(1, count + 1))
 
 
 def write_points(path: Path, points: Array, unit: str = "") -> None:
@@ -96,11 +105,13 @@ def write_structures(path: Path, walks: Mapping[str, Array], unit: str = "") -> 
 
 def pairs(points: Array) -> list[bytes]:
     """Each point as "x,y" in the fewest digits that read back exactly."""
-    if not len(points):
-        return []
-    # A JSON library, because it prints floats many times faster than Python or numpy do.
+    return _printed(points).split(b"],[") if len(points) else []
+
+
+def _printed(points: Array) -> bytes:
+    """As x,y],[x,y. A JSON library prints floats many times faster than Python or numpy do."""
     text = orjson.dumps(np.ascontiguousarray(points, float), option=orjson.OPT_SERIALIZE_NUMPY)
-    return text[2:-2].replace(b"null", b"").split(b"],[")
+    return text[2:-2].replace(b"null", b"") if b"n" in text else text[2:-2]
 
 
 def spaced_pairs(points: Array) -> list[str]:

@@ -9,7 +9,7 @@ from aias_app.correspondence.methods import METHODS
 from aias_app.correspondence.settings import Settings
 from aias_app.gui.controls.settings_form import SettingsForm
 from aias_app.gui.controls.widgets import tooltip
-from aias_app.study.comparison.runs import Plan, plan, possible
+from aias_app.study.comparison.runs import Plan, plan, possible, unguided
 
 
 class Choices(QFrame):
@@ -39,11 +39,10 @@ class Choices(QFrame):
         column.addWidget(self.form)
 
     def follow(self, project: Settings, landmarks: bool) -> None:
-        """Start from what the project models, and not from how it searches."""
         if project != self._followed:
             self._followed = project
             self.free_ends.setChecked(project.free_ends)
-            self.form.show_settings(replace(project, use_landmarks=False, time_limit=None))
+            self.form.show_settings(unguided(project))
         self.form.use_landmarks.setEnabled(landmarks)
         offered = possible(METHODS, landmarks)
         for key, box in self.methods.items():

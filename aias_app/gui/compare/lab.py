@@ -128,7 +128,7 @@ class Lab(QObject):
         study = self._document.study
 
         def work(job: Job) -> Run:
-            return runs.run_of_file(path, study.curves(), study.settings, job.progress)
+            return runs.run_of_file(path, study.configurations(), study.settings, job.progress)
 
         def keep(run: Run) -> None:
             kept = self._document.study.runs
@@ -142,8 +142,8 @@ class Lab(QObject):
     def _follow(self, change: Change) -> None:
         """A renamed run keeps its figures, and stays hidden."""
         kept = self._document.study.runs
-        by_array = {id(each.run.positions): each for each in self._assessed.values()}
-        found = {name: by_array.get(id(run.positions)) for name, run in kept.items()}
+        by_array = {id(each.run.history): each for each in self._assessed.values()}
+        found = {name: by_array.get(id(run.history)) for name, run in kept.items()}
         self.hidden |= {name for name, old in found.items() if old and old.name in self.hidden}
         self.hidden &= kept.keys()
         self._assessed = {name: replace(old, run=kept[name]) for name, old in found.items() if old}
@@ -217,18 +217,18 @@ class Lab(QObject):
     def _ran(self, plan: Plan, run: Run) -> None:
         old = self._document.study.runs.get(run.name)
         if plan.steps and old and old.fingerprint == run.fingerprint:
-            same = np.array_equal(old.positions, run.positions)
+            same = all(map(np.array_equal, old.positions, run.positions))
             self._document.say(f"{run.name} gave {'exactly the same' if same else 'other'} marks.")
         self._document.edit("Run methods", edits.put_run, run, merge=f"runs {self._batch}")
 
 
 def _look(study: Study) -> tuple[str, int, bool]:
-    curves = study.curves()
-    return fingerprint(curves), len(curves), bool(runs.landmark_names(curves))
+    specimens = study.configurations()
+    return fingerprint(specimens), len(specimens), runs.has_landmarks(specimens)
 
 
 def _assess(run: Run, study: Study, job: Job) -> Assessment:
-    return assess(run, study.curves(), job.progress)
+    return assess(run, study.configurations(), job.progress)
 
 
 def _strict(assessment: Assessment, job: Job) -> Assessment:
@@ -236,4 +236,4 @@ def _strict(assessment: Assessment, job: Job) -> Assessment:
 
 
 def _search(plan: Plan, study: Study, job: Job) -> Generator[Moment, None, Run]:
-    return runs.perform(study.curves(), plan, job.progress)
+    return runs.perform(study.configurations(), plan, job.progress)

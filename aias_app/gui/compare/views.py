@@ -55,7 +55,7 @@ class RunsView(View):
         if not self.comparison:
             return ""
         row = self.row(self.comparison)
-        note = f"{self.comparison.curves[row].name}. Pick any curve in the list or in a chart."
+        note = f"{self.comparison.specimens[row].name}. Pick any curve in the list or in a chart."
         return shapes.marks_on(self.comparison, row, panel.view.aspect), note
 
     def row(self, comparison: Comparison) -> int:

@@ -27,7 +27,7 @@ class Board(QWidget):
         super().__init__()
         self._document = document
         self.views = views = Views(document)
-        self._borrowed = False  # a model from a file has no search to show
+        self._searched = True  # a model from a file, or of free points, has no search to show
         self._beside: str | None = None  # the curve that the sliders were set to
         make = partial(Panel, document)
         self.curves = make({"Overlay": views.overlay, "Gallery": views.gallery})
@@ -66,10 +66,11 @@ class Board(QWidget):
             self._beside = None
             self.sliders.set_scores(np.zeros(0))
             return
-        if self._borrowed != (borrowed := still.dl is None):
-            self._borrowed = borrowed
+        if self.quality.tabs.isTabVisible(0) == (borrowed := still.dl is None):
             self.quality.tabs.setTabVisible(0, not borrowed)
             self.quality.tabs.setCurrentIndex(int(borrowed))
+        if self._searched != (searched := bool(still.model.topology.structures) and not borrowed):
+            self._searched = searched
             self._arrange()
         self.sliders.set_modes(still.model.explained)
         self._enable()
@@ -131,7 +132,7 @@ class Board(QWidget):
 
     def _arrange(self) -> None:
         large = [panel for panel in self.panels if panel.large]
-        absent = (self.warps, self.search) if self._borrowed else ()
+        absent = () if self._searched else (self.warps, self.search)
         shown = [panel for panel in large if panel not in absent] or set(self.panels) - {*absent}
         for holder, panels in self._rows.items():
             for panel in panels:
@@ -159,7 +160,7 @@ class Board(QWidget):
     def _draw_shape(self, panel: Panel) -> Drawing:
         still, beside = self.views.still, None
         if self._beside in still.row_of:
-            beside = self.views.marked(np.array([still.row_of[self._beside]])).outlines[0]
+            beside = self.views.marked(np.array([still.row_of[self._beside]]))
         chart = charts.shape(still.model, self.sliders.scores, beside)
         return chart, "" if beside is None else f"Beside {self._beside}, as it was traced."
 

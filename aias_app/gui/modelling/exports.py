@@ -5,15 +5,12 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-import numpy as np
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
 
-from aias_app.curves.alignment import as_complex, centre, size
 from aias_app.errors import InputError
 from aias_app.formats.model_file import save_model
 from aias_app.formats.saving import together
-from aias_app.formats.tabular.tables import write_points
 from aias_app.formats.writing import WRITERS, write_curves
 from aias_app.gui.controls.dialogs import (
     CSV,
@@ -103,8 +100,8 @@ class Exports(QObject):
         if (scored := outcome.still.scored) is None:
             self._document.complain("Nothing was exported: no curve is finished and accepted.")
             return
-        count, borrowed = len(scored.curves), self._builder.borrowed
-        text = f"Exported {path}: {counted(count, 'curve')} on "
+        count, borrowed = len(scored.names), self._builder.borrowed
+        text = f"Exported {path}: {counted(count, scored.model.topology.noun)} on "
         text += borrowed.name if borrowed else "this project's own model"
         if left_out := len(outcome.study.specimens) - count - outcome.unmatched:
             text += f", without {left_out:,} excluded, unfinished or unreviewed"
@@ -124,20 +121,23 @@ class Exports(QObject):
     def _export_shape(self) -> None:
         still = self._board.views.still
         points, unit = still.model.shape(self._board.sliders.scores, LIMIT), ""
-        if (scored := still.scored) and len(units := {c.unit for c in scored.curves}) == 1:
+        if (scored := still.scored) and len(units := {c.unit for c in scored.specimens}) == 1:
             # At the curves' mean size, where the model has taken size out.
             unit = units.pop()
             if still.model.alignment != "rigid":
-                mean_size = float(np.mean(size(centre(scored.shapes))))
-                points = points * mean_size / size(as_complex(still.model.mean))
+                points = points * scored.sizes.mean() / still.model.radius
         unit = "" if unit == "px" else unit
         if path := choose_target(self._board.window(), "Export the shape", "shape.csv", CSV):
-            export(self._document, path, lambda _: write_points(path, points, unit))
+            export(
+                self._document,
+                path,
+                lambda _: exports.write_shape(path, still.model.topology, points, unit),
+            )
 
 
 def _write_scores(outcome: Outcome, path: Path, _: Job) -> None:
     assert outcome.still.scored
-    exports.write_scores(path, outcome.still.scored)
+    exports.write_scores(path, outcome.still.scored, outcome.study)
 
 
 def _write_marks(outcome: Outcome, path: Path, _: Job) -> None:
@@ -148,15 +148,11 @@ def _write_marks(outcome: Outcome, path: Path, _: Job) -> None:
 def _write_as(kind: str, outcome: Outcome, folder: Path, job: Job) -> None:
     study, scored = outcome.study, outcome.still.scored
     assert scored
-    curves = [
-        replace(curve, points=marks, landmarks={})
-        for curve, marks in zip(scored.curves, scored.marks, strict=True)
-    ]
     images = {n: film.path for n in scored.names if (film := study.film_of(study.specimens[n]))}
     writer = WRITERS[kind]
     earlier = list(folder.glob(f"marks/*{writer.suffix}")) if writer.file_each else []
     with together(outdated=earlier, under=folder):
-        write_curves(folder, curves, kind, images, job.progress, "marks")
+        write_curves(folder, scored.as_marked(), kind, images, job.progress, "marks")
 
 
 def _holds_marks(folder: Path, kind: str) -> bool:

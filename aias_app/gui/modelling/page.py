@@ -106,7 +106,7 @@ class ModelPage(Page):
     def _show_outcome(self) -> None:
         outcome, views = self.builder.outcome, self.board.views
         result = outcome.result if outcome else None
-        views.warp_reach, views.total = 0.0, len(result.curves) if result else 0
+        views.warp_reach, views.total = 0.0, len(result.names) if result else 0
         self.timeline.set_outcome(outcome)
         self.board.show_history(result.history if result else np.empty((0, 3)))
         self._show(outcome.still if outcome else None)
@@ -132,13 +132,22 @@ class ModelPage(Page):
     def _remedy(self) -> dict[str, Callable[[], object]]:
         """For curves that are open where a borrowed model's are closed, or the reverse."""
         document, borrowed = self.document, self.builder.borrowed
-        closed = bool(borrowed and borrowed.model.shape.closed)
-        specimens = document.study.specimens.values()
-        odd = [s.id for s in specimens if any(o.closed != closed for o in s.outlines.values())]
-        if not (borrowed and odd):
-            return {}
-        text = "Close them" if closed else "Open them"
-        return {text: partial(document.edit, text, tracings.set_closed, odd, closed)}
+        for part in borrowed.model.shape.topology.structures if borrowed else ():
+            protocol = document.study.protocol
+            name = part.name if len(protocol.structures) > 1 else None
+            odd = [
+                each.id
+                for each in document.study.specimens.values()
+                if any(
+                    o.closed != part.closed for n, o in each.outlines.items() if name in (n, None)
+                )
+            ]
+            if odd:
+                text = "Close them" if part.closed else "Open them"
+                return {
+                    text: partial(document.edit, text, tracings.set_closed, odd, part.closed, name)
+                }
+        return {}
 
     def _verb(self) -> str:
         return "scored on this model" if self.builder.borrowed else "modelled"

@@ -1,20 +1,18 @@
 """One moment of a model, with all that the panels draw already worked out."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from aias_app.correspondence.preparation import at_marks
-from aias_app.correspondence.search import Snapshot
-from aias_app.curves.alignment import Complex
-from aias_app.curves.curve import Array, Curve, Mask
+from aias_app.correspondence.screening import FEWEST_CURVES
 from aias_app.model.evaluation import LeaveOneOut, leave_one_out
-from aias_app.model.frozen import Scored
+from aias_app.model.joint_search import JointSnapshot
 from aias_app.model.placement import Coverage, coverage
 from aias_app.model.result import Result
+from aias_app.model.scored import Scored
 from aias_app.model.shape_model import ShapeModel
 
 # With more curves than this, leaving each out would take longer than the search's own step.
@@ -36,19 +34,24 @@ class Still:
         return cls(result.model, result.scored, *figures)
 
     @classmethod
-    def of_snapshot(cls, snapshot: Snapshot, like: ShapeModel | None = None) -> "Still":
-        """With modes that point the way of those of `like`, so that a replay does not flicker."""
-        curves, settings, shapes = snapshot.curves, snapshot.settings, snapshot.shapes
-        closed = curves[0].closed
-        model = ShapeModel.fit(shapes, closed, settings.alignment)
+    def of_snapshot(cls, snapshot: JointSnapshot, like: ShapeModel | None = None) -> "Still | None":
+        """With modes that point the way of those of `like`, so that a replay does not flicker.
+
+        None if the structures' searches have too few specimens in common.
+        """
+        (searched, found), settings = snapshot.searched(), snapshot.settings
+        if len(searched) < FEWEST_CURVES:
+            return None
+        positions, topology = searched.mark_positions(found), searched.topology
+        shapes = searched.shapes(positions)
+        model = ShapeModel.fit(shapes, topology, settings.alignment, settings.each_alone)
         model = _turned(model, like) if like else model
-        positions = at_marks(snapshot.positions, settings.marks, closed)
         return cls(
             model,
-            _scored(curves, positions, shapes, model),
+            Scored.of(searched, model, positions, shapes),
             snapshot.dl,
-            coverage(positions, closed, settings.free_ends),
-            leave_one_out(model.align(shapes)) if len(curves) <= MOST_LEFT_OUT_LIVE else None,
+            coverage(positions, topology, settings.free_ends),
+            leave_one_out(model.align(shapes)) if len(searched) <= MOST_LEFT_OUT_LIVE else None,
         )
 
     @cached_property
@@ -67,13 +70,6 @@ class Still:
         order = np.argsort(drawn)
         drawn[spare[: len(absent)]] = absent[: len(spare)]
         return drawn[order]
-
-
-def _scored(
-    curves: Sequence[Curve], positions: Array, shapes: Complex, model: ShapeModel
-) -> Scored:
-    poor: Mask = np.zeros(len(curves), dtype=bool)
-    return Scored(curves, positions, shapes, *model.explain(model.align(shapes)), poor)
 
 
 def _turned(model: ShapeModel, like: ShapeModel) -> ShapeModel:

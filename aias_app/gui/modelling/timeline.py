@@ -91,6 +91,6 @@ class Timeline(QWidget):
         self.moment.setText(f"{snapshot.seconds:.3f} s · {snapshot.title}")
         self._job = self._document.jobs.start(
             lambda job: Still.of_snapshot(snapshot, outcome.still.model),
-            on_done=lambda still: self.moved.emit(still, step),
+            on_done=lambda still: self.moved.emit(still or outcome.still, step),
             on_end=self._fetch,
         )

@@ -82,9 +82,11 @@ class Views:
         if not (scored := self.still.scored):
             return _NO_CURVES
         rows = self._sample(MOST_LINES, panel)
-        points = charts.departures(scored.positions[rows], self.still.model.closed)
-        self.warp_reach = max(self.warp_reach, float(np.abs(points[..., 1]).max()))
-        return self._noted(charts.warps(self._names(rows), points, self.warp_reach), rows)
+        topology = self.still.model.topology
+        chart = charts.warps(self._names(rows), scored.positions[rows], topology, self.warp_reach)
+        assert chart.y.limits
+        self.warp_reach = chart.y.limits[1]
+        return self._noted(chart, rows)
 
     def description_length(self, panel: Panel) -> Drawing:
         if not len(self.history):
@@ -99,12 +101,13 @@ class Views:
     def marked(self, rows: NDArray[np.intp]) -> charts.Marked:
         scored = self.still.scored
         assert scored
-        curves = [scored.curves[row] for row in rows]
-        return charts.Marked.of(curves, scored.shapes[rows], self.still.model)
+        return charts.Marked.of(
+            scored.specimen_set.take(rows), scored.shapes[rows], self.still.model
+        )
 
     def _names(self, rows: NDArray[np.intp]) -> list[str]:
         assert self.still.scored
-        return [self.still.scored.curves[row].name for row in rows.tolist()]
+        return [self.still.scored.names[row] for row in rows.tolist()]
 
     def _sample(self, most: int, panel: Panel) -> NDArray[np.intp]:
         return self.still.sample(most * (3 if panel.large else 1), self._document.selection)

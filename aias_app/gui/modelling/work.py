@@ -7,13 +7,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from threading import Event
 
-from aias_app.correspondence.search import Snapshot, search
-from aias_app.correspondence.sides import mirror
+from aias_app.correspondence.screening import FEWEST_CURVES
 from aias_app.gui.modelling.still import Still
 from aias_app.model.frozen import FrozenModel
+from aias_app.model.joint_search import JointSnapshot
 from aias_app.model.result import Result
+from aias_app.model.sides import mirror
 from aias_app.progress import Progress
-from aias_app.study.build import finish
+from aias_app.study.build import finish, history, search
 from aias_app.study.state.study import Study
 from aias_app.threads import one_blas_thread
 
@@ -30,7 +31,7 @@ class Tick:
     figures: tuple[float, float, float]  # seconds, DL and μ
     still: Still | None  # now and then
     total: int  # curves, of which the still holds those being searched
-    searched: Sequence[Snapshot] = ()  # all steps, once only the matching of the rest is left
+    searched: Sequence[JointSnapshot] = ()  # all steps, once only the matching of the rest is left
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +51,7 @@ class Outcome:
     study: Study  # as it was
     still: Still
     result: Result | None = None  # none with a borrowed model
-    snapshots: Sequence[Snapshot] = ()
+    snapshots: Sequence[JointSnapshot] = ()
     stopped: bool = False
     unmatched: int = 0  # curves that a stop left out
 
@@ -59,9 +60,9 @@ def searching(
     study: Study, live: bool, enough: Event, progress: Progress
 ) -> Generator[Tick, None, Outcome]:
     """`enough` ends the search at its best so far."""
-    curves, snapshots, due = study.curves(), list[Snapshot](), 0.0
+    snapshots, due = list[JointSnapshot](), 0.0
     with one_blas_thread():
-        with closing(search(curves, study.settings)) as steps:  # type: ignore[type-var]
+        with closing(search(study.configurations(), study.settings)) as steps:  # type: ignore[type-var]
             for snapshot in steps:
                 snapshots.append(snapshot)
                 still, began = None, time.perf_counter()
@@ -69,16 +70,19 @@ def searching(
                     still = Still.of_snapshot(snapshot)
                     due = began + max(_STILL_SECONDS, (time.perf_counter() - began) / _STILL_SHARE)
                 figures = snapshot.seconds, snapshot.dl, snapshot.mu
-                yield Tick(snapshot.title, snapshot.progress, figures, still, len(curves))
+                yield Tick(
+                    snapshot.title, snapshot.progress, figures, still, len(snapshot.specimens)
+                )
                 if enough.is_set():
                     break
         stopped, last = enough.is_set(), snapshots[-1]
-        if len(last.curves) < len(curves):
+        total = len(last.specimens)
+        if FEWEST_CURVES <= len(last.searched()[0]) < total:
             still = Still.of_snapshot(last) if live and still is None else None
-            yield Tick(last.title, 1.0, figures, still, len(curves), snapshots)
-        result = finish(curves, snapshots, progress)
+            yield Tick(last.title, 1.0, figures, still, total, snapshots)
+        result = finish(snapshots, progress)
         for figure in ("included", "model", "scored"):  # long on a large set, so look up between
-            progress(len(curves), len(curves))
+            progress(total, total)
             getattr(result, figure)
         return Outcome(study, Still.of_result(result), result, snapshots, stopped)
 
@@ -86,17 +90,21 @@ def searching(
 def without_the_rest(study: Study, last: Tick) -> Outcome:
     """The model of just the curves that were searched."""
     with one_blas_thread():
-        result = finish(last.searched[-1].curves, last.searched)
-        unmatched = last.total - len(result.curves)
+        final = last.searched[-1]
+        searched, positions = final.searched()
+        result = Result(
+            searched, final.settings, positions, history(last.searched), final.converged
+        )
+        unmatched = last.total - len(searched)
         return Outcome(study, Still.of_result(result), result, last.searched, True, unmatched)
 
 
 def scoring(study: Study, borrowed: Borrowed, progress: Progress) -> Outcome:
     model = borrowed.model
     still = Still(model.shape)
-    if curves := study.curves(model.side):
+    if specimens := study.configurations(model.side):
         with one_blas_thread():
             if study.model_file and study.model_file.mirror:
-                curves = mirror(curves, model.other_side(curves))
-            still = replace(still, scored=model.score(curves, progress))
+                specimens = mirror(specimens, model.other_side(specimens))
+            still = replace(still, scored=model.score(specimens, progress))
     return Outcome(study, still)

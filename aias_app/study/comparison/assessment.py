@@ -1,9 +1,10 @@
 """All that is measured of one run."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from aias_app.curves.curve import Array, Curve, Mask
+from aias_app.curves.configuration import Specimens
+from aias_app.curves.curve import Array, Mask
 from aias_app.model import quality
 from aias_app.model.findings import Finding
 from aias_app.model.placement import Coverage
@@ -62,8 +63,8 @@ class Assessment:
         return self.run.settings.method == IMPORTED
 
 
-def assess(run: Run, curves: Sequence[Curve], progress: Progress = unreported) -> Assessment:
-    result = result_of(run, curves)
+def assess(run: Run, specimens: Specimens, progress: Progress = unreported) -> Assessment:
+    result = result_of(run, specimens)
     with one_blas_thread():
         held, total = quality.variances(result)
         left_out, specificity = quality.leave_one_out(result), quality.specificity(result)

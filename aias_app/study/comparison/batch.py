@@ -1,18 +1,18 @@
 """A whole comparison in one call, for the command line and the API."""
 
-import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from aias_app.correspondence.methods import METHODS
 from aias_app.correspondence.screening import FEWEST_CURVES, check_curves
 from aias_app.correspondence.settings import Settings
+from aias_app.curves.configuration import Specimens, configurations
 from aias_app.curves.curve import Curve
 from aias_app.errors import InputError
+from aias_app.model.specimen_set import SpecimenSet
 from aias_app.progress import Progress, unreported
 from aias_app.study.comparison import runs
 from aias_app.study.comparison.assessment import MEASURES, Assessment, assess, with_strict
@@ -20,12 +20,13 @@ from aias_app.study.comparison.ranking import Comparison
 from aias_app.study.state.ids import unused
 from aias_app.study.state.run import Run
 
-# A method's name, settings, a function from curves to their marks, a file of marks, or a kept run.
+# A method's name, settings, a function from one structure's curves to their marks, a file of marks,
+# or a kept run.
 Entry = str | Settings | Callable[[list[Curve]], Any] | Path | Run
 
 
 def compare(
-    curves: Sequence[Curve],
+    curves: Specimens,
     methods: Iterable[Entry] | Mapping[str, Entry] | None = None,
     settings: Settings = runs.UNGUIDED,
     *,
@@ -39,19 +40,23 @@ def compare(
     `settings` serve the entries that bring none. With `on_failure`, a run that cannot be made is
     reported to it and left out.
     """
-    check_curves(curves, FEWEST_CURVES, same_unit=settings.alignment == "rigid")
+    specimens = configurations(curves)
+    held = SpecimenSet.to_model(specimens, settings)
+    for part in held.topology.structures:
+        with held.naming(part.name):
+            check_curves(held.curves(part.name), FEWEST_CURVES, same_unit=False)
     if rank_by and rank_by not in MEASURES:
         raise InputError(f"there is no measure {rank_by}: choose from {', '.join(MEASURES)}")
     if methods is None:
-        methods = runs.possible(METHODS, bool(runs.landmark_names(curves)))
+        methods = runs.all_methods(specimens)
     named = list(methods.items()) if isinstance(methods, Mapping) else [("", m) for m in methods]
     done: dict[str, Assessment] = {}
     for number, (name, entry) in enumerate(named):
         progress(number, len(named))
         try:
-            run = _run(curves, entry, settings)
+            run = _run(specimens, entry, settings)
             run = replace(run, name=unused(name or run.name, done))
-            assessment = assess(run, curves)
+            assessment = assess(run, specimens)
             done[run.name] = with_strict(assessment) if strict else assessment
         except InputError as error:
             if on_failure is None:
@@ -65,23 +70,28 @@ def compare(
     return comparison
 
 
-def _run(curves: Sequence[Curve], entry: Entry, settings: Settings) -> Run:
-    if isinstance(entry, Run):  # in the order of the other runs, so that curves pair up
-        names = runs.result_of(entry, curves).names
-        rows = dict(zip(names, entry.positions, strict=True))
-        order = tuple(curve.name for curve in curves)
-        return replace(entry, curves=order, positions=np.array([rows[name] for name in order]))
+def _run(specimens: Specimens, entry: Entry, settings: Settings) -> Run:
+    if isinstance(entry, Run):  # in the order of the other runs, so that specimens pair up
+        return _reordered(entry, specimens)
     if isinstance(entry, Path):
-        return runs.run_of_file(entry, curves, settings)
+        return runs.run_of_file(entry, specimens, settings)
     if isinstance(entry, str):
         entry = replace(settings, method=entry)
     if isinstance(entry, Settings):
-        return runs.completed(curves, runs.plan(entry))
-    blind = [replace(curve, landmarks={}) for curve in curves]  # they are what it is judged by
-    started = time.perf_counter()
-    marks = entry(blind)
-    seconds = time.perf_counter() - started
+        return runs.completed(specimens, runs.plan(entry))
+
+    def marks_of(_: str, curves: list[Curve]) -> runs.Marks:
+        return entry([replace(curve, landmarks={}) for curve in curves])  # they judge it
+
     name = getattr(entry, "__name__", "")
-    return runs.run_of_marks(
-        name if name.isidentifier() else "Own", curves, marks, settings, seconds
+    name = name if name.isidentifier() else "Own"
+    return runs.run_of_marks(name, specimens, marks_of, settings, timed=True)
+
+
+def _reordered(run: Run, specimens: Specimens) -> Run:
+    rank = {each.name: row for row, each in enumerate(specimens)}
+    positions = tuple(
+        each.positions[np.argsort([rank[curve.name] for curve in each.curves])]
+        for each in runs.result_of(run, specimens).structures.values()
     )
+    return replace(run, curves=tuple(sorted(run.curves, key=rank.__getitem__)), positions=positions)

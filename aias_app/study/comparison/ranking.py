@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import chain, count
 
 from aias_app.correspondence.methods import METHODS
-from aias_app.curves.curve import Curve
+from aias_app.curves.configuration import Configuration
 from aias_app.study.comparison.assessment import MEASURES, Assessment
 from aias_app.study.comparison.runs import IMPORTED, Plan, in_order
 from aias_app.study.state.run import Run
@@ -35,8 +35,8 @@ class Comparison:
         return {each.name: each for each in self.runs}[name]
 
     @property
-    def curves(self) -> Sequence[Curve]:
-        return self.runs[0].result.curves
+    def specimens(self) -> Sequence[Configuration]:
+        return self.runs[0].result.specimens
 
     @cached_property
     def colours(self) -> dict[str, int]:

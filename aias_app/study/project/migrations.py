@@ -46,7 +46,7 @@ def _specimen(details: dict[str, Any], numbers: bytes) -> Row:
 def _run(details: dict[str, Any], archive: bytes) -> Row:
     with np.load(io.BytesIO(archive), allow_pickle=False) as arrays:
         positions, history = (arrays[key].astype("<f8") for key in ("positions", "history"))
-    places = {"positions": [0, *positions.shape], "history": [positions.nbytes, *history.shape]}
+    places = {"positions": [[0, *positions.shape]], "history": [positions.nbytes, *history.shape]}
     return details | places, positions.tobytes() + history.tobytes()
 
 

@@ -129,12 +129,12 @@ RUN = record(
     "name fingerprint converged",
     settings=SETTINGS,
     curves=TUPLE,
-    positions=ARRAY,
+    positions=several(ARRAY),
     history=ARRAY,
 )
 COVARIATE = Form(
     lambda column, _: [[*holder, text] for holder, text in column.items()],
-    lambda rows, _: {Holder(*row[:4]): row[4] for row in rows},
+    lambda rows, _: {Holder(*row[:-1]): row[-1] for row in rows},
 )
 PROTOCOL = record(
     Protocol,

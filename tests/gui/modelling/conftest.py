@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog, QPushButton
 
-from aias_app.correspondence.search import search
 from aias_app.curves.synthetic.femur import femurs
 from aias_app.gui.modelling import work
+from aias_app.study.build import search
 from aias_app.study.editing import edits
 from aias_app.study.state.specimen import Specimen
 from aias_app.study.state.study import Study

@@ -44,8 +44,12 @@ def test_scores_and_model_are_built_when_asked_for_and_never_stale(desk, export)
         desk.document.edit("Exclude", review.set_absent, excluded, "excluded")
         table = export("s", "scores.csv")
         desk.settle()
-        scores = np.loadtxt(table, delimiter=",", skiprows=1, usecols=(1, 2))
-        expected = build(desk.document.study.curves()).scores[:, :2]
+        scores = np.genfromtxt(table, delimiter=",", skip_header=1, usecols=(1, 2))
+        expected = [
+            *build(desk.document.study.curves()).scores[:, :2],
+            *[[np.nan] * 2] * len(excluded),
+        ]
+        assert table.read_text().count(",excluded\n") == len(excluded)
         np.testing.assert_allclose(scores, expected, atol=1e-3)
     said = desk.window.statusBar().currentMessage()
     assert "8 curves on this project's own model, without 2 excluded" in said

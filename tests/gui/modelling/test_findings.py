@@ -156,7 +156,7 @@ def test_a_model_opens_in_an_empty_window_and_scores_curves_as_they_come(desk):
     assert "Import curves" in desk.board.curves.note.text()
     desk.document.edit("Add", edits.add_specimens, desk.outlines(1, seed=3))
     desk.settle()
-    assert len(desk.board.still.scored.curves) == 1
+    assert len(desk.board.still.scored.names) == 1
 
     desk.document.edit("Close", tracings.set_closed, desk.document.study.specimens, True)
     desk.settle()

@@ -147,9 +147,9 @@ def test_a_stop_while_finishing_is_prompt_and_keeps_those_searched(desk, monkeyp
     monkeypatch.setattr(builder, "SMALL_SET", 5)
     go = threading.Event()
 
-    def slow_at_the_end(curves, *arguments):
-        result = finish(curves, *arguments)
-        if len(curves) == 10:
+    def slow_at_the_end(*arguments):
+        result = finish(*arguments)
+        if len(result.names) == 10:
             go.wait(20)
         return result
 
@@ -161,7 +161,7 @@ def test_a_stop_while_finishing_is_prompt_and_keeps_those_searched(desk, monkeyp
     desk.wait_until(lambda: desk.result is not None)
     go.set()
     desk.settle()
-    assert len(desk.result.curves) == 6
+    assert len(desk.result.names) == 6
     assert desk.bar.state.text() == "Stopped, without 4 curves"
     monkeypatch.setattr(exports, "ask", lambda *_: None)
     assert not desk.export(desk.page.exports.scores, "scores.csv").exists()
@@ -199,7 +199,7 @@ def test_closed_curves_are_one_choice(desk):
     assert "open and closed curves cannot share a model" in desk.page.absence.text()
     assert desk.page.choices.kind.currentIndex() == -1
     desk.choose(desk.page.choices.kind, "Closed curves")
-    assert desk.result.closed
+    assert desk.result.topology.parts[0].closed
 
 
 def test_expert_settings_are_folded_away_and_reach_the_search(desk):

@@ -5,6 +5,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog
 
 from aias_app.curves.polyline import points_at, project
+from aias_app.curves.protocol import SOLE
 from aias_app.formats.model_file import load_model
 from aias_app.formats.tabular.tables import write_points
 
@@ -42,8 +43,8 @@ def turn_to(desk, index):
 def test_from_files_to_an_exported_model(desk, tmp_path):
     window, document, bar = desk.window, desk.document, desk.bar
     (folder := tmp_path / "curves").mkdir()
-    for outline in desk.outlines(8):
-        write_points(folder / f"{outline.id}.csv", outline.points)
+    for specimen in desk.outlines(8):
+        write_points(folder / f"{specimen.id}.csv", specimen.outlines[SOLE].points)
     drop(window, folder)
     desk.settle()
     names = list(document.study.specimens)

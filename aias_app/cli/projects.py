@@ -1,0 +1,31 @@
+"""What a command takes from a project among its inputs, beyond the specimens."""
+
+import argparse
+from dataclasses import replace
+
+from aias_app.curves.configuration import Configuration
+from aias_app.study.project.file import is_project, read_project
+from aias_app.study.state.study import Study
+
+
+def project_in(args: argparse.Namespace) -> Study:
+    """The one project among the inputs, or else an empty study with the default settings."""
+    paths = set(filter(is_project, args.curves))
+    return read_project(*paths) if len(paths) == 1 else Study()
+
+
+def with_landmarks(specimens: list[Configuration], project: Study) -> list[Configuration]:
+    """A project whose landmarks pin nothing is read without them, but a flag may want them."""
+
+    def restored(specimen: Configuration) -> Configuration:
+        if not (own := project.specimens.get(specimen.name)):
+            return specimen
+        curves = {
+            name: replace(curve, landmarks={**own.outlines[name].landmarks, **curve.landmarks})
+            if name in own.outlines
+            else curve
+            for name, curve in specimen.curves.items()
+        }
+        return replace(specimen, curves=curves)
+
+    return specimens if project.settings.use_landmarks else list(map(restored, specimens))

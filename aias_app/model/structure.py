@@ -1,0 +1,74 @@
+"""The correspondence of one structure, and what it shows of that structure's curves."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from aias_app.correspondence.ends import uneven_ends
+from aias_app.correspondence.freezing import freeze
+from aias_app.correspondence.matcher import Matcher
+from aias_app.correspondence.methods import method_named
+from aias_app.correspondence.pins import landmark_positions
+from aias_app.correspondence.preparation import members, pin_names
+from aias_app.correspondence.settings import Settings
+from aias_app.correspondence.sides import Inspection, inspect
+from aias_app.curves.curve import Array, Curve, Mask
+from aias_app.model.findings import Finding, about
+
+_CUT_SHORT = 0.6  # of its length, left between a curve's free ends
+
+
+@dataclass(frozen=True, eq=False)
+class StructureResult:
+    """Rows follow `curves`."""
+
+    curves: Sequence[Curve]
+    settings: Settings
+    # (m, count) fractions of each curve's length. The marks are among them: see `at_marks`.
+    # A closed curve's run on past 0 or 1, and end one turn from their first.
+    positions: Array
+
+    @property
+    def other_side(self) -> Mask:
+        return self._inspection.other_side
+
+    @property
+    def odd(self) -> Mask:
+        """Gross misfits and unmirrored other sides."""
+        misfits = self._inspection.misfits.copy()
+        misfits[self._members] = False
+        return misfits | (self.other_side & (self.settings.alignment != "affine"))
+
+    def matcher(self) -> Matcher:
+        return freeze(self._examples, self.positions[self._members], self.settings)
+
+    def findings(self, included: Mask) -> tuple[Finding, ...]:
+        curves, settings, positions = self.curves, self.settings, self.positions
+        names, found = [curve.name for curve in curves], tuple[Finding, ...]()
+        if not (curves[0].closed or settings.free_ends or self.other_side[self._members].any()):
+            found += about("ends", [c.name for c in self._examples], uneven_ends(self._examples))
+        if settings.free_ends:
+            spans = np.abs(positions[:, -1] - positions[:, 0])
+            found += about("cut short", names, included & (spans < _CUT_SHORT))
+        if pins := pin_names(self._examples, settings):
+            has = [[name in curve.landmarks for name in pins] for curve in curves]
+            found += about(
+                "landmarks", names, (np.isnan(landmark_positions(curves, pins)) & has).max(1)
+            )
+        backward = positions[:, -1] < positions[:, 0]
+        return found + about("reversed", names, backward & included & ~self.other_side)
+
+    @cached_property
+    def _examples(self) -> Sequence[Curve]:
+        return members(self.curves, self.settings)[0].items
+
+    @cached_property
+    def _members(self) -> list[int]:
+        rows = {curve.name: row for row, curve in enumerate(self.curves)}
+        return [rows[curve.name] for curve in self._examples]
+
+    @cached_property
+    def _inspection(self) -> Inspection:
+        return inspect(self.curves, self._examples, method_named(self.settings.method).affine)
