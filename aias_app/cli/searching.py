@@ -16,6 +16,7 @@ _ADVICE = {
     "misfit": "--keep-misfits keeps them in",
     "incomplete": "--parts chooses what is modelled",
     "rare part": "--parts chooses what is modelled",
+    "in doubt": "--as-traced keeps every start and direction",
     "ends": "--free-ends models the part that all share",
 }
 
@@ -33,6 +34,7 @@ def add_search_flags(parser: argparse.ArgumentParser) -> None:
         "--parts", type=_names, metavar="A,B", help="model only these structures and points, or all"
     )
     add("--each-alone", action=_SWITCH, help="align each structure alone, to leave out posture")
+    add("--as-traced", action=_SWITCH, help="keep each curve's start and direction")
     add_mirror_flag(parser)
     add = partial(
         parser.add_argument_group("expert settings").add_argument, default=argparse.SUPPRESS

@@ -8,7 +8,7 @@ from aias_app.correspondence import warps as warping
 from aias_app.correspondence.methods import SURVEY, survey
 from aias_app.correspondence.problem import Curves
 from aias_app.correspondence.screening import sample
-from aias_app.correspondence.tracks import Tracks
+from aias_app.correspondence.tracks import Table, Tracks
 from aias_app.curves.alignment import procrustes
 from aias_app.curves.curve import Array, Curve, Mask
 
@@ -16,6 +16,7 @@ _MOST_TRIMMED = 0.25  # by a free end
 # Standard deviations of an end's place, in lengths. The lesser one is worth a word only if it
 # inflates the variance, for a true end can vary that much.
 _UNEVEN, _PLAINLY_UNEVEN, _INFLATED = 0.012, 0.025, 4.0
+_SHARED_BENDS = 2.2  # how far the mean curvature varies along, over how far the curves differ
 _ENOUGH_CURVES = 100
 
 
@@ -33,12 +34,24 @@ def uneven_ends(items: Sequence[Curve]) -> Mask:
     warps = survey(tracks, 129, free_ends=True, stages=SURVEY)
     offsets = warps[:, [0, -1]] - [0, 1]
     spread = offsets.std(0).max()
-    common = warping.compose(warps, np.array(common_span(warps)))
-    inflation = _variance(tracks, np.tile([0.0, 1.0], (len(warps), 1))) / _variance(tracks, common)
+    common = warping.compose(warps, np.linspace(*common_span(warps), 64))
+    inflation = _variance(tracks, np.tile([0.0, 1.0], (len(warps), 1))) / _variance(
+        tracks, common[:, [0, -1]]
+    )
     evident = spread > _PLAINLY_UNEVEN or (spread > _UNEVEN and inflation > _INFLATED)
+    evident &= _share_bends(tracks, common)
     far = evident & (np.abs(offsets).max(1) >= spread)
     names = {curve.name for curve, meant in zip(curves.items, far, strict=True) if meant}
     return np.array([curve.name in names for curve in items])
+
+
+def _share_bends(tracks: Tracks, warps: Array) -> bool:
+    """Whether the curves bend alike enough to show where an end should be.
+
+    Plain arcs do not: any piece of a flat one passes for the whole of another.
+    """
+    curvatures = Table(tracks.bends[0][1]).at(warps)[0]
+    return bool(curvatures.mean(0).std() > _SHARED_BENDS * curvatures.std(0).mean())
 
 
 def _variance(tracks: Tracks, ends: Array) -> float:

@@ -6,15 +6,18 @@ from dataclasses import replace
 import numpy as np
 
 from aias_app.correspondence.aias import enough_dimensions
+from aias_app.correspondence.candidates import Outlines
+from aias_app.correspondence.frame import Frame
 from aias_app.correspondence.matcher import Matcher, samples
 from aias_app.correspondence.methods import matching_stages, method_named
-from aias_app.correspondence.orientation import Frame
+from aias_app.correspondence.orientation import orient
 from aias_app.correspondence.pins import Pins
 from aias_app.correspondence.preparation import pin_names
 from aias_app.correspondence.problem import Curves, Problem
 from aias_app.correspondence.relaxation import Constraints, Relaxation, Stage
 from aias_app.correspondence.settings import Settings
 from aias_app.correspondence.sides import Standard
+from aias_app.correspondence.template import known_template
 from aias_app.correspondence.tracks import Tracks
 from aias_app.correspondence.tuning import DEFAULT_TUNING, Tuning
 from aias_app.curves.alignment import Complex, as_vectors, normalise, turn_to
@@ -23,6 +26,7 @@ from aias_app.curves.pca import principal_axes
 from aias_app.threads import one_blas_thread
 
 FEWEST_POOLED = 5  # curves in a prototype, if there are so many
+_FARTHEST_SHIFT = 0.15
 
 
 def freeze(curves: Sequence[Curve], positions: Array, settings: Settings) -> Matcher:
@@ -48,7 +52,7 @@ def freeze_unpooled(
     warps, tracks = frame.locate(positions), Tracks(curves.measured, frame, tuning=tuning)
 
     names = pin_names(items, settings)
-    along = curves.landmarks(names, frame)
+    along = curves.landmarks(names, frame, settings.as_traced)
     held = _held_marks(warps, along, closed)
     order = [k for k in np.argsort(held) if held[k] >= 0]
     pins = Pins(tuple(names[k] for k in order), held[order], warps.mean(0))
@@ -57,20 +61,28 @@ def freeze_unpooled(
     wanted = stages(settings, settings.dimension or enough_dimensions(marks), free_ends)
     frozen = tuple(Relaxation(constraints, stage, warps).freeze() for stage in wanted)
 
-    template = replace(curves.orient().template, shape=tracks.template)
-    found = curves.orient(template).frame
-    shifts = (frame.origins - found.origins) * signs
+    weight = tuning.convention_weight
+    template = known_template(
+        Outlines(curves.measured), tracks.template, frame, curves.affine, weight
+    )
+    found = orient(curves.measured, curves.chosen, curves.affine, template, tuning, learn=True)
+    # A prototype is seen from where a new curve would be, unless a person said otherwise.
+    shifts = frame.origins - found.frame.origins
+    shifts -= np.rint(shifts)
+    shifts *= (np.abs(shifts) < _FARTHEST_SHIFT) & (not settings.as_traced)
+    standard = Standard.of(items) if curves.affine else Standard.around(found)
     return Matcher(
         closed=closed,
         affine=curves.affine,
         free_ends=free_ends,
+        as_traced=settings.as_traced,
         tuning=tuning,
-        template=template,
-        standard=Standard.of(items),
+        template=found.template,
+        standard=standard,
         pins=pins,
         usual_landmarks=_usual(items, pins.names),
-        prototypes=samples(curves, replace(found, signs=signs) if closed else frame),
-        warps=warps + (shifts - np.rint(shifts))[:, None],
+        prototypes=samples(curves, replace(frame, origins=frame.origins - shifts)),
+        warps=warps + (shifts * signs)[:, None],
         stages=frozen,
     )
 
@@ -100,7 +112,7 @@ def _pooled(matcher: Matcher) -> Matcher:
     means = np.zeros((len(groups), len(shapes)))
     for row, group in zip(means, groups, strict=True):
         row[group] = 1 / len(group)
-    stages = tuple(replace(each, pulls=means @ each.pulls) for each in matcher.stages)
+    stages = tuple(each.pooled(means) for each in matcher.stages)
     return replace(
         matcher, prototypes=normalise(means @ shapes), warps=means @ matcher.warps, stages=stages
     )

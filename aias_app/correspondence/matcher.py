@@ -9,11 +9,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from aias_app.correspondence.orientation import Frame, Template, sample_positions
+from aias_app.correspondence.candidates import sample_positions
+from aias_app.correspondence.frame import Frame
 from aias_app.correspondence.pins import Pins
 from aias_app.correspondence.problem import Curves
 from aias_app.correspondence.relaxation import Constraints, FrozenStage, Relaxation
-from aias_app.correspondence.sides import Standard
+from aias_app.correspondence.sides import Inspection, Standard
+from aias_app.correspondence.template import Template
 from aias_app.correspondence.tracks import Tracks
 from aias_app.correspondence.tuning import Tuning
 from aias_app.curves.alignment import Complex, normalise
@@ -28,6 +30,7 @@ class Matcher:
     closed: bool
     affine: bool
     free_ends: bool
+    as_traced: bool
     tuning: Tuning
     template: Template  # in the method's measure of length
     standard: Standard  # for telling sides
@@ -46,20 +49,27 @@ class Matcher:
             progress(batch.stop, len(curves))
         return positions
 
+    def inspect(self, curves: Sequence[Curve]) -> Inspection:
+        """Hold the curves against the mean of those that were searched."""
+        return self.standard.inspect(curves, tuning=self.tuning)
+
     def other_side(self, curves: Sequence[Curve]) -> Mask:
-        """Which curves are mirror images of those that were searched."""
-        return self.standard.inspect(curves, tuning=self.tuning).other_side
+        return self.inspect(curves).other_side
 
     def lack_landmarks(self, curves: Sequence[Curve]) -> Mask:
         usual = set(self.usual_landmarks)
         return np.array([not usual <= curve.landmarks.keys() for curve in curves])
 
     def _match(self, curves: Curves) -> Array:
-        frame = curves.orient(self.template).frame
+        frame = (
+            Frame.as_traced(len(curves.items))
+            if self.as_traced
+            else curves.orient(self.template).frame
+        )
         apart = 1 - np.abs(samples(curves, frame) @ self.prototypes.conj().T) ** 2
         weights = np.maximum(apart, 1e-14) ** -self.tuning.resemblance
         weights /= weights.sum(1, keepdims=True)
-        along = curves.landmarks(self.pins.names, frame)
+        along = curves.landmarks(self.pins.names, frame, self.as_traced)
         warps, pinned = self.pins.start(curves.items, along, weights @ self.warps)
         if self.closed:
             frame = replace(frame, origins=frame.place(warps)[:, 0])

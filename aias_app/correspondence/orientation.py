@@ -1,42 +1,24 @@
-"""Which way each curve runs, where a closed one starts, and which look like mirror images."""
+"""Which way each curve runs, where a closed one starts, and which look like mirror images.
 
-from dataclasses import dataclass
+Each candidate is weighed by its distance from the set's mean and by how well it keeps to the
+set's conventions. Close calls go to a trial.
+"""
+
+from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
+from aias_app.correspondence.candidates import Candidates, Outlines, cheapest
+from aias_app.correspondence.frame import Frame
+from aias_app.correspondence.template import Template, find_template
+from aias_app.correspondence.tracks import Tracks
+from aias_app.correspondence.trial import learn_trial, trial_costs
 from aias_app.correspondence.tuning import DEFAULT_TUNING, Tuning
-from aias_app.curves.alignment import Complex, normalise, size, turn_to
 from aias_app.curves.bundle import Bundle
 from aias_app.curves.curve import Array, Mask
 
-Ways = NDArray[np.intp]  # 0 as drawn, 1 reversed, 2 mirrored, 3 mirrored and reversed
-
-SAMPLES = 64
-# Sides can be told apart when four curves in five fit one side this many times better.
-_HANDED = 1.4
-
-
-@dataclass(frozen=True, eq=False)
-class Frame:
-    """The point `along` the oriented curve i lies at position origins[i] + signs[i] * along."""
-
-    origins: Array
-    signs: Array
-
-    def place(self, along: Array) -> Array:
-        return self.origins[:, None] + self.signs[:, None] * along
-
-    def locate(self, positions: Array) -> Array:
-        return (positions - self.origins[:, None]) * self.signs[:, None]
-
-
-@dataclass(frozen=True, eq=False)
-class Template:
-    """The mean of a set, against which curves are oriented."""
-
-    shape: Complex  # (SAMPLES,)
-    handed: bool  # whether it can be told from its mirror image
+_AMBIGUOUS = 0.1  # of the curves
+_RETRIALS, _SETTLED = 4, 0.03  # the share of the curves whose verdict may still change
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,12 +27,8 @@ class Orientation:
     distances: Array  # from the template, 0 to 1
     mirrored_distances: Array  # of their mirror images
     other_side: Mask
+    in_doubt: Mask  # another start or direction does nearly as well
     template: Template
-
-
-def sample_positions(closed: bool) -> Array:
-    """Where a template is sampled."""
-    return (np.arange(SAMPLES) + (0 if closed else 0.5)) / SAMPLES
 
 
 def orient(
@@ -59,96 +37,76 @@ def orient(
     affine: bool,
     template: Template | None = None,
     tuning: Tuning = DEFAULT_TUNING,
+    learn: bool = False,
 ) -> Orientation:
     """Orient the curves to their own mean, or to an earlier template.
 
     `chosen` marks the curves whose direction a person chose. An affine map may reflect a curve
     but never reverses it, so with `affine` a mirror image keeps the direction it was drawn in.
+    With `learn`, the template learns from the close calls.
     """
-    fits = _Fits(bundle)
-    template = template or _find_template(fits, chosen)
-    fits.compare(template.shape)
-    drawn, backward, reflected, _ = fits.distances
-    plain, mirrored = np.minimum(drawn, backward), fits.distances[2:].min(0)
+    outlines = Outlines(bundle)
+    if template is None:
+        template, learn = find_template(outlines, chosen, affine, tuning.convention_weight), True
+    found = outlines.compare(template.shape)
+    costs = found.costs(template.conventions)
+    plain, mirrored = costs[:2].min((0, 2)), costs[2:].min((0, 2))
     other_side = template.handed & (tuning.other_side * mirrored < plain)
-    ways = (backward * np.where(chosen, tuning.chosen_direction, 1) < drawn).astype(np.intp)
+    costs[1, chosen] *= tuning.chosen_direction
+
+    close = _rivals(costs[:2], tuning.close_call) & ~other_side[:, None]
+    if close.any() and learn and not affine:
+        template, costs[:2] = _with_trial(bundle, found, costs[:2], close, template, tuning)
+    elif close.any() and template.trial:
+        costs[:2] = _tried(bundle, found, costs[:2], close, template, tuning)
+
+    ways = costs[:2].min(2).argmin(0)
     if affine:
+        drawn, _, reflected, _ = costs.min(2)
         ways[reflected < tuning.other_side * plain] = 2
         ways[(ways == 2) & (drawn < tuning.other_side * reflected)] = 0
-    rows, signs = np.arange(len(ways)), np.where(ways == 1, -1.0, 1.0)
-    origins = fits.bases + signs * fits.shifts[ways, rows] if bundle.closed else (1 - signs) / 2
-    frame = Frame(origins, signs)
-    return Orientation(frame, fits.distances[ways, rows], mirrored, other_side, template)
+    picks = cheapest(costs, ways)
+    overruled = found.distances[picks] > tuning.overruled * found.distances[:2].min((0, 2))
+    open_to_doubt = ~chosen & ~other_side & (ways < 2)
+    if learn:
+        tied = _rivals(costs[:2], tuning.doubt).any((0, 2)) & open_to_doubt
+        template = replace(template, ambiguous=bool(tied.sum() > 1 + _AMBIGUOUS * len(tied)))
+    ratio = tuning.close_call if template.ambiguous else tuning.doubt
+    in_doubt = (_rivals(costs[:2], ratio).any((0, 2)) | overruled) & open_to_doubt
+    distances = found.distances[picks], found.distances[2:].min((0, 2))
+    return Orientation(found.frame(picks), *distances, other_side, in_doubt, template)
 
 
-def _find_template(fits: "_Fits", chosen: Mask) -> Template:
-    template = fits.most_usual()
-    fits.compare(template)
-    template = fits.mean(fits.distances.argmin(0), template)
-    fits.compare(template)
-    ratios = np.abs(np.log(fits.distances[:2].min(0) / fits.distances[2:].min(0)))
-    handed = bool(np.sort(ratios)[len(ratios) // 5] > np.log(_HANDED))
-    ways = fits.distances[: 4 if handed else 2].argmin(0)
-    template = fits.mean(ways, template)
-
-    # Make it the side that most curves show, running the way that most of those are drawn.
-    mirror = 2 * np.count_nonzero(ways >= 2) > len(ways)
-    voters = (ways >= 2) == mirror
-    if (voters & chosen).any():
-        voters &= chosen
-    if mirror:
-        template = template.conj()
-    if 2 * (ways[voters] % 2).sum() > voters.sum():
-        template = _reverse(template, fits.closed)
-    # Start at the innermost point: tracing tends to overlap itself at tips, where it was begun.
-    return Template(np.roll(template, -np.abs(template).argmin() * fits.closed), handed)
+def _rivals(costs: Array, ratio: float) -> Mask:
+    """The candidates that cost under `ratio` times their curve's least, where it has several."""
+    close = costs < ratio * costs.min((0, 2), keepdims=True)
+    return close & (close.sum((0, 2), keepdims=True) > 1)
 
 
-def _reverse(shapes: Complex, closed: bool) -> Complex:
-    return np.roll(shapes[..., ::-1], 1, -1) if closed else shapes[..., ::-1]
+def _with_trial(
+    bundle: Bundle, found: Candidates, costs: Array, close: Mask, template: Template, tuning: Tuning
+) -> tuple[Template, Array]:
+    """Learn a trial from the best candidates, and again while its verdicts change them."""
+    tried = costs
+    for _ in range(_RETRIALS):
+        picks = cheapest(tried)
+        tracks = Tracks(bundle, found.frame(picks), template.shape, tuning)
+        template = replace(template, trial=learn_trial(tracks))
+        tried = _tried(bundle, found, costs, close, template, tuning)
+        if np.not_equal(picks, cheapest(tried)).any(0).mean() < _SETTLED:
+            break
+    return template, tried
 
 
-class _Fits:
-    """How far each curve is from a template, taken each of the four ways at its best start."""
-
-    def __init__(self, bundle: Bundle) -> None:
-        self.closed = bundle.closed
-        # Sampling from a point that the shape picks makes the drawn start irrelevant.
-        self.bases = bundle.farthest() if self.closed else np.zeros(len(bundle))
-        self._shapes = normalise(bundle.at(self.bases[:, None] + sample_positions(self.closed)))
-        backward = _reverse(self._shapes, self.closed)
-        ways = np.stack([self._shapes, backward, self._shapes.conj(), backward.conj()])
-        self._ways = self._transform(ways)
-
-    def _transform(self, shapes: Complex) -> Complex:
-        return np.fft.fft(shapes, norm="ortho") if self.closed else shapes
-
-    def compare(self, template: Complex) -> None:
-        if self.closed:
-            products = self._ways * self._transform(template).conj()
-            heights = np.abs(np.fft.ifft(products, norm="forward"))
-            peaks = heights.argmax(-1)
-            around = (peaks[..., None] + np.arange(-1, 2)) % SAMPLES
-            before, at, after = np.take_along_axis(heights, around, -1).transpose(2, 0, 1)
-            vertex = (after - before) / (2 * (2 * at - before - after) + 1e-12)
-            self.shifts = (peaks + vertex) / SAMPLES
-            closeness = at + (after - before) * vertex / 4
-        else:
-            closeness = np.abs(self._ways @ template.conj())
-        self.distances = np.sqrt(np.maximum(1 - closeness**2, 1e-4))
-
-    def mean(self, ways: Ways, template: Complex) -> Complex:
-        """The mean of the curves, each taken its given way; far ones count for less."""
-        rows = np.arange(len(ways))
-        shapes, distances = self._ways[ways, rows], self.distances[ways, rows]
-        if self.closed:
-            turns = np.outer(self.shifts[ways, rows], np.fft.fftfreq(SAMPLES, 1 / SAMPLES))
-            shapes = np.fft.ifft(shapes * np.exp(2j * np.pi * turns))
-        weights = turn_to(shapes, template)[:, 0]
-        mean = weights / np.maximum(distances, distances.mean()) @ shapes
-        return mean / size(mean)
-
-    def most_usual(self) -> Complex:
-        """The curve with the most usual spread of radii, which no turn or reversal changes."""
-        radii = np.sort(np.abs(self._shapes), axis=1)
-        return self._shapes[np.abs(radii - radii.mean(0)).sum(1).argmin()]
+def _tried(
+    bundle: Bundle, found: Candidates, costs: Array, close: Mask, template: Template, tuning: Tuning
+) -> Array:
+    """The costs, with the trial's verdict in place of most of the distance in each close call."""
+    assert template.trial
+    ways, rows, starts = np.nonzero(close)
+    picks = ways, rows, starts
+    tracks = Tracks(bundle.only(rows), found.frame(picks), template.shape, tuning)
+    verdicts = np.sqrt(trial_costs(tracks, template.trial)) / found.distances[picks]
+    tried = np.full(costs.shape, np.inf)
+    tried[picks] = costs[picks] * verdicts**tuning.trial_weight
+    return np.where(close.any((0, 2), keepdims=True), tried, costs)

@@ -8,9 +8,9 @@ import numpy as np
 
 from aias_app.correspondence import warps as warping
 from aias_app.correspondence.ends import common_span
+from aias_app.correspondence.frame import Frame
 from aias_app.correspondence.methods import method_named, survey, survey_stages
-from aias_app.correspondence.orientation import Frame
-from aias_app.correspondence.pins import choose_pins, shared_landmarks
+from aias_app.correspondence.pins import START, choose_pins, shared_landmarks
 from aias_app.correspondence.problem import Curves, Problem
 from aias_app.correspondence.relaxation import Constraints
 from aias_app.correspondence.screening import FEWEST_CURVES, misfits, sample
@@ -36,12 +36,15 @@ def members(curves: Sequence[Curve], settings: Settings) -> tuple[Curves, Frame]
         kept = [curve for curve, out in zip(chosen.items, odd, strict=True) if not out]
         chosen = Curves.of(kept, method.affine)
         orientation = chosen.orient()
-    return chosen, orientation.frame
+    return chosen, Frame.as_traced(len(chosen.items)) if settings.as_traced else orientation.frame
 
 
 def pin_names(curves: Sequence[Curve], settings: Settings) -> list[str]:
     pinned = method_named(settings.method).pinned
-    return shared_landmarks(curves, settings.use_landmarks if pinned is None else pinned)
+    names = shared_landmarks(curves, settings.use_landmarks if pinned is None else pinned)
+    return (
+        [START, *names] if settings.as_traced and curves[0].closed and START not in names else names
+    )
 
 
 def prepare(curves: Curves, frame: Frame, settings: Settings) -> tuple[Frame, Problem]:
@@ -52,7 +55,7 @@ def prepare(curves: Curves, frame: Frame, settings: Settings) -> tuple[Frame, Pr
     count = steps * math.ceil(_LEAST_STEPS / steps) + 1
     tracks = Tracks(curves.measured, frame)
     names = pin_names(curves.items, settings)
-    along = on_mean = curves.landmarks(names, frame)
+    along = on_mean = curves.landmarks(names, frame, settings.as_traced)
     if free_ends or np.isnan(along).any():
         rough = survey(tracks, count, free_ends, survey_stages(curves.affine, free_ends))
         on_mean = _unwarped(along, rough, closed)

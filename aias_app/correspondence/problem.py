@@ -6,10 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from aias_app.correspondence import warps as warping
-from aias_app.correspondence.orientation import Frame, Orientation, Template, orient
-from aias_app.correspondence.pins import landmark_positions
+from aias_app.correspondence.frame import Frame
+from aias_app.correspondence.orientation import Orientation, orient
+from aias_app.correspondence.pins import START, landmark_positions
 from aias_app.correspondence.relaxation import Constraints, Relaxation, Stage
 from aias_app.correspondence.settings import Settings
+from aias_app.correspondence.template import Template
 from aias_app.correspondence.tracks import Tracks
 from aias_app.correspondence.tuning import DEFAULT_TUNING, Tuning
 from aias_app.curves.bundle import Bundle
@@ -45,16 +47,23 @@ class Curves:
     def affine(self) -> bool:
         return self.measured is not self.plain
 
+    @property
+    def chosen(self) -> Mask:
+        """The curves whose start and direction a person chose."""
+        return np.array([curve.keep_start for curve in self.items])
+
     def orient(self, template: Template | None = None) -> Orientation:
-        chosen = np.array([curve.keep_start for curve in self.items])
-        return orient(self.measured, chosen, self.affine, template, self.tuning)
+        return orient(self.measured, self.chosen, self.affine, template, self.tuning)
 
     def to_measured(self, positions: Array) -> Array:
         return self.plain.positions_on(self.measured, positions) if self.affine else positions
 
-    def landmarks(self, names: Sequence[str], frame: Frame) -> Array:
+    def landmarks(self, names: Sequence[str], frame: Frame, as_traced: bool) -> Array:
         """(m, names) distances along the oriented curves, NaN where there is none."""
-        return frame.locate(self.to_measured(landmark_positions(self.items, names, self.tuning)))
+        positions = landmark_positions(self.items, names, self.tuning)
+        if as_traced and START in names:
+            positions[:, names.index(START)] = 0
+        return frame.locate(self.to_measured(positions))
 
     def positions(
         self, frame: Frame, warps: Array, pinned: Mask, guard: bool, respace: bool = True

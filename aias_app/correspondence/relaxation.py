@@ -5,7 +5,7 @@ preconditioner of a quasi-Newton search. A round then costs one gradient, with n
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -69,6 +69,10 @@ class FrozenStage:
     wall: float
     pulls: Array  # (m, k) the gradient left on each curve, which the guard or a stop held back
 
+    def pooled(self, means: Array) -> "FrozenStage":
+        """With the pulls of p prototypes, which are (p, m) means of the curves."""
+        return replace(self, pulls=means @ self.pulls)
+
 
 class Relaxation:
     """One stage's cost, as a function of moves away from the given warps."""
@@ -119,6 +123,12 @@ class Relaxation:
             evaluate, origin, lambda step: self._reach(step, frozen.moves)
         )
         return self._warps(point, frozen.moves)
+
+    def costs(self, frozen: FrozenStage) -> Array:
+        """Each curve's, where it is."""
+        origin = np.zeros((len(self._start), len(frozen.moves)))
+        cost, penalty, _ = self._evaluate(origin, frozen.moves, frozen.wall, frozen.spread)
+        return cost + penalty
 
     def _descend(
         self, evaluate: Evaluate, origin: Array, reach: Callable[[Array], Array]

@@ -6,9 +6,9 @@ from functools import cached_property
 from itertools import chain
 
 from aias_app.correspondence.aias import proximity
+from aias_app.correspondence.frame import Frame
 from aias_app.correspondence.mdl import description_length
 from aias_app.correspondence.methods import method_named
-from aias_app.correspondence.orientation import Frame
 from aias_app.correspondence.preparation import at_marks, members, prepare
 from aias_app.correspondence.problem import Curves, Problem, Step
 from aias_app.correspondence.screening import FEWEST_CURVES, check_curves

@@ -20,6 +20,7 @@ class Settings:
     time_limit: float | None = None  # seconds of search
     use_landmarks: bool = True  # landmarks pin the warps
     keep_misfits: bool = False  # curves grossly unlike the rest still shape the model
+    as_traced: bool = False  # every curve keeps its start and its direction
     parts: tuple[str, ...] = ()  # that are modelled; none means all
     each_alone: bool = False  # each structure is aligned by itself
 

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from aias_app.correspondence.orientation import Template
+from aias_app.correspondence.orientation import Orientation
 from aias_app.correspondence.problem import Curves
 from aias_app.correspondence.screening import check_curves, misfit_distance, sample
+from aias_app.correspondence.template import Template
 from aias_app.correspondence.tuning import DEFAULT_TUNING, Tuning
 from aias_app.curves.bundle import batches
 from aias_app.curves.curve import Curve, Mask
@@ -19,6 +20,7 @@ _SAMPLE = 400
 class Inspection:
     other_side: Mask
     misfits: Mask
+    in_doubt: Mask  # of its start or its direction
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +32,10 @@ class Standard:
 
     @classmethod
     def of(cls, examples: Sequence[Curve], affine: bool = False) -> "Standard":
-        usual = Curves.of(examples, affine).orient()
+        return cls.around(Curves.of(examples, affine).orient())
+
+    @classmethod
+    def around(cls, usual: Orientation) -> "Standard":
         return cls(usual.template, misfit_distance(usual))
 
     def inspect(
@@ -41,7 +46,8 @@ class Standard:
         # What is unlike the rest on either side is no mirror image.
         other_side = [each.other_side & (each.mirrored_distances <= limit) for each in found]
         misfits = [each.distances > limit for each in found]
-        return Inspection(np.concatenate(other_side), np.concatenate(misfits))
+        in_doubt = [each.in_doubt & ~odd for each, odd in zip(found, misfits, strict=True)]
+        return Inspection(*map(np.concatenate, (other_side, misfits, in_doubt)))
 
 
 def inspect(curves: Sequence[Curve], examples: Sequence[Curve], affine: bool = False) -> Inspection:

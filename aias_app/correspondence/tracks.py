@@ -5,7 +5,8 @@ from functools import cached_property
 import numpy as np
 
 from aias_app.correspondence.bends import bends
-from aias_app.correspondence.orientation import Frame, sample_positions
+from aias_app.correspondence.candidates import sample_positions
+from aias_app.correspondence.frame import Frame
 from aias_app.correspondence.tuning import DEFAULT_TUNING, Tuning
 from aias_app.curves.alignment import Complex, mean_shape, normalise, turn_to
 from aias_app.curves.bundle import Bundle

@@ -31,6 +31,11 @@ class Tuning:
 
     other_side: float = 1.1  # a mirror image must fit this many times better
     chosen_direction: float = 2.0  # and the reverse of a direction that a person chose
+    convention_weight: float = 0.2  # the most that a set's conventions count for
+    close_call: float = 1.5  # candidates within this ratio of the best go to a trial
+    trial_weight: float = 0.8  # the trial's part in the verdict; the distance has the rest
+    doubt: float = 1.15  # a rival still within this ratio is reported
+    overruled: float = 1.7  # and so is one that lost to the conventions, though so much nearer
     resemblance: float = 2.0  # a prototype weighs as its squared distance to minus this power
 
 

@@ -37,6 +37,12 @@ class Bundle:
     def __len__(self) -> int:
         return len(self.counts)
 
+    def only(self, rows: NDArray[np.intp]) -> "Bundle":
+        """These curves, in this order."""
+        counts = self.counts[rows]
+        offsets = np.repeat(self._firsts[rows] - (counts.cumsum() - counts), counts)
+        return Bundle(self.points[offsets + np.arange(len(offsets))], counts, self.closed)
+
     @cached_property
     def _firsts(self) -> NDArray[np.intp]:
         return self.counts.cumsum() - self.counts

@@ -5,12 +5,14 @@ from typing import Any
 
 import numpy as np
 
+from aias_app.correspondence.candidates import SAMPLES
+from aias_app.correspondence.conventions import Conventions, UsualAngle
 from aias_app.correspondence.matcher import Matcher
 from aias_app.correspondence.objective import Spread
-from aias_app.correspondence.orientation import SAMPLES, Template
 from aias_app.correspondence.pins import Pins
 from aias_app.correspondence.relaxation import OBJECTIVES, FrozenStage, Stage
 from aias_app.correspondence.sides import Standard
+from aias_app.correspondence.template import Template
 from aias_app.correspondence.tuning import Tuning
 from aias_app.errors import InputError
 
@@ -23,7 +25,11 @@ _TUNING = (
     *("bend_scales", "sharp_corner", "fine_weight", "position_weight", "heading_weight"),
     *("easy_slopes", "allowed_slopes", "slope_wall", "end_wall", "pin_reach", "on_the_curve"),
     *("damping", "longest_move", "memory", "other_side", "chosen_direction", "resemblance"),
+    *("convention_weight", "close_call", "trial_weight", "doubt", "overruled"),
 )
+_SWITCHES = ("closed", "affine", "free_ends", "as_traced")
+_ANGLE = ("centre", "spread", "share")
+_SPREAD = ("mean", "excused", "weights")
 _STAGE = ("objective", "level", "spans", "stiffness", "rounds", "stride", "tolerance", "moves_ends")
 
 
@@ -38,36 +44,19 @@ def under(prefix: str, arrays: Arrays) -> dict[str, np.ndarray]:
 
 
 def pack_matcher(matcher: Matcher) -> tuple[Record, Arrays]:
+    arrays = {"rest": matcher.pins.rest, "prototypes": matcher.prototypes, "warps": matcher.warps}
     record = {
-        "closed": matcher.closed,
-        "affine": matcher.affine,
-        "free_ends": matcher.free_ends,
+        **{name: getattr(matcher, name) for name in _SWITCHES},
         "tuning": {name: getattr(matcher.tuning, name) for name in _TUNING},
-        "template": _template_record(matcher.template),
-        "standard": _template_record(matcher.standard.template),
+        "template": _pack_template(matcher.template, "template", arrays),
+        "standard": _pack_template(matcher.standard.template, "standard", arrays),
         "misfit_distance": matcher.standard.misfit_distance,
         "pins": dict(zip(matcher.pins.names, matcher.pins.indices.tolist(), strict=True)),
         "usual_landmarks": matcher.usual_landmarks,
         "stages": [
-            {name: getattr(each.stage, name) for name in _STAGE} | {"wall": each.wall}
-            for each in matcher.stages
+            _pack_stage(each, f"stages.{k}", arrays) for k, each in enumerate(matcher.stages)
         ],
     }
-    arrays = {
-        "template": matcher.template.shape,
-        "standard": matcher.standard.template.shape,
-        "rest": matcher.pins.rest,
-        "prototypes": matcher.prototypes,
-        "warps": matcher.warps,
-    }
-    for index, each in enumerate(matcher.stages):
-        spread = each.spread
-        own = {
-            "mean": spread.mean,
-            "excused": spread.excused,
-            "weights": np.asarray(spread.weights),
-        }
-        arrays |= prefixed(f"stages.{index}", own | {"moves": each.moves, "pulls": each.pulls})
     return record, arrays
 
 
@@ -75,22 +64,18 @@ def unpack_matcher(record: Record, arrays: Arrays) -> Matcher:
     if not all(np.isfinite(array).all() for array in arrays.values()):
         raise InputError(DAMAGED)
     indices = np.array(list(record["pins"].values()), dtype=np.intp)
-    standard = _template(record["standard"], arrays["standard"])
+    standard = _template(record["standard"], under("standard", arrays))
+    stages = enumerate(record["stages"])
     matcher = Matcher(
-        closed=bool(record["closed"]),
-        affine=bool(record["affine"]),
-        free_ends=bool(record["free_ends"]),
+        **{name: bool(record[name]) for name in _SWITCHES},
         tuning=Tuning(**{name: _hashable(record["tuning"][name]) for name in _TUNING}),
-        template=_template(record["template"], arrays["template"]),
+        template=_template(record["template"], under("template", arrays)),
         standard=Standard(standard, float(record["misfit_distance"])),
         pins=Pins(tuple(record["pins"]), indices, arrays["rest"]),
         usual_landmarks=tuple(record["usual_landmarks"]),
         prototypes=arrays["prototypes"],
         warps=arrays["warps"],
-        stages=tuple(
-            _stage(each, under(f"stages.{index}", arrays))
-            for index, each in enumerate(record["stages"])
-        ),
+        stages=tuple(_stage(each, under(f"stages.{k}", arrays)) for k, each in stages),
     )
     if not _fits_together(matcher):
         raise InputError(DAMAGED)
@@ -101,17 +86,44 @@ def _hashable(value: Any) -> Any:
     return tuple(value) if isinstance(value, list) else value
 
 
-def _template_record(template: Template) -> Record:
-    return {"handed": template.handed}
+def _pack_template(template: Template, name: str, arrays: dict[str, np.ndarray]) -> Record:
+    """Its record. Its arrays are added to `arrays`, under `name`."""
+    arrays[f"{name}.shape"], conventions = template.shape, template.conventions
+    return {
+        "handed": template.handed,
+        "ambiguous": template.ambiguous,
+        "weight": conventions.weight,
+        "pose": {key: getattr(conventions.pose, key) for key in _ANGLE},
+        "start": {key: getattr(conventions.start, key) for key in _ANGLE},
+        "ways": conventions.ways,
+        "trial": template.trial and _pack_stage(template.trial, f"{name}.trial", arrays),
+    }
 
 
-def _template(record: Record, shape: np.ndarray) -> Template:
-    return Template(shape, bool(record["handed"]))
+def _template(record: Record, arrays: Arrays) -> Template:
+    pose, start = (
+        UsualAngle(*(float(record[k][key]) for key in _ANGLE)) for k in ("pose", "start")
+    )
+    conventions = Conventions(float(record["weight"]), pose, start, tuple(record["ways"]))
+    trial = _stage(record["trial"], under("trial", arrays)) if record["trial"] else None
+    if arrays["shape"].shape != (SAMPLES,) or len(conventions.ways) != 4:
+        raise InputError(DAMAGED)
+    return Template(
+        arrays["shape"], bool(record["handed"]), conventions, trial, bool(record["ambiguous"])
+    )
+
+
+def _pack_stage(frozen: FrozenStage, name: str, arrays: dict[str, np.ndarray]) -> Record:
+    own = {key: np.asarray(getattr(frozen.spread, key)) for key in _SPREAD}
+    arrays |= prefixed(name, own | {"moves": frozen.moves, "pulls": frozen.pulls})
+    return {key: getattr(frozen.stage, key) for key in _STAGE} | {"wall": frozen.wall}
 
 
 def _stage(record: Record, arrays: Arrays) -> FrozenStage:
-    stage = Stage(**{name: record[name] for name in _STAGE})
-    spread = Spread(arrays["mean"], arrays["excused"], arrays["weights"])
+    stage = Stage(**{key: record[key] for key in _STAGE})
+    if stage.objective not in OBJECTIVES or not 0 < stage.rounds <= _MOST_ROUNDS:
+        raise InputError(DAMAGED)
+    spread = Spread(**{key: arrays[key] for key in _SPREAD})
     return FrozenStage(stage, spread, arrays["moves"], float(record["wall"]), arrays["pulls"])
 
 
@@ -119,14 +131,10 @@ def _fits_together(matcher: Matcher) -> bool:
     rows, count = matcher.warps.shape
     return (
         matcher.prototypes.shape == (rows, SAMPLES)
-        and matcher.template.shape.shape == matcher.standard.template.shape.shape == (SAMPLES,)
         and matcher.pins.rest.shape == (count,)
         and all(0 <= index < count for index in matcher.pins.indices)
         and all(
-            each.stage.objective in OBJECTIVES
-            and 0 < each.stage.rounds <= _MOST_ROUNDS
-            and each.moves.shape[1:] == (count,)
-            and each.pulls.shape == (rows, len(each.moves))
+            each.moves.shape[1:] == (count,) and each.pulls.shape == (rows, len(each.moves))
             for each in matcher.stages
         )
     )

@@ -31,7 +31,7 @@ _MIGRATIONS = {1: model_format_1.migrate}  # each to the next version
 _SHAPE_ARRAYS = ("target", "mean", "modes", "deviations")
 _SETTINGS = (
     *("method", "marks", "free_ends", "alignment", "dimension", "guard", "time_limit"),
-    *("use_landmarks", "keep_misfits", "parts", "each_alone"),
+    *("use_landmarks", "keep_misfits", "as_traced", "parts", "each_alone"),
 )
 
 

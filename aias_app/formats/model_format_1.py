@@ -35,6 +35,8 @@ _TUNING = Tuning(
     memory=5,
     other_side=1.1,
     chosen_direction=2.0,
+    convention_weight=0.0,
+    close_call=1.0,
     resemblance=2.0,
 )
 _DL, _MU, _LIKENESS = "description length", "proximity", "likeness"
@@ -70,7 +72,7 @@ def migrate(manifest: Record, arrays: Arrays) -> tuple[Record, Arrays]:
         matcher = freeze_unpooled(examples, arrays["positions"], settings, _TUNING, _stages)
     record, own = pack_matcher(matcher)
     added = {
-        "settings": manifest["settings"] | {"parts": (), "each_alone": False},
+        "settings": manifest["settings"] | {"parts": (), "each_alone": False, "as_traced": False},
         "unit": examples[0].unit,
         "structures": [{"name": SOLE, "matcher": record}],
     }

@@ -1,13 +1,15 @@
 """A finished model, on which other specimens are scored without changing it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cache
 
 import numpy as np
 
 from aias_app.correspondence.matcher import Matcher
 from aias_app.correspondence.screening import check_curves
 from aias_app.correspondence.settings import Settings
+from aias_app.correspondence.sides import Inspection
 from aias_app.curves.configuration import Specimens
 from aias_app.curves.curve import Mask, Side
 from aias_app.errors import InputError
@@ -36,7 +38,7 @@ class FrozenModel:
     def other_side(self, specimens: Specimens) -> Mask:
         """Which specimens are mirror images of the model's."""
         held = self._checked(specimens)
-        return held.among(specimens, self._other_side(held))
+        return held.among(specimens, self._other_side(held, self._inspector(held)))
 
     def score(self, specimens: Specimens, progress: Progress = unreported) -> Scored:
         """Match each specimen to the model by itself: no one's result depends on another's."""
@@ -47,18 +49,26 @@ class FrozenModel:
         )
         positions = held.mark_positions([matcher.match(own, told) for matcher, own, told in turns])
         scored = Scored.of(held, self.shape, positions, held.shapes(positions))
-        other_side = self._other_side(held)
+        inspect = self._inspector(held)
+        other_side = self._other_side(held, inspect)
         poor = scored.residuals > self.residual_limit
         poor |= other_side & (self.shape.alignment != "affine")
         found = [*held.findings, *about("other side", held.names, other_side)]
         found += about("poor fit", held.names, poor & ~other_side)
-        for matcher, own in zip(self.matchers.values(), curves, strict=True):
-            found += about("no landmarks", [c.name for c in own], matcher.lack_landmarks(own))
+        for (name, matcher), own in zip(self.matchers.items(), curves, strict=True):
+            names = [curve.name for curve in own]
+            found += about("no landmarks", names, matcher.lack_landmarks(own))
+            if own and not matcher.as_traced:
+                found += about("in doubt", names, inspect(name).in_doubt)
         return replace(scored, poor_fits=poor, findings=merged(found))
 
-    def _other_side(self, held: SpecimenSet) -> Mask:
+    def _inspector(self, held: SpecimenSet) -> Callable[[str], Inspection]:
+        """Each structure's curves are inspected once, and only if that is asked for."""
+        return cache(lambda name: self.matchers[name].inspect(held.curves(name)))
+
+    def _other_side(self, held: SpecimenSet, inspect: Callable[[str], Inspection]) -> Mask:
         usual = sides.layout_of(self.shape.topology, self.shape.target)
-        return sides.other_side(held, lambda n: self.matchers[n].other_side(held.curves(n)), usual)
+        return sides.other_side(held, lambda name: inspect(name).other_side, usual)
 
     def _checked(self, specimens: Specimens) -> SpecimenSet:
         held = SpecimenSet.to_score(specimens, self.shape.topology)

@@ -57,6 +57,8 @@ class StructureResult:
             found += about(
                 "landmarks", names, (np.isnan(landmark_positions(curves, pins)) & has).max(1)
             )
+        if not settings.as_traced:
+            found += about("in doubt", names, self._inspection.in_doubt & included)
         backward = positions[:, -1] < positions[:, 0]
         return found + about("reversed", names, backward & included & ~self.other_side)
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from aias_app.correspondence.orientation import sample_positions
+from aias_app.correspondence.candidates import sample_positions
 from aias_app.correspondence.settings import Settings
 from aias_app.correspondence.tuning import Tuning
 from aias_app.curves.alignment import normalise

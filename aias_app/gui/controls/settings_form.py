@@ -27,6 +27,8 @@ _TIPS = {
     "guard": "Keeps the marks from crowding where the curves agree. Off, a result may look "
     "compact and mean nothing.",
     "keep_misfits": "Curves very unlike the rest are otherwise scored, but do not shape the model.",
+    "as_traced": "For curves that were all begun at the same place and traced the same way round: "
+    "none is reversed, and the first point of each is its first mark.",
 }
 
 
@@ -47,6 +49,7 @@ class SettingsForm(QWidget):
         self.use_landmarks = QCheckBox("Landmarks pin the marks")
         self.guard = QCheckBox("Guard against collapse")
         self.keep_misfits = QCheckBox("Keep misfits in the model")
+        self.as_traced = QCheckBox("Keep starts and directions")
 
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
@@ -61,7 +64,8 @@ class SettingsForm(QWidget):
             grid.addWidget(label(text), place % 2, place // 2 * 3)
             grid.addWidget(field, place % 2, place // 2 * 3 + 1)
             grid.setColumnMinimumWidth(place // 2 * 3 + 2, 12)
-        for place, box in enumerate((self.use_landmarks, self.guard, self.keep_misfits)):
+        boxes = self.use_landmarks, self.guard, self.keep_misfits, self.as_traced
+        for place, box in enumerate(boxes):
             grid.addWidget(box, place % 2, 6 + place // 2)
         grid.setColumnStretch(8, 1)
         for name, tip in _TIPS.items():
@@ -79,6 +83,7 @@ class SettingsForm(QWidget):
             use_landmarks=self.use_landmarks.isChecked(),
             guard=self.guard.isChecked(),
             keep_misfits=self.keep_misfits.isChecked(),
+            as_traced=self.as_traced.isChecked(),
         )
 
     def show_settings(self, settings: Settings) -> None:
@@ -91,6 +96,7 @@ class SettingsForm(QWidget):
         self.use_landmarks.setChecked(settings.use_landmarks)
         self.guard.setChecked(settings.guard)
         self.keep_misfits.setChecked(settings.keep_misfits)
+        self.as_traced.setChecked(settings.as_traced)
         self.blockSignals(False)
 
     def _attend(self, name: str, field: Any, tip: str) -> None:

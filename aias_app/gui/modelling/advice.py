@@ -20,6 +20,7 @@ from aias_app.words import counted
 _FLAGS: dict[Kind, str] = {
     "other side": "Looks like the other side",
     "misfit": "Left out of the model: very unlike the rest",
+    "in doubt": "Its start or direction is in doubt",
     "poor fit": "Fitted poorly by the model",
     "landmarks": "A landmark lies off the curve",
 }
@@ -96,6 +97,8 @@ class Advice(QObject):
             }
         if finding.kind == "ends":
             return {"Use free ends": partial(self._turn_on, "Free ends", "free_ends")}
+        if finding.kind == "in doubt" and not self._builder.borrowed:
+            return {"Keep as traced": partial(self._turn_on, "Keep as traced", "as_traced")}
         if finding.kind == "misfit":
             return {"Keep them in": partial(self._turn_on, "Keep misfits", "keep_misfits")}
         return {}

@@ -73,6 +73,7 @@ def departures(settings: Settings) -> list[str]:
         "time_limit": f"{settings.time_limit or 0:g} s",
         "use_landmarks": "pinned",
         "keep_misfits": "misfits kept",
+        "as_traced": "as traced",
         "parts": " + ".join(settings.parts),
         "each_alone": "each aligned alone",
     }

@@ -121,7 +121,7 @@ SPECIMEN = record(
 SETTINGS = record(
     Settings,
     "method marks free_ends alignment dimension guard time_limit use_landmarks keep_misfits"
-    " each_alone",
+    " as_traced each_alone",
     parts=TUPLE,
 )
 RUN = record(
