@@ -20,12 +20,14 @@ from aias_app.curves.polyline import resample
 from aias_app.curves.synthetic.femur import TRACING_NOISE, femurs_with_geometry
 from aias_app.curves.synthetic.kinds import KINDS
 from aias_app.curves.synthetic.schematic import schematic_femurs
-from aias_app.femur.measure import LENGTHS, MEASURES, Measurements, measure
 from aias_app.formats.reading import read_curves
+from aias_app.measuring.measure import Measurements, measure
 
 from common.markdown import table
 
 SEED = 77
+MEASURES = "head_diameter", "neck_width", "neck_shaft_angle", "alpha_angle", "femoral_offset"
+LENGTHS = "head_diameter", "neck_width", "femoral_offset"
 FEMURS = {
     "Lifelike": femurs_with_geometry,
     "Schematic, corner": schematic_femurs,

@@ -18,7 +18,7 @@ COMMANDS = {
     "score": "score curves on a saved model",
     "compare": "compare the methods on curves, and write a report",
     "landmarks": "carry landmarks from a few curves to all the others",
-    "measure": "measure proximal femurs from their outlines",
+    "measure": "measure hips, or whatever a protocol defines",
     "fit": "find a model's outline in images",
     "convert": "write curves, or a project's annotations, in another format",
 }

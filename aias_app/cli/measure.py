@@ -1,4 +1,4 @@
-"""`aias measure`: the measurements of proximal femurs, one row a curve."""
+"""`aias measure`: the measurements of a protocol, one row a specimen."""
 
 import argparse
 import math
@@ -8,7 +8,7 @@ from aias_app.cli.inputs import (
     add_input_flags,
     files_read,
     has_reading_flags,
-    load_curves,
+    load_specimens,
     report_reading,
 )
 from aias_app.cli.messages import progress_bar, say
@@ -27,20 +27,36 @@ from aias_app.study.state.study import Study
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_input_flags(parser)
+    add = parser.add_argument_group("pictures").add_argument
+    add("--overlays", action="store_true", help="write overlays.pdf too, to check each specimen")
+    add("--whole-film", action="store_true", help="do not crop those to what is traced")
     add = parser.add_argument_group("calibration").add_argument
     add("--pixel-size", type=_positive, metavar="MM", help="for curves that have no calibration")
     add("--magnification", type=_positive, metavar="F", help="of films not corrected for it")
 
 
 def run(args: argparse.Namespace) -> None:
-    path = args.out / "measurements.csv"
+    path, sheet = args.out / "measurements.csv", args.out / "overlays.pdf"
     has_project = any(map(is_project, args.curves))
-    contents = Contents() if has_project else load_curves(args)
-    study = _project(args) if has_project else _calibrated(args, add_contents(Study(), contents))
-    with together(files_read(args, contents)), progress_bar("Measuring", "curves") as progress:
-        tally = export_measurements(study, path, progress)
+    contents = Contents() if has_project else load_specimens(args)
+    study = _project(args) if has_project else _calibrated(args, _imported(contents))
+    with together(files_read(args, contents), outdated=[sheet]):
+        with progress_bar("Measuring", "specimens") as progress:
+            measured = export_measurements(study, path, progress)
+        if args.overlays or args.whole_film:
+            from aias_app.report.overlays import save_contact_sheet
+
+            with progress_bar("Drawing", "specimens") as progress:
+                save_contact_sheet(study, [*study.specimens], sheet, not args.whole_film, progress)
     report_reading(contents)
-    say(f"{tally}. Wrote {path}")
+    say(f"{measured}. Wrote {path}")
+
+
+def _imported(contents: Contents) -> Study:
+    """With no row for a side that the files do not hold."""
+    study = add_contents(Study(), contents)
+    traced = {name: each for name, each in study.specimens.items() if not each.blank}
+    return replace(study, specimens=traced)
 
 
 def _project(args: argparse.Namespace) -> Study:
@@ -70,7 +86,8 @@ def _calibrated(args: argparse.Namespace, study: Study) -> Study:
         if args.magnification and not (header and header.corrected):  # it applies only once
             calibration = replace(calibration, magnification=args.magnification)
         outlines.append(replace(outline, calibration=calibration))
-    return edits.put_specimens(edits.update_films(study, study.films, calibration=None), outlines)
+    bare = edits.update_films(study, study.films, calibration=None)
+    return edits.put_specimens(bare, outlines)
 
 
 def _positive(text: str) -> float:

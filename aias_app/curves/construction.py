@@ -1,7 +1,7 @@
 """A step towards a measurement, as a protocol stores it. `measuring` carries the steps out."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 
 from aias_app.errors import InputError
 
@@ -13,11 +13,24 @@ class Construction:
     """A point, line, circle or number, made from structures, points and earlier constructions."""
 
     name: str
-    kind: str  # a key of `measuring.kinds.KINDS`
+    kind: str  # a key of `measuring.step.KINDS`
     inputs: tuple[str, ...] = ()  # by name; a landmark is "structure: landmark"
     number: float = 1.0  # for the kinds that take one, such as a ratio's factor
     definition: str = ""  # in a sentence; the kind words one where this is empty
     listed: bool = True  # a number that is not listed only serves later steps
+
+
+def renamed(steps: Iterable[Construction], names: Mapping[str, str]) -> tuple[Construction, ...]:
+    """With other names for some structures, points or steps, wherever those are used."""
+
+    def new(name: str) -> str:
+        structure, colon, landmark = name.partition(": ")
+        return names.get(name) or names.get(structure, structure) + colon + landmark
+
+    return tuple(
+        replace(each, name=names.get(each.name, each.name), inputs=tuple(map(new, each.inputs)))
+        for each in steps
+    )
 
 
 def to_json(constructions: Iterable[Construction]) -> list[dict[str, object]]:

@@ -87,14 +87,15 @@ _OF_THE_HIP = (
           means="The shortest distance from the sourcil to the head's outline"),
     _step("down the neck", "line", HEAD_CENTRE, "neck centre"),
     _step("half a radius", "point along", "down the neck", "head_diameter", number=0.25),
-    _step("upwards", "perpendicular", "down the neck", "alpha point"),
+    _step("upper neck end", "start", "neck"),
+    _step("upwards", "perpendicular", "down the neck", "upper neck end"),
     _step("across the head", "parallel", "upwards", "half a radius"),
     _step("triangular point", "crossing", "across the head", FEMUR),
     _step("triangular radius", "distance", HEAD_CENTRE, "triangular point"),
     _step("triangular_index", "ratio", "triangular radius", "head_diameter", number=2,
           means="From the head's centre to where the upper outline crosses the perpendicular to "
                 "the neck's axis half a radius down it, over the radius"),
-    _step("pelvic_obliquity", "obliquity", TEARDROP,
+    _step("pelvic_obliquity", "obliquity", TEARDROP, FEMUR,
           means="The line through both teardrops against the image's horizontal; positive if it "
                 "rises to the image's right"),
 )

@@ -1,22 +1,31 @@
-"""The table of femur measurements, one row a curve."""
+"""The measurements of a study's specimens, and their table."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from itertools import groupby
 from pathlib import Path
 
-from aias_app.curves.curve import Curve
-from aias_app.femur.measure import MEASURES, Measurements, measure
+import numpy as np
+
+from aias_app.curves.configuration import Configuration
+from aias_app.curves.curve import Point, opposite
+from aias_app.errors import InputError
+from aias_app.formats.pictures.images import read_image
 from aias_app.formats.tabular.tables import write_table
+from aias_app.measuring.kinds import Column, columns
+from aias_app.measuring.measure import Constructions, Measurements, Pixels, built_in, measure
 from aias_app.progress import Progress, unreported
 from aias_app.study.editing.calibrating import with_headers
 from aias_app.study.parallel import on_all_cores
-from aias_app.study.state.film import Film
+from aias_app.study.state.reading import Reading
 from aias_app.study.state.specimen import Specimen
 from aias_app.study.state.study import Study
 from aias_app.words import counted
 
-HEADER = (
-    "curve",
-    *MEASURES,
+# The table's columns after the measurements.
+DETAILS = (
     "unit",
     "calibration",
     "magnification",
@@ -25,70 +34,171 @@ HEADER = (
     "image",
     "status",
     "notes",
+    "corrected",
+    "subject",
+    "visit",
 )
-_WORTH_ALL_CORES = 1000  # curves: for fewer, starting the workers takes longer than it saves
+# For fewer, starting the workers takes longer than it saves.
+_WORTH_ALL_CORES = {"curves": 1000, "films": 100}
 
 
 @dataclass(frozen=True)
-class Tally:
-    curves: int
-    measured: int  # those with at least one value
-    doubtful: int  # those among them with a note
+class Measured:
+    columns: tuple[Column, ...]
+    rows: Mapping[str, Measurements]  # by specimen, without their lines
 
     def __str__(self) -> str:
-        text = f"Measured {self.measured:,} of {counted(self.curves, 'curve')}"
-        return text + f"; {self.doubtful:,} with a doubtful or missing value" * bool(self.doubtful)
+        taken = [each for each in self.rows.values() if each.values]
+        noted = sum(bool(each.notes) for each in taken)
+        text = f"Measured {len(taken):,} of {counted(len(self.rows), 'specimen')}"
+        return text + f"; {noted:,} with a doubtful or missing value" * bool(noted)
 
 
-def export_measurements(study: Study, path: Path, progress: Progress = unreported) -> Tally:
-    """Write the table as CSV or xlsx. An excluded curve keeps its row, with empty cells."""
+@dataclass(frozen=True)
+class Inputs:
+    """All that one reading's measurements depend on, beside the constructions."""
+
+    specimen: Configuration
+    other: Configuration | None
+    corrections: Mapping[str, Point]
+    film: Path | None
+
+    def measure(
+        self, steps: Constructions, pixels: Pixels | np.ndarray | None, show: str = ""
+    ) -> Measurements:
+        return measure(
+            self.specimen,
+            steps,
+            other=self.other,
+            corrections=self.corrections,
+            film=pixels,
+            show=show,
+        )
+
+
+def constructions_of(study: Study, insist: bool = False) -> Constructions:
+    """The protocol's, after the built-in ones that suit what is traced, unless it has those."""
+    own = study.protocol.measurements
+    begun = (each for each in study.specimens.values() if each.reading.status != "to do")
+    suited = built_in(map(study.configuration, begun), insist and not own)
+    return own if {each.name for each in own} & {each.name for each in suited} else suited + own
+
+
+def inputs_of(study: Study, specimen: Specimen, reading: Reading | None = None) -> Inputs:
+    """Of the reading that counts, unless another is given."""
+    reading, film = reading or specimen.reading, study.film_of(specimen)
+    whole = study.configuration(specimen, reading=reading)
+    # With those that are no usable curves, so that a note can say what is wrong with them.
+    shared = specimen.id, False, whole.spacing, whole.unit, whole.identity
+    curves = {name: outline.curve(*shared) for name, outline in reading.outlines.items()}
+    other = other_side(study, specimen)
+    return Inputs(
+        replace(whole, curves=curves),
+        study.configuration(other, reading=_by_same_reader(other, reading)) if other else None,
+        reading.corrections,
+        film.path if film else None,
+    )
+
+
+def other_side(study: Study, specimen: Specimen) -> Specimen | None:
+    """The specimen that shares its film, or with no film its ID but for the side."""
+    if specimen.side is None:
+        return None
+    side = opposite(specimen.side)
+    if specimen.film:
+        return next((each for each in study.specimens_on(specimen.film) if each.side == side), None)
+    stem, ending = specimen.id[: -len(specimen.side)], specimen.id[-len(specimen.side) :]
+    spelt = side if ending.islower() else side.upper() if ending.isupper() else side.title()
+    return study.specimens.get(stem + spelt)
+
+
+def _by_same_reader(other: Specimen, reading: Reading) -> Reading:
+    """A second reader's horizontal runs through their own teardrops, where they placed both."""
+
+    def reader(each: Reading) -> tuple[str, bool]:
+        return each.reader, each.automatic
+
+    alike = (each for each in (other.reading, *other.readings) if reader(each) == reader(reading))
+    return next(alike, other.reading) if reading.reader else other.reading
+
+
+def measure_readings(
+    study: Study, readings: Iterable[tuple[Specimen, Reading]], steps: Constructions
+) -> Iterator[Measurements]:
+    """In order, and without their lines. A film is read once for neighbours that share it."""
+    every = (inputs_of(study, *each) for each in readings)
+    batches = [list(each) for _, each in groupby(every, lambda each: each.film or id(each))]
+    least = _WORTH_ALL_CORES["films" if study.films else "curves"]
+    for batch in on_all_cores(partial(_on_one_film, steps), batches, least, each=least // 2):
+        yield from batch
+
+
+def _on_one_film(steps: Constructions, batch: Sequence[Inputs]) -> list[Measurements]:
+    pixels = cache(partial(_pixels, batch[0].film))
+    found = (each.measure(steps, pixels) for each in batch)
+    return [Measurements(each.values, each.notes, each.corrected) for each in found]
+
+
+def _pixels(path: Path | None) -> np.ndarray | None:
+    with suppress(InputError):
+        return read_image(path).pixels if path else None
+    return None
+
+
+def measure_study(
+    study: Study, progress: Progress = unreported, steps: Constructions | None = None
+) -> Measured:
+    """Every specimen has a row. One that is absent or not traced has only a note."""
     study = with_headers(study, study.specimens.values())
-    outlines = [each for each in study.specimens.values() if each.outlines]
-    curves = [_first_curve(study, each) for each in outlines if not study.excluded(each)]
-    results = on_all_cores(_numbers, curves, _WORTH_ALL_CORES, each=500)
-    rows, measured, doubtful = [], 0, 0
-    for done, outline in enumerate(outlines):
-        progress(done, len(outlines))
-        found = _exclusion(cause) if (cause := study.excluded_by(outline)) else next(results)
-        rows.append(_row(study, outline, found))
-        measured += bool(found.values)
-        doubtful += bool(found.values and found.notes)
-    write_table(path, HEADER, rows)
-    return Tally(len(rows), measured, doubtful)
+    steps = constructions_of(study) if steps is None else steps
+    names = [each.name for each in columns(steps)]
+    absences = {name: _absence(study, each) for name, each in study.specimens.items()}
+    present = [(each, each.reading) for each in study.specimens.values() if not absences[each.id]]
+    results, rows = measure_readings(study, present, steps), {}
+    for done, (name, note) in enumerate(absences.items()):
+        progress(done, len(absences))
+        rows[name] = Measurements({}, dict.fromkeys(names, note)) if note else next(results)
+    return Measured(columns(steps), rows)
 
 
-def _first_curve(study: Study, specimen: Specimen) -> Curve:
-    outline = next(iter(specimen.outlines.values()))
-    return outline.curve(specimen.id, False, *study.scale(specimen), study.identity(specimen))
+def _absence(study: Study, specimen: Specimen) -> str:
+    if cause := study.excluded_by(specimen):
+        return f"Excluded: {cause.reason}" if cause.reason else "Excluded"
+    begun = specimen.reading.parts or specimen.reading.corrections
+    return (specimen.absence or ("" if begun else "not traced")).capitalize()
 
 
-def _numbers(curve: Curve) -> Measurements:
-    found = measure(curve)
-    return Measurements(found.values, found.notes)
+def export_measurements(study: Study, path: Path, progress: Progress = unreported) -> Measured:
+    """Write the table as CSV or xlsx."""
+    study = with_headers(study, study.specimens.values())
+    measured = measure_study(study, progress, constructions_of(study, insist=True))
+    names = [each.name for each in measured.columns]
+    heads = [f"{name} (measured)" if name in ("curve", *DETAILS) else name for name in names]
+    rows = (_row(study, study.specimens[id], names, row) for id, row in measured.rows.items())
+    write_table(path, ("curve", *heads, *DETAILS), rows)
+    return measured
 
 
-def _exclusion(cause: Film | Specimen) -> Measurements:
-    note = f"Excluded: {cause.reason}" if cause.reason else "Excluded"
-    return Measurements({}, dict.fromkeys(MEASURES, note))
-
-
-def _row(study: Study, outline: Specimen, found: Measurements) -> list[object]:
-    calibration = study.calibration(outline)
-    status = "automatic" if outline.status == "to review" else outline.status
+def _row(study: Study, specimen: Specimen, names: list[str], found: Measurements) -> list[object]:
+    calibration, identity = study.calibration(specimen), study.identity(specimen)
+    status = study.status(specimen)
     notes = [
-        note if len(names) == len(MEASURES) else f"{note} ({', '.join(names)})"
-        for note, names in found.measures_by_note().items()
+        note if len(about) == len(names) else f"{note} ({', '.join(about)})"
+        for note, about in found.measures_by_note().items()
     ]
-    values = (found.values.get(name) for name in MEASURES)
+    values = (found.values.get(name) for name in names)
     return [
-        outline.id,
+        specimen.id,
         *(None if value is None else float(f"{value:.5g}") for value in values),
-        study.scale(outline)[1],
+        study.scale(specimen)[1],
         calibration.source if calibration else "none",
         calibration.magnification if calibration else None,
-        outline.side,
-        outline.group,
-        outline.film,
-        "excluded" if study.excluded(outline) else status,
+        specimen.side,
+        specimen.group,
+        specimen.film,
+        "automatic" if status == "to review" else status,
         ". ".join(notes),
+        ", ".join(name for name in names if name in found.corrected),
+        identity.subject,
+        identity.visit,
     ]

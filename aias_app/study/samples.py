@@ -4,13 +4,12 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-
 from aias_app.about import __version__
 from aias_app.correspondence.settings import Settings
-from aias_app.curves.curve import Point
+from aias_app.curves.curve import Point, Side
+from aias_app.curves.polyline import resample
 from aias_app.curves.protocol import Protocol, Structure
-from aias_app.curves.protocols import FEMUR, PROXIMAL_FEMUR
+from aias_app.curves.protocols import FEMUR, PROXIMAL_FEMUR, SOURCIL, TEARDROP, WHOLE_HIP
 from aias_app.curves.spline import handles_for
 from aias_app.curves.synthetic.kinds import KINDS, SAMPLE_COUNTS, SAMPLE_SEED
 from aias_app.errors import InputError
@@ -32,13 +31,12 @@ class Sample:
 
 SAMPLES = {
     "femurs": Sample("Femurs", "32 synthetic outlines to model and measure"),
-    "hips": Sample("Hip X-rays", "12 synthetic films, half of them traced"),
+    "hips": Sample("Hip X-rays", "12 synthetic pelves, half of them traced"),
     "hands": Sample("Hands", "23 synthetic outlines with moving fingers"),
     "letter_g": Sample("Letters g", "17 synthetic strokes that cross themselves"),
 }
 
-_VIEWS = ("right", "left", "right", "left", "right", "pelvis") * 2
-_TRACED = 6
+_FILMS = 12
 
 
 def open_sample(name: str, cache: Path, progress: Progress = unreported) -> Study:
@@ -46,7 +44,7 @@ def open_sample(name: str, cache: Path, progress: Progress = unreported) -> Stud
     if name not in SAMPLES:
         raise InputError(f"{name}: no such sample (choose {', '.join(SAMPLES)})")
     if name == "hips":
-        return _hips(cache / f"synthetic-hips-{__version__}", progress)
+        return _hips(cache / f"synthetic-pelves-{__version__}", progress)
     curves = KINDS[name](SAMPLE_COUNTS[name], SAMPLE_SEED)
     names = tuple(curves[0].landmarks)
     own = Protocol(SAMPLES[name].title, (Structure(landmarks=names),))
@@ -57,47 +55,56 @@ def open_sample(name: str, cache: Path, progress: Progress = unreported) -> Stud
 
 
 def _hips(folder: Path, progress: Progress) -> Study:
-    study = Study(protocol=PROXIMAL_FEMUR)
-    for number, view in enumerate(_VIEWS, 1):
-        progress(number - 1, len(_VIEWS))
+    study = Study(protocol=WHOLE_HIP)
+    for number in range(1, _FILMS + 1):
+        progress(number - 1, _FILMS)
         path = folder / f"hip_{number:02}.png"
         if not path.exists():
-            _draw_film(path, number, view)
-        spacing, outlines = _truth(path)
+            _draw_film(path, number)
+        spacing, readings = _truth(path)
         study = edits.add_films(study, [path])
         calibration = Calibration(spacing, "file")
         study = edits.update_films(study, path.stem, calibration=calibration, note="Synthetic")
-        if number <= _TRACED:
-            for side, handles in outlines.items():
-                name = f"{path.stem}_{side}" if len(outlines) > 1 else path.stem
-                reading = Reading({FEMUR: Outline(handles, smooth=True)})
-                study = edits.add_specimens(
-                    study, [Specimen(name, (reading,), film=path.stem, side=side)]
-                )
+        if number <= _FILMS // 2:
+            hips = (
+                Specimen(f"{path.stem}_{side}", (reading,), film=path.stem, side=side)
+                for side, reading in readings.items()
+            )
+            study = edits.add_specimens(study, hips)
     return study
 
 
-def _draw_film(path: Path, seed: int, view: str) -> None:
-    """A PNG that carries its pixel size and outlines in its comment."""
+def _draw_film(path: Path, seed: int) -> None:
+    """A PNG that carries its pixel size and true tracings in its comment."""
     import PIL.Image
     import PIL.PngImagePlugin
 
     from aias_app.imaging.synthetic.film import hip_film
 
-    film = hip_film(seed, (840, 1000) if view == "pelvis" else (800, 640), view)
-    handles = {
-        side: handles_for(points).round(2).tolist() for side, points in film.outlines.items()
+    film = hip_film(seed, (760, 900), "pelvis")
+    hips = {
+        side: [
+            each.round(2).tolist()
+            for each in (handles_for(femur), resample(film.sourcils[side], 6), film.teardrops[side])
+        ]
+        for side, femur in film.outlines.items()
     }
     text = PIL.PngImagePlugin.PngInfo()
     text.add_text("Title", "Synthetic radiograph")
-    text.add_text("Comment", json.dumps([film.image.spacing, handles]))
+    text.add_text("Comment", json.dumps([film.image.spacing, hips]))
     with atomic(path) as draft:
         PIL.Image.fromarray(film.image.pixels).save(draft, "PNG", pnginfo=text, compress_level=1)
 
 
-def _truth(path: Path) -> tuple[Point, dict]:
+def _truth(path: Path) -> tuple[Point, dict[Side, Reading]]:
     import PIL.Image
 
     with PIL.Image.open(path) as picture:
-        (x, y), outlines = json.loads(picture.info["Comment"])
-    return (x, y), {side: np.array(handles) for side, handles in outlines.items()}
+        (x, y), hips = json.loads(picture.info["Comment"])
+    return (x, y), {
+        side: Reading(
+            {FEMUR: Outline(femur, smooth=True), SOURCIL: Outline(sourcil, smooth=True)},
+            {TEARDROP: tuple(teardrop)},
+        )
+        for side, (femur, sourcil, teardrop) in hips.items()
+    }

@@ -9,8 +9,8 @@ from aias_app.cli.main import main
 from aias_app.curves import protocols
 from aias_app.curves.synthetic.femur import femurs_with_geometry
 from aias_app.curves.synthetic.kinds import KINDS
-from aias_app.femur.measure import MEASURES
-from aias_app.formats.tabular.tables import write_points
+from aias_app.curves.synthetic.pelvis import hips_with_truth
+from aias_app.formats.tabular.tables import write_points, write_structures, write_table
 from aias_app.study.editing import edits
 from aias_app.study.project.file import write_project
 from aias_app.study.state.film import Calibration
@@ -20,6 +20,7 @@ from making import altered, traced
 
 FEMUR, TRUTH = femurs_with_geometry(1, 4)[0]
 PIXEL = 0.2
+MEASURES = "head_diameter", "neck_width", "neck_shaft_angle", "alpha_angle", "femoral_offset"
 
 
 @pytest.fixture
@@ -53,7 +54,7 @@ def test_a_femur_is_measured_and_a_hand_gets_a_reason(curves, table, capsys):
     assert rows["hip"]["notes"] == ""
     assert [rows["hand"][name] for name in MEASURES] == [""] * 5
     assert rows["hand"]["notes"].startswith("Not recognised as a proximal femur: no ")
-    assert "Measured 1 of 2 curves" in capsys.readouterr().err
+    assert "Measured 1 of 2 specimens" in capsys.readouterr().err
 
 
 def test_pixel_size_and_magnification(curves, table, capsys):
@@ -102,3 +103,20 @@ def test_a_project_gives_a_row_for_every_curve(curves, table, tmp_path, capsys):
     assert "fewer than 3" in rows["begun"]["notes"]
     assert main(["measure", str(project), str(curves)]) == 1
     assert "study.aias: a project is measured as it is" in capsys.readouterr().err
+
+
+def test_femur_sourcil_and_teardrop_give_the_whole_hip(table, tmp_path):
+    hips = hips_with_truth(2, 5)[:3]
+    for hip, _ in hips:
+        walks = {name: curve.points for name, curve in hip.curves.items()}
+        write_structures(tmp_path / f"hips/{hip.name}.csv", walks)
+    teardrops = [(hip.name, "teardrop", *hip.points["teardrop"]) for hip, _ in hips]
+    write_table(tmp_path / "marks.csv", ("curve", "landmark", "x", "y"), teardrops)
+    rows = table(tmp_path / "hips", "--landmarks", tmp_path / "marks.csv", "--overlays")
+    for hip, truth in hips[:2]:
+        row = rows[hip.name]
+        assert (row["subject"], row["side"]) == ("pelvis_01", hip.identity.side)
+        for name in ("centre_edge_angle", "sharp_angle", "pelvic_obliquity", "min_joint_space"):
+            assert float(row[name]) == pytest.approx(truth[name], abs=1)
+    assert "the horizontal is the image's" in rows["pelvis_02_right"]["notes"]
+    assert (tmp_path / "out/overlays.pdf").read_bytes().startswith(b"%PDF")

@@ -6,8 +6,8 @@ import pytest
 
 from aias_app.about import SAMPLE_DATA
 from aias_app.errors import InputError
-from aias_app.femur.measure import measure
 from aias_app.formats.pictures.images import read_image
+from aias_app.study.measuring import measure_study
 from aias_app.study.samples import SAMPLES, open_sample
 
 
@@ -26,12 +26,16 @@ def test_a_set_of_curves_is_the_shipped_one_with_landmarks_that_do_not_pin(name,
 def test_films_are_drawn_once_and_some_are_traced(tmp_path):
     study = open_sample("hips", tmp_path)
     assert len(study.films) == 12
-    assert sum(bool(study.specimens_on(film)) for film in study.films) == 6
+    assert len(study.admitted) == 12
     assert {outline.side for outline in study.specimens.values()} == {"left", "right"}
     assert read_image(study.films["hip_01"].path).pixels.max() > 255
-    for curve in study.curves():
-        assert curve.unit == "mm"
-        assert 38 < measure(curve).values["head_diameter"] < 58
+    rows = measure_study(study).rows
+    for hip in study.admitted:
+        values = rows[hip.id].values
+        assert len(values) == 13
+        assert 38 < values["head_diameter"] < 58
+        assert 2 < values["min_joint_space"] < 6
+        assert 35 < values["sharp_angle"] < 50
 
     kept, lost = (study.films[name].path for name in ("hip_01", "hip_02"))
     drawn = kept.stat().st_mtime_ns

@@ -80,14 +80,21 @@ def on_screen(path: Path | complex) -> Array:
     return np.stack([path.real, -path.imag], -1)
 
 
-def traced(name: str, drawing: Drawing, rng: Generator, noise: float, unit: str = "px") -> Curve:
+def traced(
+    name: str,
+    drawing: Drawing,
+    rng: Generator,
+    noise: float,
+    unit: str = "px",
+    count: int | None = None,
+) -> Curve:
     """The drawing as a person might trace it, so that a point's index tells nothing.
 
     The number of points, their spacing and a closed curve's start are random, and the line
     wanders to either side with a standard deviation of `noise`.
     """
     arc = np.concatenate([[0], np.abs(np.diff(drawing.path)).cumsum()])
-    count = int(rng.integers(170, 260))
+    count = count or int(rng.integers(170, 260))
     pace = np.exp(0.25 * _wander(rng, count, count // 5)) * rng.uniform(0.7, 1.3, count)
     along = np.concatenate([[0], pace.cumsum()]) / pace.sum() * arc[-1]
     start = rng.uniform(0, arc[-1]) if drawing.closed else 0.0

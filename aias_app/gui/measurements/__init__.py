@@ -1,1 +1,1 @@
-"""Femur measurements on the Annotate page."""
+"""Measurements on the Annotate page."""

@@ -1,90 +1,120 @@
-"""Measurements of the curve that is being edited, and the export of those of all curves."""
+"""The panel of measurements beside the canvas, their overlay on it, and their tools."""
 
-from PySide6.QtCore import QSettings
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtCore import QSettings, Qt
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
-from aias_app.curves.curve import Curve
-from aias_app.femur.measure import Measurements, measure
 from aias_app.gui.canvas.host import Host
 from aias_app.gui.canvas.ink import Ink
-from aias_app.gui.controls.dialogs import CSV_OR_EXCEL, choose_target
-from aias_app.gui.controls.widgets import action, button
-from aias_app.gui.core.exporting import export
-from aias_app.gui.core.jobs import Job
-from aias_app.gui.measurements.captions import CAPTIONS
+from aias_app.gui.controls.widgets import action, button, menu_of
 from aias_app.gui.measurements.correcting import CorrectTool
+from aias_app.gui.measurements.designer import Designer
+from aias_app.gui.measurements.exports import Exports
+from aias_app.gui.measurements.live import Live
 from aias_app.gui.measurements.readout import Readout
+from aias_app.gui.measurements.rulers import DrawingTool
+from aias_app.measuring.values import PROTRACTOR, RULER
+from aias_app.report.overlay_style import coloured_lines, colours, reading_of
 
 _SETTING = "measurements/drawn"
-_NO_CURVE = Measurements({}, {"": "Trace a proximal femur to see its measurements"})
+_TRIAL = "#ff7ad9"
 
 
 def install(host: Host) -> None:
     panel = MeasurementsPanel(host)
     host.add_panel("Measurements", panel)
-    host.add_actions([panel.draw_action, panel.correct_action])
+    host.add_actions([panel.draw_action, panel.correct_action, *panel.drawing_actions])
+    host.add_menu("Tools", [panel.design_action])
     host.add_menu("View", [panel.draw_action])
-    host.add_menu("Export", [panel.export_action])
-    host.editor.curve_shown.connect(panel.show_curve)
+    host.add_menu("Export", panel.exports.actions)
     host.canvas.layers.insert(0, panel.draw)
 
 
 class MeasurementsPanel(QWidget):
+    """Hidden, heading and all, in a study that has nothing to measure."""
+
     def __init__(self, host: Host) -> None:
         super().__init__()
-        self._document, self._canvas = host.document, host.canvas
-        self._curve: Curve | None = None
-        self._pointed: str | None = None
-        self.found = _NO_CURVE
-        self.tool, self.readout = CorrectTool(host.editor), Readout()
-        self.readout.display(_NO_CURVE, "")
-        self.readout.pointed.connect(self._point)
+        self._canvas = host.canvas
+        self.live = live = Live(host.editor, self)
+        self.tool, self.readout = CorrectTool(live), Readout()
+        self.exports = Exports(host.document, self)
+        self.designer: Designer | None = None
 
         tip = "Draw the measurements on the image"
-        self.draw_action = action(self, "Measurements", self._toggle, "G", "angle-acute", tip)
+        self.draw_action = action(self, "Measurements", self._toggle, "G", "layers-outline", tip)
         self.draw_action.setCheckable(True)
         self.draw_action.setChecked(bool(QSettings().value(_SETTING, True, bool)))
         tip = "Correct the points that the measurements rest on"
         self.correct_action = host.add_tool(
-            self.tool, "Correct measurements", "Shift+G", "vector-radius", tip
+            self.tool, "Correct measurements", "Shift+G", "vector-radius", tip, in_bar=False
         )
-        for each in (self.draw_action, self.correct_action):
+        self.drawing_actions = [
+            host.add_tool(DrawingTool(live, kind, host.canvas), text, key, icon, tip, in_bar=False)
+            for kind, text, key, icon, tip in (
+                (RULER, "Ruler", "U", "ruler", "Measure a length, and keep it"),
+                (PROTRACTOR, "Angle", "Shift+U", "angle-acute", "Measure an angle, and keep it"),
+            )
+        ]
+        for each in (self.draw_action, self.correct_action, *self.drawing_actions):
             each.setPriority(each.Priority.LowPriority)
-        self.export_action = action(self, "Measurements…", self._export)
+        self.design_action = action(self, "Edit measurements…", self._design)
+
         self.correct_button = button("Correct", self.correct_action.trigger)
         self.correct_button.setToolTip(self.correct_action.toolTip())
-        self.export_button = button("Export all…", self._export)
-
-        self._buttons = QWidget(visible=False)
-        row, column = QHBoxLayout(self._buttons), QVBoxLayout(self)
-        for layout, parts in (
-            (row, (self.correct_button, self.export_button)),
-            (column, (self.readout, self._buttons)),
-        ):
-            layout.setContentsMargins(0, 0, 0, 0)
-            for part in parts:
-                layout.addWidget(part)
-
-    def show_curve(self, curve: Curve | None) -> None:
-        if curve is self._curve:
-            return
-        self._curve = curve
-        self.found = _NO_CURVE if curve is None else measure(curve)
-        self.tool.anchors = self.found.anchors
-        self.readout.display(self.found, curve.unit if curve else "")
-        self._buttons.setVisible(bool(self.found.values))
+        self.design_button, self.export_button = (
+            button("Edit…", self._design),
+            QPushButton("Export"),
+        )
+        self.export_button.setMenu(menu_of(self, self.exports.actions))
+        row, column = QHBoxLayout(), QVBoxLayout(self)
+        for part in (self.correct_button, self.design_button, self.export_button):
+            part.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            row.addWidget(part)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.addWidget(self.readout)
+        column.addLayout(row)
+        self.readout.pointed.connect(self._point)
+        live.changed.connect(self._display)
+        self._pointed = ""
+        self.hide()
 
     def draw(self, ink: Ink) -> None:
-        """The construction that is pointed at alone, or else all of them."""
-        wanted = self.draw_action.isChecked() or self.correct_action.isChecked()
-        width = 2.5 if self._pointed else 1.5
-        for name, lines in self.found.constructions.items():
-            if name == self._pointed or (wanted and not self._pointed):
-                for line in lines:
-                    ink.shadow(line, width)
-                    ink.line(line, CAPTIONS[name].colour, width)
+        """The construction that is pointed at or being designed alone, or else all of them."""
+        live, found = self.live, self.live.found
+        inks = colours(live.columns)
+        if alone := self._pointed or live.focus:
+            inks = {alone: inks.get(alone, _TRIAL)}
+        elif not (self.draw_action.isChecked() or self.correct_action.isChecked()):
+            inks = {name: inks[name] for name in self._hand_drawn}
+        width = 2.5 if alone else 1.3
+        for line, colour in coloured_lines(found, inks):
+            ink.shadow(line, width)
+            ink.line(line, colour, width) if len(line) > 1 else ink.dots(line, colour, 6)
+        for column in live.columns:
+            if (
+                column.name in inks
+                and column.name in found.values
+                and column.name in self._hand_drawn
+            ):
+                text = f"{column.title}: {reading_of(found, column, live.unit)}"
+                ink.text(found.constructions[column.name][0][-1], text, inks[column.name])
 
-    def _point(self, name: str | None) -> None:
+    @property
+    def _hand_drawn(self) -> list[str]:
+        shown = {column.name for column in self.live.columns}
+        return [
+            s.name for s in self.live.steps if s.kind in (RULER, PROTRACTOR) and s.name in shown
+        ]
+
+    def _display(self) -> None:
+        live = self.live
+        self.setVisible(bool(live.columns))
+        finished = live.editor.reading.status != "to do"
+        self.readout.display(live.columns, live.found, live.unit, explain=finished)
+        self.correct_button.setEnabled(bool(live.found.grips))
+        self._canvas.update()
+
+    def _point(self, name: str) -> None:
         self._pointed = name
         self._canvas.update()
 
@@ -92,18 +122,9 @@ class MeasurementsPanel(QWidget):
         QSettings().setValue(_SETTING, self.draw_action.isChecked())
         self._canvas.update()
 
-    def _export(self) -> None:
-        document, study = self._document, self._document.study
-        if not study.specimens:
-            document.complain("There are no curves to measure. Trace or import some first.")
-            return
-        path = choose_target(self, "Export measurements", "measurements.csv", CSV_OR_EXCEL)
-        if path is None:
-            return
-
-        def work(job: Job) -> str:
-            from aias_app.study.measuring import export_measurements
-
-            return f"{export_measurements(study, path, job.progress)}. Saved as {path.name}."
-
-        export(document, path, work, document.say)
+    def _design(self) -> None:
+        if self.designer is None:
+            self.designer = Designer(self.live, self._canvas)
+            # Over the list, for the film must stay in sight.
+            self.designer.move(self.window().mapToGlobal(self.window().rect().topLeft()))
+        self.designer.begin()

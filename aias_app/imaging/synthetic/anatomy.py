@@ -32,11 +32,12 @@ _HIP_BONE = (
 )
 _OBTURATOR = (38 - 21j, 51 - 26j, 62 - 37j, 54 - 49j, 42 - 51j, 34 - 38j)
 _HALF_SACRUM = (108j, 26 + 108j, 47 + 100j, 46 + 72j, 33 + 52j, 25 + 30j, 11 + 12j)
+_TEARDROP = (27 + 12j, 29 - 4j, 28 - 17j, 32 - 21j, 35 - 14j, 35 + 0j)
 # Sheets seen edge on, with width and strength: brim, ilioischial line, teardrop, anterior wall.
 _LINES = (
     ((48 + 60j, 35 + 46j, 31 + 26j, 39 + 1j, 58 - 16j, 78 - 22j), 1.3, 0.10),
     ((31 + 38j, 32 + 14j, 34 - 10j, 32 - 34j), 0.8, 0.11),
-    ((27 + 12j, 29 - 4j, 28 - 17j, 32 - 21j, 35 - 14j, 35 + 0j), 0.8, 0.14),
+    (_TEARDROP, 0.8, 0.14),
     ((-15 + 22j, 0 + 11j, 12 - 4j, 27 - 16j), 0.7, 0.035),
     ((50 + 56j, 44 + 74j, 46 + 98j), 1.2, -0.09),
 )
@@ -58,8 +59,8 @@ class Hip:
         return -np.conj(offsets) if self.left else offsets
 
 
-def paint_hips(plate: Plate, rng: Generator, grain: Grain) -> dict[str, Path]:
-    """Paint both femurs in their pelvis, and give each side's outline."""
+def paint_hips(plate: Plate, rng: Generator, grain: Grain) -> dict[str, tuple[Path, Path, Path]]:
+    """Paint both femurs in their pelvis, and give each side's femur, sourcil and teardrop."""
     radius, bone, pelvis_seed = vary(rng, 24, 1.8), vary(rng, 1, 0.1), rng.integers(2**32)
     half_width, outlines = vary(rng, 40 + 2 * radius, 2), {}
     for side, sign in (("right", -1), ("left", 1)):
@@ -68,8 +69,9 @@ def paint_hips(plate: Plate, rng: Generator, grain: Grain) -> dict[str, Path]:
         pose = 2 * radius / geometry.head_diameter * turn(vary(rng, 4, 3.5))
         femur = Drawing(drawing.path * pose, drawing.landmarks)
         _paint_femur(plate, hip, femur, radius, bone, grain)
-        _paint_hip_bone(plate, hip, radius, bone, np.random.default_rng(pelvis_seed), grain)
-        outlines[side] = hip.place(femur.path)
+        same = np.random.default_rng(pelvis_seed)
+        socket = _paint_hip_bone(plate, hip, radius, bone, same, grain)
+        outlines[side] = hip.place(femur.path), *socket
     return outlines
 
 
@@ -106,7 +108,8 @@ def _paint_femur(
 
 def _paint_hip_bone(
     plate: Plate, hip: Hip, radius: float, bone: float, rng: Generator, grain: Grain
-) -> None:
+) -> tuple[Path, Path]:
+    """Gives the sourcil, from its medial end, and the teardrop's lowest point."""
     size, tall = radius / _RADIUS, vary(rng, 1, 0.04)
 
     def fitted(path: Path) -> Path:
@@ -133,6 +136,8 @@ def _paint_hip_bone(
     plate.stroke(hip.place((socket + 4) * roof), 2.6, 0.08)
     for knots, width, strength in _LINES:
         plate.stroke(fitted(spline(knots)), width, strength)
+    teardrop = fitted(spline(_TEARDROP))
+    return hip.place(socket * roof[::-1]), teardrop[teardrop.imag.argmin()]
 
 
 def paint_spine(plate: Plate, rng: Generator, grain: Grain) -> None:

@@ -31,6 +31,8 @@ class Film:
 
     image: Image
     outlines: dict[str, Array]
+    sourcils: dict[str, Array]
+    teardrops: dict[str, Array]  # (2,)
 
 
 def hip_film(seed: int, shape: tuple[int, int] = (800, 640), view: str = "right") -> Film:
@@ -47,11 +49,13 @@ def hip_film(seed: int, shape: tuple[int, int] = (800, 640), view: str = "right"
 
     paint_soft_tissue(plate, rng, grain)
     paint_spine(plate, rng, grain)
-    outlines = {
-        side: on_screen((outline - corner) / spacing) - 0.5
-        for side, outline in paint_hips(plate, rng, grain).items()
-        if view in (side, "pelvis")
+    hips = {
+        side: hip for side, hip in paint_hips(plate, rng, grain).items() if view in (side, "pelvis")
     }
+    outlines, sourcils, teardrops = (
+        {side: on_screen((hip[part] - corner) / spacing) - 0.5 for side, hip in hips.items()}
+        for part in range(3)
+    )
 
     blurred = PIL.Image.fromarray(ndimage.gaussian_filter(plate.density, 0.6))
     density = np.array(blurred.resize(shape[::-1], PIL.Image.Resampling.BICUBIC, (0, 0, *covered)))
@@ -60,4 +64,9 @@ def hip_film(seed: int, shape: tuple[int, int] = (800, 640), view: str = "right"
     tone = 1 / (1 + np.exp(vary(rng, 4, 0.3) * (vary(rng, 0.76, 0.04) - density)))
     pixels = np.rint(WHITE * tone).astype(np.uint16)
     laterality = None if view == "pelvis" else view
-    return Film(Image(pixels, spacing=(spacing, spacing), laterality=laterality), outlines)
+    return Film(
+        Image(pixels, spacing=(spacing, spacing), laterality=laterality),
+        outlines,
+        sourcils,
+        teardrops,
+    )

@@ -1,6 +1,8 @@
+import csv
 from dataclasses import replace
 
 import numpy as np
+import PIL.Image
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -11,8 +13,11 @@ from aias_app.curves.polyline import points_at, project, resample, stretch
 from aias_app.curves.synthetic.femur import femurs_with_geometry
 from aias_app.curves.synthetic.kinds import KINDS
 from aias_app.curves.synthetic.schematic import schematic_femurs
-from aias_app.femur.measure import LENGTHS, MEASURES, measure
+from aias_app.imaging.synthetic.film import hip_film
+from aias_app.measuring.measure import measure
 
+MEASURES = "head_diameter", "neck_width", "neck_shaft_angle", "alpha_angle", "femoral_offset"
+LENGTHS = "head_diameter", "neck_width", "femoral_offset"
 FEMURS = [(replace(curve, landmarks={}), truth) for curve, truth in femurs_with_geometry(60, 11)]
 MARKED, TRUTH = femurs_with_geometry(1, 4, noise=0)[0]
 FEMUR = replace(MARKED, landmarks={})
@@ -138,12 +143,12 @@ def test_a_whole_femur_is_measured_at_its_upper_end():
 
 
 def test_a_short_shaft_is_doubtful_and_a_shorter_one_gives_no_axis():
-    assert not measure(with_shaft(1.3)).notes
-    doubtful = measure(with_shaft(0.7))
+    assert not measure(with_shaft(0.5)).notes
+    doubtful = measure(with_shaft(0.1))
     assert len(doubtful.values) == 5
     assert set(doubtful.notes) == {"neck_shaft_angle", "femoral_offset"}
     assert doubtful.notes["femoral_offset"].startswith("Doubtful")
-    for curve in (with_shaft(0.1), with_shaft(-1), with_shaft(0.1, lateral=0)):
+    for curve in (with_shaft(-0.2), with_shaft(-1), with_shaft(-0.2, lateral=0)):
         found = measure(curve)
         assert list(found.values) == ["head_diameter", "neck_width", "alpha_angle"]
         assert "Too little shaft" in found.notes["neck_shaft_angle"]
@@ -198,6 +203,69 @@ def test_real_femurs_are_told_from_other_real_outlines(shared, folder, closed, f
         assert not femur or 105 < found["neck_shaft_angle"] < 155, file.name
 
 
+def real(shared, folder):
+    files = sorted((shared / "data").glob(f"{folder}/*.csv"))
+    return [Curve(file.stem, np.loadtxt(file, delimiter=",", skiprows=1)) for file in files]
+
+
+def test_real_heads_have_the_diameter_of_their_spheres(shared):
+    table = (shared / "data/curves/femur_shadows/truth.csv").read_text().splitlines()
+    truth = {row["curve"]: float(row["head_diameter"]) for row in csv.DictReader(table)}
+    curves = real(shared, "curves/femur_shadows/curves")
+    off = [100 * measure(c).values["head_diameter"] / truth[c.name] - 100 for c in curves]
+    assert abs(np.mean(off)) < 0.5
+    assert np.percentile(np.abs(off), 95) < 3.5
+
+
+def test_few_real_heads_are_doubted_and_their_alpha_angle_bears_noise(shared):
+    rng, doubted, jumps = np.random.default_rng(0), [], []
+    for curve in real(shared, "curves/hips/curves")[::2]:
+        found = measure(curve)
+        doubted.append(bool({"head_diameter", "alpha_angle"} & set(found.notes)))
+        points = resample(curve.points, 400) @ [1, 1j]
+        wander = np.convolve(rng.normal(size=420), np.hanning(21), "valid")
+        wander *= 0.008 * found.values["head_diameter"] / 2 / wander.std()
+        points += 1j * wander * np.exp(1j * np.angle(np.gradient(points)))
+        noisy = measure(Curve("", np.c_[points.real, points.imag]))
+        jumps.append(abs(noisy.values.get("alpha_angle", 0) - found.values["alpha_angle"]) > 10)
+    assert np.mean(doubted) <= 0.1
+    assert np.mean(jumps) <= 0.03
+
+
+def test_a_fovea_and_a_turn_towards_the_lower_neck_make_no_small_head_and_no_cam():
+    spokes = FEMUR.points @ [1, 1j] - complex(*TRUTH.head_centre)
+    upper, lower = (complex(*MARKED.landmarks[n]) for n in ("upper neck", "lower neck"))
+    axis = (upper + lower) / 2 - complex(*TRUTH.head_centre)
+    bearings = np.angle(spokes / axis, deg=True) % 360
+    dents = 0.06 * np.exp(-(((bearings - 203) / 18) ** 2))
+    dents += 0.15 * np.exp(-(((bearings - 295) / 20) ** 2))
+    dented = spokes * (1 - dents * (np.abs(spokes) < 0.55 * TRUTH.head_diameter))
+    found = errors(Curve("", np.c_[dented.real, dented.imag]), TRUTH)
+    assert found["head_diameter"] < 1
+    assert found["alpha_angle"] < 3
+
+
+@pytest.mark.parametrize("polarity", [1, -1])
+def test_the_cortices_are_followed_down_the_film_as_far_as_it_shows_them(polarity):
+    film = hip_film(3, (400, 320))
+    whole, pixels = film.outlines["right"], polarity * film.image.pixels.astype(float)
+    short = Curve("", stretch(whole, 0.17, 0.85))
+    assert "neck_shaft_angle" not in measure(short).values
+    found, truth = measure(short, film=pixels), measure(Curve("", whole))
+    assert found.values == pytest.approx(truth.values, abs=1.2)
+    assert not found.notes
+    for blank in (pixels[: int(short.points[:, 1].max()) - 20], np.zeros((400, 320)), lambda: None):
+        assert "neck_shaft_angle" not in measure(short, film=blank).values
+
+
+def test_nearly_every_real_hip_has_a_neck_shaft_angle_on_its_film(shared):
+    found = []
+    for curve in real(shared, "xrays/pelvis/test/contours"):
+        with PIL.Image.open(shared / f"data/xrays/pelvis/test/images/{curve.name[:4]}.jpg") as film:
+            found.append(measure(curve, film=np.asarray(film.convert("L"))))
+    assert np.mean(["neck_shaft_angle" not in each.notes for each in found]) >= 0.95
+
+
 def moved(name, by):
     position, _ = project(MARKED.points, MARKED.landmarks[name])
     return tuple(points_at(MARKED.points, position[0] + by))
@@ -211,7 +279,7 @@ def test_the_upper_junction_sets_the_alpha_angle():
     junction = moved(protocols.UPPER_JUNCTION, 0.02)
     found = measure(replace(FEMUR, landmarks={"Upper_Head-Neck_Junction": junction}))
     assert found.values["alpha_angle"] > TRUTH.alpha_angle + 15
-    assert found.constructions["alpha_angle"][0][-1] == pytest.approx(junction)
+    assert found.constructions["alpha_angle"][1][-1] == pytest.approx(junction)
 
 
 def test_neck_landmarks_set_the_chord():
@@ -226,7 +294,7 @@ def test_neck_landmarks_set_the_chord():
 
 @pytest.mark.parametrize("name", [protocols.SHAFT_START, protocols.LESSER_TROCHANTER])
 def test_landmarks_set_where_the_shaft_starts(name):
-    found = measure(replace(FEMUR, landmarks={name: moved(name, 0.09)}))
+    found = measure(replace(FEMUR, landmarks={name: moved(name, 0.135)}))
     assert "shaft" in found.notes["neck_shaft_angle"]
 
 

@@ -1,11 +1,11 @@
 """The femoral head: where it may be, and its circle."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
-from aias_app.curves.alignment import Complex, as_complex
+from aias_app.curves.alignment import as_complex
+from aias_app.curves.circle import Circle, algebraic_centres
 from aias_app.curves.curve import Array
 from aias_app.curves.polyline import arc_lengths, resample
 
@@ -19,20 +19,10 @@ _STRETCHES = np.arange(0, _SAMPLES, 4)[:, None, None] + _STRIDES[:, None] * np.a
 _STRETCHES = _STRETCHES.reshape(-1, 9)
 _SWEEP = np.radians([160, 280])
 _MOST_CANDIDATES = 4
-
-
-@dataclass(frozen=True)
-class Circle:
-    centre: complex
-    radius: float
-
-    def radii(self, points: Complex) -> Array:
-        """Each point's distance from the centre, in radii."""
-        return np.abs(points - self.centre) / self.radius
-
-    def stray(self, points: Complex) -> float:
-        """The root mean square distance of points from the circle, in radii."""
-        return float(np.sqrt(np.mean((self.radii(points) - 1) ** 2)))
+# How well a head keeps to its sphere, by degrees from the neck's axis over the top. A cam may lie
+# before 90°, the fovea dents it near 200°, and from 250° it turns in towards the lower neck.
+_RELIABILITY = (62, 90, 165, 185, 215, 230, 250, 270, 290), (0, 1, 1, 0.3, 0.3, 1, 1, 0.2, 0)
+_WHOLE_HEAD = (50, 70, 290, 310), (0, 1, 1, 0)
 
 
 def candidates(points: Array, closed: bool) -> Iterator[tuple[float, Circle]]:
@@ -40,7 +30,7 @@ def candidates(points: Array, closed: bool) -> Iterator[tuple[float, Circle]]:
     inside = (_STRETCHES[:, 0] >= 0) & (_STRETCHES[:, -1] < _SAMPLES)
     stretches = _STRETCHES % _SAMPLES if closed else _STRETCHES[inside]
     arcs = as_complex(resample(points, _SAMPLES, closed))[stretches]
-    centres = _centres(arcs, np.ones(9))
+    centres = algebraic_centres(arcs, np.ones(9))
     spokes = arcs - centres[:, None]
     lengths = np.abs(spokes)
     radii = lengths.mean(1)
@@ -58,25 +48,10 @@ def candidates(points: Array, closed: bool) -> Iterator[tuple[float, Circle]]:
         left = left[best.radii(centres[left]) > 0.6]
 
 
-def fit_circle(arc: Complex) -> Circle:
-    """The least-squares circle, with less weight on what stands out from the rest."""
-    weights = np.ones(len(arc))
-    for _ in range(3):
-        centre = complex(_centres(arc, weights))
-        lengths = np.abs(arc - centre)
-        radius = float(lengths @ weights / weights.sum())
-        misses = np.abs(lengths - radius)
-        weights = 1 / (1 + (misses / max(3 * misses.mean(), 1e-3 * radius)) ** 2)
-    return Circle(centre, radius)
+def reliability(bearings: Array, stray: float) -> Array:
+    """The weight in a head's circle of the outline at these degrees from the neck's axis.
 
-
-def _centres(arcs: Complex, weights: Array) -> Complex:
-    """The centres of the algebraic least-squares circles through (..., n) points."""
-    weights = weights / weights.sum()
-    means = arcs @ weights
-    offsets = arcs - means[..., None]
-    squares = offsets.real**2 + offsets.imag**2
-    size, stretch, skew = squares @ weights, offsets**2 @ weights, (squares * offsets) @ weights
-    # Straight stretches have no circle: they get their mean, about which they sweep no arc.
-    determinant = np.maximum(size**2 - np.abs(stretch) ** 2, 1e-9 * size**2 + 1e-300)
-    return means + (size * skew - stretch * skew.conj()) / determinant
+    A head that strays from its circle has no part that keeps to it, so all its parts count alike.
+    """
+    alike = np.clip(stray / ROUND - 0.75, 0, 1) * np.interp(bearings, *_WHOLE_HEAD)
+    return np.maximum(np.interp(bearings, *_RELIABILITY), alike)

@@ -6,11 +6,13 @@ import numpy as np
 
 from aias_app.curves import protocols
 from aias_app.curves.alignment import Complex
+from aias_app.curves.circle import Circle
 from aias_app.curves.curve import Array
-from aias_app.femur.head import Circle
-from aias_app.femur.walk import Walk, steps
+from aias_app.measuring.femur.walk import Walk, steps
 
-SHORTEST, SURE = 0.5, 1.0  # with less shaft there is no axis, or a doubtful one
+# Below the trochanters: with less shaft there is no axis, or one that may be off by over 5°.
+SHORTEST, SURE = 0.0, 0.25
+_LEAST_FITTED = 0.5  # a shorter shaft is made up to this from the cortices above it
 _LONGEST = 4.0  # further down, a whole femur's bow would tilt the axis
 _LEVELS = 16
 # Down the shaft from the lower end of the neck's chord: where the lesser trochanter's tip may be,
@@ -35,6 +37,15 @@ class Shaft:
         """The distance of points from the axis."""
         return np.abs(((points - self.midpoints.mean()) / self.direction).imag)
 
+    def plausible(self, radius: float) -> bool:
+        """Whether it is straight, and of an even width that suits a head of this radius."""
+        widths = np.abs(self.lateral - self.medial) / radius
+        return bool(
+            widths.min() > 0.6
+            and widths.max() < min(2.2, 1.8 * widths.min())
+            and self.aside(self.midpoints).max() < 0.15 * radius
+        )
+
 
 def find_shaft(walk: Walk, head: Circle, neck: tuple[int, int]) -> Shaft | None:
     """The shaft below the lesser trochanter, on a walk that starts on the upper side."""
@@ -51,7 +62,7 @@ def find_shaft(walk: Walk, head: Circle, neck: tuple[int, int]) -> Shaft | None:
         top = placed.get(protocols.SHAFT_START) or _past_flare(lateral, medial, tip)
         length = min(lateral[-1].real - top, medial[-1].real - top, _LONGEST)
         # A first direction that is off can hide some of the shaft.
-        levels = top + length - np.linspace(max(length, SHORTEST), 0, _LEVELS)
+        levels = top + length - np.linspace(max(length, _LEAST_FITTED), 0, _LEVELS)
         outer, inner = (
             sides[1][0] + frame * (levels + 1j * np.interp(levels, side.real, side.imag))
             for side in (lateral, medial)
@@ -59,7 +70,7 @@ def find_shaft(walk: Walk, head: Circle, neck: tuple[int, int]) -> Shaft | None:
         midpoints = (outer + inner) / 2
         spread = np.sum(((midpoints - midpoints.mean()) / frame) ** 2)
         direction = complex(frame / head.radius * np.exp(0.5j * np.angle(spread)))
-    return Shaft(outer, inner, direction, length) if length >= SHORTEST else None
+    return Shaft(outer, inner, direction, length) if length > SHORTEST else None
 
 
 def _heading(side: Complex) -> complex:

@@ -5,43 +5,43 @@ from functools import cache
 import numpy as np
 
 from aias_app.curves.alignment import Complex
+from aias_app.curves.circle import Circle
 from aias_app.curves.curve import Array
-from aias_app.femur.head import Circle
-from aias_app.femur.walk import PER_RADIUS, steps
+from aias_app.measuring.femur.walk import PER_RADIUS
 
-_LEFT_FOR_GOOD, _CLOSE = 1.04, 1.025
 _SLACK = 0.004, 0.02  # the least and the most that is put down to noise
 
 # In steps from the crossing, towards the neck: what is compared, and where the junction may be.
-_WINDOW, _PLACES = np.arange(-12, 10), np.arange(-7, 4, 0.5)
+_WINDOW, _PLACES = np.arange(-14, 8), np.arange(-9, 2, 0.5)
 # The ways to leave a circle, as the degrees of the corner and the outward curvature after it.
 _TANGENTS = [(0, curvature) for curvature in np.geomspace(1, 4, 16)]
 _CORNERS = [(angle, bend) for angle in np.linspace(10, 60, 12) for bend in (-0.5, 0, 0.5)]
 _MISFIT = 0.02  # of the distance from the circle: no bone keeps to one of those ways exactly
 
 
-def departure(side: Complex, head: Circle, noise: float) -> int:
-    """The last index on the circle of a side that is walked from the head.
+def junction(side: Complex, head: Circle, noise: float, blur: float) -> tuple[complex, float]:
+    """Where a side that is walked from the head leaves its circle, and the spread in degrees.
 
-    From where the side passes 1.04 radii for good, this goes back to where it crosses the circle.
-    A side that comes to run along the circle, within the tracing's `noise`, has reached it too.
+    With one tolerance, a low hump that just passes it would move the point by tens of degrees.
+    So this is the mean over many, and the spread says how far they disagree.
     """
-    radii = head.radii(side)
-    radii = radii[: np.flatnonzero(radii <= _LEFT_FOR_GOOD).max(initial=0) + 2]
-    lag, slack = steps(0.125), float(np.clip(2.5 * noise, *_SLACK))
-    close = radii[lag:-1] < max(_CLOSE, 1 + 3 * noise)
-    along = close & (radii[lag:-1] - radii[: -lag - 1] < slack)
-    level = radii[lag:-1][along][-1] if along.any() else radii.min()
-    return int(np.flatnonzero(radii <= max(1.0, level + _SLACK[0])).max())
+    gaps = head.radii(side) - 1
+    lowest_beyond = np.minimum.accumulate(gaps[::-1])[::-1]
+    # A clean tracing shows a lower hump than a rough one can.
+    tolerances = 0.012 + noise / 2 + np.linspace(0, np.clip(6 * noise - 0.005, 0.01, 0.055), 11)
+    crossings = np.maximum(np.searchsorted(lowest_beyond, tolerances) - 1, 0)
+    nears, counts = np.unique(crossings, return_counts=True)
+    places = np.repeat([_onset(gaps, near, noise, blur) for near in nears], counts)
+    point = complex(np.interp(places.mean(), np.arange(len(side)), side))
+    return point, float(np.degrees(places.std() / PER_RADIUS))
 
 
-def junction(side: Complex, head: Circle, noise: float, blur: float) -> complex:
-    """The exact point of the `departure`.
+def _onset(gaps: Array, near: int, noise: float, blur: float) -> float:
+    """The index at which the rise begins that passes a tolerance at `near`.
 
     A side that leaves along a tangent stays within the noise for some degrees, so its crossing
     comes late. This fits each way of leaving at each place, and averages by likelihood.
     """
-    near, gaps = departure(side, head, noise), head.radii(side) - 1
     on_head, seen = gaps[: max(8, near - 3)], gaps.take(near + _WINDOW, mode="clip")
     tremor = np.mean((on_head[4:] - 2 * on_head[2:-2] + on_head[:-4]) ** 2) / 7
     misfit = _MISFIT * np.maximum(seen, 0)
@@ -55,8 +55,7 @@ def junction(side: Complex, head: Circle, noise: float, blur: float) -> complex:
     weights = np.exp((costs.min() - costs) / 2).sum(0)
     place = near + weights @ _PLACES / weights.sum()
     # A side that comes from well inside the circle leaves it where it crosses.
-    place = max(place, np.flatnonzero(gaps[: near + 1] < -_SLACK[1]).max(initial=-1) + 1)
-    return complex(np.interp(place, np.arange(len(side)), side))
+    return float(max(place, np.flatnonzero(gaps[: near + 1] < -_SLACK[1]).max(initial=-1) + 1))
 
 
 @cache

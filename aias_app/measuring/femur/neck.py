@@ -6,8 +6,8 @@ import numpy as np
 
 from aias_app.curves import protocols
 from aias_app.curves.alignment import Complex
-from aias_app.femur.head import Circle
-from aias_app.femur.walk import NotFound, Walk, steps
+from aias_app.curves.circle import Circle
+from aias_app.measuring.femur.walk import NotFound, Walk, steps
 
 _REACH = 2.1  # head radii from the head's centre; the shaft, which is narrower still, is beyond
 _OVER_THE_HEAD = 3.5  # head radii of outline between the ends of a chord, at least

@@ -1,0 +1,1 @@
+"""Measurements, as constructions from the structures and points of a specimen."""
