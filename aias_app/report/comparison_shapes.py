@@ -13,7 +13,7 @@ from aias_app.model.shape_model import LIMIT
 from aias_app.report import model_charts
 from aias_app.report.chart import Axis, Chart, Labels, Layer, Lines, cells, xy
 from aias_app.report.model_charts import Marked
-from aias_app.report.shape_layers import shape_layers, ties
+from aias_app.report.shape_layers import shape_layers, ties, wires
 from aias_app.report.tables import label
 from aias_app.study.comparison.assessment import Assessment
 from aias_app.study.comparison.ranking import Comparison
@@ -86,8 +86,8 @@ def _started_like(marked: Marked, first: Marked) -> Marked:
     """Each run starts a closed curve elsewhere, but the colours should not."""
     marks = marked.marks.copy()
     for part, own in marked.topology:
-        if part.closed and (theirs := first.topology.slices.get(part.name)):
-            apart = marks[0, own] - first.marks[0, theirs.start]
+        if part.closed:
+            apart = marks[0, own] - first.marks[0, first.topology.slices[part.name].start]
             marks[0, own] = np.roll(marks[0, own], -np.vecdot(apart, apart).argmin(), axis=0)
     return replace(marked, marks=marks)
 
@@ -113,7 +113,7 @@ def mode_strips(comparison: Comparison, aspect: float = 1.5, modes: int = 3) -> 
     for run, strip, column in zip(runs, strips, centres, strict=True):
         less, mean, more = (strip - (low + high) / 2) * scale + column[:, None]
         topology, colour = run.result.topology, comparison.colours[run.name]
-        layers += ties(topology, less, more)
+        layers += [*wires(topology, run.model.mean, mean, "muted"), *ties(topology, less, more)]
         layers += shape_layers(topology, Lines(mean, 1, colour="muted", opacity=0.4))
         layers += shape_layers(topology, Lines(less, 1, True, colour=colour))
         layers += shape_layers(topology, Lines(more, 1.5, colour=colour))
@@ -142,8 +142,10 @@ def all_warps(run: Assessment, colour: int) -> Chart:
 
 def sampled(run: Assessment) -> str:
     """A note on the charts of all curves, where they show only some."""
-    total = len(run.run.curves)
-    return f"Of the {total:,} curves, a sample of {_MOST_CURVES} is drawn." * (total > _MOST_CURVES)
+    total, noun = len(run.run.curves), run.result.topology.noun
+    return f"Of the {total:,} {noun}s, a sample of {_MOST_CURVES} is drawn." * (
+        total > _MOST_CURVES
+    )
 
 
 def _of_run(chart: Chart, run: Assessment) -> Chart:

@@ -16,7 +16,7 @@ from aias_app.model.specimen_set import SpecimenSet
 from aias_app.report.chart import Axis, Bars, Chart, Colour, Dots, Labels, Layer, Lines, cells, xy
 from aias_app.report.cohort_charts import score_scatter
 from aias_app.report.line_charts import Series, history_chart, leave_one_out_chart
-from aias_app.report.shape_layers import shape_layers, ties
+from aias_app.report.shape_layers import shape_layers, ties, wireframe, wires
 
 _OUTLINE_POINTS, _FEWEST_OUTLINE_POINTS = 240, 100
 _MARKS_DRAWN = 32  # where many curves share a picture; more would blur into one band
@@ -48,7 +48,8 @@ class Marked:
                 own = specimens.having(part.name), topology.slices[part.name]
                 traced = Bundle.of(curves).at(np.linspace(0, 1, count))
                 outlines[own[0], place, :-1] = carry(shapes[own], marks[own], traced)
-        return cls(specimens.names, outlines.reshape(len(shapes), -1, 2)[:, :-1], marks, topology)
+        lines = outlines.reshape(len(shapes), -1, 2)[:, :-1], wireframe(topology, model.mean, marks)
+        return cls(specimens.names, np.hstack(lines), marks, topology)
 
     @property
     def bounds(self) -> tuple[Array, Array]:
@@ -62,8 +63,7 @@ class Marked:
         return replace(self, outlines=outlines, marks=marks)
 
     def lines(self, colour: Colour = "muted", opacity: float = 1.0) -> list[Layer]:
-        lines = Lines(self.outlines, 1, colour=colour, opacity=opacity, ids=self.names)
-        return [lines] * bool(self.topology.structures)
+        return [Lines(self.outlines, 1, colour=colour, opacity=opacity, ids=self.names)]
 
     def dots(self, most: int, size: float) -> list[Layer]:
         """Up to `most` marks of a structure, coloured along it, and the free points."""
@@ -84,11 +84,19 @@ class Marked:
 
 def overlay(marked: Marked, most_marks: int = _MARKS_DRAWN) -> Chart:
     opacity = float(np.clip(10 / len(marked.names), 0.2, 0.7))
-    layers = [*marked.lines(opacity=opacity), *marked.dots(most_marks, 3.5)]
-    if not marked.topology.structures:
+    layers, topology = marked.dots(most_marks, 3.5), marked.topology
+    if topology.points:
+        places = np.nan_to_num(topology.dots(marked.marks)).sum(0)
+        counts = np.isfinite(topology.dots(marked.marks)).sum(0)
+        above = np.array([0, 0.05 * np.ptp(marked.bounds)])
+        layers.append(
+            Labels(places / np.maximum(counts, 1) - above, [*map(_brief, topology.points)])
+        )
+    if not topology.structures:
         caption = "Each cloud is one point, on every specimen."
         return Chart("Points", layers, shapes=True, caption=caption)
     caption = "Marks of one colour should gather at the same place on every curve."
+    layers = [*marked.lines(opacity=opacity), *layers]
     return Chart("Curves and their marks", layers, shapes=True, caption=caption)
 
 
@@ -163,7 +171,7 @@ def shape(model: ShapeModel, scores: Array, beside: Marked | None = None) -> Cha
     low = np.minimum(model.mean - reach, points).min(0)
     high = np.maximum(model.mean + reach, points).max(0)
     topology = model.topology
-    layers = ties(topology, model.mean, points)
+    layers = [*wires(topology, model.mean, points, "accent"), *ties(topology, model.mean, points)]
     layers += shape_layers(topology, Lines(model.mean, 1, True, colour="muted"))
     layers += shape_layers(topology, Lines(points, 2.2, colour="accent"))
     if beside:
@@ -194,6 +202,7 @@ def mode_strip(model: ShapeModel, aspect: float = 1.2, modes: int = 3, steps: in
     heads = [f"{score:+g} SD".replace("-", "−") if score else "Mean" for score in scores]
     sides, apart = centres[:, 0] * (0, 1), np.array([0, 0.027])
     layers: list[Layer] = [
+        *wires(model.topology, model.mean, placed(shapes), "accent"),
         *ties(model.topology, placed(model.mean), placed(shapes)),
         *shape_layers(model.topology, Lines(placed(model.mean), 1, colour="muted", opacity=0.35)),
         *shape_layers(model.topology, Lines(placed(shapes), 1.5, colour="accent")),
@@ -242,9 +251,9 @@ def residuals(names: Sequence[str], values: Array, poor: Mask) -> Chart:
     return Chart(
         "Residuals",
         _split(Dots(points, 6 if len(names) <= 100 else 3.5, colour="accent", ids=names), poor),
-        Axis("Curves, best fit first (%)", limits=(0, 102)),
+        Axis("Best fit first (%)", limits=(0, 102)),
         Axis("Residual (% of size)", limits=(0, 1.05 * float(values.max()) or 1)),
-        caption="What the modes leave unexplained of each curve.",
+        caption="What the modes leave unexplained of each shape.",
     )
 
 

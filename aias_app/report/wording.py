@@ -69,7 +69,7 @@ def cautions(comparison: Comparison) -> list[str]:
             f"Not ranked: the marks of {_names(collapsed)} crowd together and leave parts of the"
             " curves bare, which lowers every figure."
         )
-    if "landmark_error" not in comparison.measures:
+    if "landmark_error" not in comparison.measures and runs[0].result.topology.structures:
         notes.append(
             "The curves have no landmarks, so nothing here tells which run finds the same anatomy."
             " The most compact model often does not."
@@ -79,7 +79,8 @@ def cautions(comparison: Comparison) -> list[str]:
             f"Landmarks guide {_names(pinned)}, so each landmark's error comes from the same run"
             " made without it."
         )
-    if len({(run.run.settings.free_ends, run.run.settings.alignment) for run in runs}) > 1:
+    settings = [run.run.settings for run in runs]
+    if len({(each.free_ends, each.alignment, each.each_alone) for each in settings}) > 1:
         notes.append("Runs that differ in free ends or alignment do not model the same thing.")
     if left_out := max(int((~run.included).sum()) for run in runs):
         notes.append(

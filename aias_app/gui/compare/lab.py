@@ -71,15 +71,24 @@ class Lab(QObject):
     @property
     def comparison(self) -> Comparison | None:
         shown = [each for each in self.assessed if each.name not in self.hidden]
-        return Comparison(shown, self.rank_by) if shown else None
+        alike = [
+            each for each in shown if each.result.topology.names == shown[0].result.topology.names
+        ]
+        return Comparison(alike, self.rank_by) if alike else None
 
     def set_awake(self, awake: bool) -> None:
         self._awake = awake
         self._advance()
 
     def hide(self, names: Iterable[str]) -> None:
-        """Show all the runs but these."""
-        self.hidden = set(names)
+        """Show all the runs but these. One that comes into view hides those of other parts."""
+        known: list[Run | Plan] = [*self.runs, *self.queue]
+        before, self.hidden = self.hidden, set(names)
+        new = [*self.queue[-1:], *(each for each in known if each.name in before - self.hidden)]
+        if new:
+            self.hidden |= {
+                each.name for each in known if each.settings.parts != new[-1].settings.parts
+            }
         self._tried.clear()
         self._advance()
 

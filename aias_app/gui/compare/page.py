@@ -138,7 +138,8 @@ class ComparePage(Page):
     def _refresh(self) -> None:
         lab, name = self.lab, list(_VIEWS)[self.tabs.currentIndex()]
         enough = lab.curve_count >= FEWEST_CURVES
-        self.choices.follow(self.document.study.settings, lab.landmarks)
+        study = self.document.study
+        self.choices.follow(study.settings, study.protocol, lab.landmarks)
         self.choices.setVisible(self.choose.isChecked())
         methods = len(self.choices.plans())
         self.run_button.setText(f"{'Queue' if lab.queue else 'Run'} {counted(methods, 'method')}")
@@ -161,14 +162,14 @@ class ComparePage(Page):
         self.state.setText(f"{queue[0].name}{waiting}" if queue else "")
 
     def _why_none(self) -> str:
-        lab = self.lab
+        lab, noun = self.lab, self.document.study.protocol.noun
         if lab.busy or not lab.ready:
             return ""
         if lab.curve_count < FEWEST_CURVES:
-            return f"A comparison needs {FEWEST_CURVES} finished curves or more."
+            return f"A comparison needs {FEWEST_CURVES} finished {noun}s or more."
         if not lab.runs:
             return (
-                f"Press Run to see which method does best on these {lab.curve_count:,} curves.\n"
+                f"Press Run to see which method does best on these {lab.curve_count:,} {noun}s.\n"
                 "Or repeat an experiment under “The paper”."
             )
         if all(map(lab.stale, lab.runs)):

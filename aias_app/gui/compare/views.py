@@ -1,10 +1,8 @@
 """The tabs that set the shown runs side by side."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import Qt
 
 from aias_app.gui.compare.lab import Lab
 from aias_app.gui.compare.sheet import Sheet
@@ -18,6 +16,8 @@ from aias_app.report.chart import Chart
 from aias_app.report.line_charts import Series, history_chart
 from aias_app.study.comparison.assessment import MEASURES, STRICT, Assessment
 from aias_app.study.comparison.ranking import Comparison, colours
+
+_NO_MARKS = "This takes marks that slide along curves, and shapes that differ."
 
 
 class RunsView(View):
@@ -38,7 +38,7 @@ class RunsView(View):
     def history(self, panel: Panel) -> Drawing:
         lab, done = self.lab, self.comparison.runs if self.comparison else ()
         if not (lab.queue and lab.moments):
-            return self.drawn(charts.history)(panel)
+            return self.drawn(charts.history, "None of these runs searched.")(panel)
         plan, (seconds, lengths, _) = lab.queue[0], np.array(lab.moments).T
         others = [each for each in done if each.name != plan.name]
         colour = colours([*(each.run for each in others), plan])[plan.name]
@@ -55,7 +55,7 @@ class RunsView(View):
         if not self.comparison:
             return ""
         row = self.row(self.comparison)
-        note = f"{self.comparison.specimens[row].name}. Pick any curve in the list or in a chart."
+        note = f"{self.comparison.specimens[row].name}. Pick another in the list or in a chart."
         return shapes.marks_on(self.comparison, row, panel.view.aspect), note
 
     def row(self, comparison: Comparison) -> int:
@@ -92,12 +92,6 @@ class Ranking(RunsView):
     def _by_landmark(self, panel: Panel) -> Drawing:
         if not (self.comparison and (chart := charts.by_landmark(self.comparison)).layers):
             return "Place or import landmarks: they tell which run finds the same anatomy."
-        if chart.x.names and not panel.printing:
-            room, metrics = 0.9 * panel.view.width() / len(chart.x.names), panel.fontMetrics()
-            names = [
-                metrics.elidedText(n, Qt.TextElideMode.ElideRight, int(room)) for n in chart.x.names
-            ]
-            chart = replace(chart, x=replace(chart.x, names=names))
         return chart, ""
 
     def _rank(self) -> None:
@@ -113,7 +107,7 @@ class Quality(RunsView):
         self.left_out.tabs.currentChanged.connect(self._want_strict)
         self.add_panel({"Compactness": self.drawn(charts.compactness)}, 1, 0)
         others = {"Specificity": charts.specificity, "Coverage": charts.coverage}
-        self.add_panel({name: self.drawn(chart) for name, chart in others.items()}, 1, 1)
+        self.add_panel({name: self.drawn(chart, _NO_MARKS) for name, chart in others.items()}, 1, 1)
         lab.ticked.connect(self._tick)
 
     def _tick(self) -> None:
@@ -151,7 +145,7 @@ class Marks(RunsView):
         super().__init__(document, lab)
         self.run = chooser("The run whose curves are shown", self.refresh)
         self.add_panel({"Marks on one curve": self.marks}, 0, 0, 1, 2)
-        warps = self.drawn(lambda comparison: charts.warps_of(comparison, self.row(comparison)))
+        warps = self.drawn(lambda each: charts.warps_of(each, self.row(each)), _NO_MARKS)
         self.add_panel({"Its warps": warps}, 1, 0)
         of_run = {"All curves": self._all_curves, "All warps": self._all_warps}
         self.add_panel(of_run, 1, 1).add_controls([self.run])

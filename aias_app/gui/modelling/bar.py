@@ -32,8 +32,8 @@ class Bar(QWidget):
         self.run_button.setToolTip(self.run.toolTip())
         self.pause_button, self.stop_button = tool(self.pause), tool(self.stop)
         self.expert_button, self.leave_button = tool(self.expert), tool(self.leave, text=False)
-        self.lender = label(role="heading")
-        self.lender.setMaximumWidth(260)
+        self.model_name = label(role="heading")
+        self.model_name.setMaximumWidth(260)
         self.progress = QProgressBar(maximum=_PROGRESS_STEPS, textVisible=False)
         self.progress.setFixedWidth(90)
         self.state, self.stale = label(role="muted"), label("Out of date", "warning")
@@ -43,8 +43,15 @@ class Bar(QWidget):
         self._row = row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
         row.setSpacing(6)
-        for part in (choices.method, self.lender, self.leave_button, choices.kind, self.run_button):
+        for part in (
+            choices.method,
+            self.model_name,
+            self.leave_button,
+            choices.kind,
+            choices.parts,
+        ):
             row.addWidget(part)
+        row.addWidget(self.run_button)
         for part in (self.pause_button, self.stop_button, self.progress, self.stale, self.state):
             row.addWidget(part, part is self.state)
         row.addWidget(self.expert_button)
@@ -61,15 +68,14 @@ class Bar(QWidget):
 
     def refresh(self) -> None:
         builder, borrowed = self._builder, self._builder.borrowed
-        self._choices.refresh()
+        self._choices.refresh(not borrowed)
         self._choices.card.setVisible(self.expert.isChecked() and not borrowed)
-        for own in (self._choices.method, self._choices.kind, self.expert_button):
-            own.setVisible(not borrowed)
-        for part in (self.lender, self.leave_button):
+        self.expert_button.setVisible(not borrowed)
+        for part in (self.model_name, self.leave_button):
             part.setVisible(bool(borrowed))
         self.leave.setEnabled(bool(borrowed))
-        self.lender.setText(borrowed.name if borrowed else "")
-        self.lender.setToolTip(tooltip(self.lender.text()))
+        self.model_name.setText(borrowed.name if borrowed else "")
+        self.model_name.setToolTip(tooltip(self.model_name.text()))
         self.run_button.setText("Score" if borrowed else "Run")
         for each in (self.pause, self.stop):
             each.setEnabled(builder.running)
@@ -91,11 +97,14 @@ class Bar(QWidget):
             return f"Press {self.run_button.text()} to update it." if by_hand else ""
         if outcome is None:
             return ""
+        noun = outcome.still.model.topology.noun
         if builder.borrowed:
-            return f"A model of {counted(builder.borrowed.model.curve_count, 'curve')}"
+            return f"A model of {counted(builder.borrowed.model.curve_count, noun)}"
         if outcome.unmatched:
-            return f"Stopped, without {counted(outcome.unmatched, 'curve')}"
+            return f"Stopped, without {counted(outcome.unmatched, noun)}"
         assert outcome.result
+        if not outcome.result.topology.structures:
+            return "The points correspond as they were placed"
         seconds, limit = outcome.result.seconds, outcome.result.settings.time_limit
         if outcome.stopped or (limit and outcome.snapshots[-1].seconds >= limit):
             return f"Stopped after {_lasting(seconds)}, at the best so far"

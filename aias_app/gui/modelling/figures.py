@@ -7,7 +7,7 @@ from aias_app.gui.modelling.still import Still
 from aias_app.model.placement import WIDEST_GAP, WIDEST_MEAN_GAP, Coverage
 from aias_app.words import counted
 
-_LEFT_OUT = "A curve is left out while it is excluded, unfinished, unusable or not yet accepted."
+_LEFT_OUT = "One is left out while it is excluded, unfinished, unusable or not yet accepted."
 
 
 class Figures(QWidget):
@@ -25,13 +25,15 @@ class Figures(QWidget):
     def show_still(self, still: Still | None, in_project: int = 0) -> None:
         parts, coverage = [], still.coverage if still else None
         if still:
+            topology = still.model.topology
+            coverage = coverage if topology.structures else None
             some = len(still.row_of) < in_project
             curves = f"{len(still.row_of):,} of " * some + counted(
-                max(in_project, len(still.row_of)), "curve"
+                max(in_project, len(still.row_of)), topology.noun
             )
             self.counts.setToolTip(tooltip(_LEFT_OUT if some else ""))
             parts = [curves, counted(len(still.model.modes), "mode")]
-            parts += [] if still.dl is None else [f"DL {still.dl:.1f} ·"]
+            parts += [] if still.dl is None else [f"DL {still.dl:.1f}" + " ·" * bool(coverage)]
         self.counts.setText(" · ".join(parts))
         self.coverage.setVisible(bool(coverage and not coverage.collapsed))
         self.collapsed.setVisible(bool(coverage and coverage.collapsed))

@@ -94,7 +94,9 @@ class ModelPage(Page):
         study = self.document.study if self.builder.live or not outcome else outcome.study
         self.figures.show_still(still, len(study.specimens))
         self._stack.setCurrentWidget(self.board if still else self.absence)
-        self.timeline.setVisible(bool(still) and not self.builder.borrowed)
+        self.timeline.setVisible(
+            bool(still and still.model.topology.structures) and not self.builder.borrowed
+        )
 
     def _show_live(self, still: Still | None) -> None:
         self.board.show_history(np.array(self.builder.history))
@@ -117,8 +119,8 @@ class ModelPage(Page):
 
     def _explain(self) -> None:
         """Say why there is no model; where an older one is in view, in a notice."""
-        builder = self.builder
-        error = builder.error and f"The curves cannot be {self._verb()}: {builder.error}."
+        builder, noun = self.builder, self.document.study.protocol.noun
+        error = builder.error and f"The {noun}s cannot be {self._verb()}: {builder.error}."
         complaint = error if self.board.still and self.isVisible() else ""
         if complaint != self._complained:
             self._complained = complaint

@@ -48,7 +48,7 @@ class Views:
 
     def strip(self, panel: Panel) -> Drawing:
         if not len(self.still.model.modes):
-            return "The curves all have one shape, so there are no modes."
+            return "All have one shape, so there are no modes."
         modes, steps = (4, 7) if panel.large else (3, 3)
         return charts.mode_strip(self.still.model, panel.view.aspect, modes, steps), ""
 
@@ -117,5 +117,5 @@ class Views:
         total = max(self.total, len(self.still.row_of))
         if len(rows) == total:
             return chart, ""
-        part = f"{len(rows):,} of {total:,} curves"
+        part = f"{len(rows):,} of {total:,} {self.still.model.topology.noun}s"
         return replace(chart, title=f"{chart.title} ({part})"), f"A sample: {part}."

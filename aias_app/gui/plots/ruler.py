@@ -5,6 +5,7 @@ import math
 from collections.abc import Sequence
 
 import pyqtgraph as pg
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont, QFontMetrics
 
 from aias_app.report.chart import Axis
@@ -56,7 +57,9 @@ class Ruler(pg.AxisItem):
 
     def tickStrings(self, values: Sequence[float], *_: object) -> list[str]:
         if names := self._axis.names:
-            return [names[round(value)] for value in values]
+            room = int(0.95 * self.width() / len(names)) if self.orientation == "bottom" else 9999
+            cut = Qt.TextElideMode.ElideMiddle
+            return [self._metrics.elidedText(names[round(value)], cut, room) for value in values]
         plain = [10**value if self._axis.log else value for value in values]
         return [f"{value:g}".replace("e-0", "e-").replace("-", "−") for value in plain]
 

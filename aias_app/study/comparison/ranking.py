@@ -7,6 +7,7 @@ from itertools import chain, count
 
 from aias_app.correspondence.methods import METHODS
 from aias_app.curves.configuration import Configuration
+from aias_app.errors import InputError
 from aias_app.study.comparison.assessment import MEASURES, Assessment
 from aias_app.study.comparison.runs import IMPORTED, Plan, in_order
 from aias_app.study.state.run import Run
@@ -28,6 +29,8 @@ class Comparison:
     rank_by: str = ""  # a key of MEASURES; by default the first that was measured
 
     def __post_init__(self) -> None:
+        if len({each.result.topology.names for each in self.runs}) > 1:
+            raise InputError("runs of different parts cannot be compared")
         if self.rank_by not in self.measures:
             object.__setattr__(self, "rank_by", next(iter(self.measures), "dl"))
 
