@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-__version__ = "1.0.0"
+__version__ = "2.0.0"
 
 _PACKAGE = Path(__file__).parent
 # A wheel holds these folders inside the package; a checkout holds them beside it.

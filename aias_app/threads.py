@@ -1,8 +1,10 @@
-"""Keeping a search on one thread, and timing that thread alone."""
+"""Keeping the interpreter and its libraries out of a long job's way, and timing that job."""
 
+import gc
 import sys
 import time
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 from functools import cache
 
 from threadpoolctl import ThreadpoolController
@@ -19,3 +21,15 @@ def _controller() -> ThreadpoolController:
 def one_blas_thread() -> AbstractContextManager[object]:
     """Our matrices are small: on a busy machine BLAS threads made a search 50 times slower."""
     return _controller().limit(limits=1, user_api="blas")
+
+
+@contextmanager
+def no_collection() -> Iterator[None]:
+    """While many objects are made to stay, the collector would walk them again and again."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()

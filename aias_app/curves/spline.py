@@ -32,9 +32,10 @@ def through(handles: ArrayLike, closed: bool = False) -> Array:
     walk = as_complex(path(knots, closed))
     chords = np.diff(walk)
     lengths, ahead = np.abs(chords), _unit(chords)
-    before, after = np.roll(lengths, 1), np.roll(lengths, -1)
-    leaving = _unit(lengths * np.roll(ahead, 1) + before * ahead)
-    arriving = np.roll(leaving, -1)
+    previous, following = np.arange(-1, len(chords) - 1), np.arange(1 - len(chords), 1)
+    before, after = lengths[previous], lengths[following]
+    leaving = _unit(lengths * ahead[previous] + before * ahead)
+    arriving = leaving[following]
     if not closed:
         # An end span is a circular arc: its two tangents mirror each other in its chord.
         arriving[-1] = leaving[-1].conj() * ahead[-1] ** 2

@@ -54,7 +54,7 @@ def test_adding_overwrites_nothing(pelvis):
 
 
 def test_what_belongs_to_a_name_follows_it(pelvis):
-    study = add_covariates(pelvis, {"age": {Holder("left"): "61", Holder(subject="p"): "62"}})
+    study = add_covariates(pelvis, {"age": {Holder("left"): "61", Holder(film="p"): "62"}})
     study = edits.rename_film(edits.rename_specimen(study, "left", "L"), "p", "q")
     assert study.covariate("age") == {"L": "61", "right": "62"}
     assert [each.id for each in study.specimens_on("q")] == ["L", "right"]

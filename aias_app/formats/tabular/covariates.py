@@ -1,4 +1,4 @@
-"""A table of groups or covariates, one row a curve."""
+"""A table of groups or covariates, one row a specimen, subject, visit or hip."""
 
 import math
 from collections import Counter
@@ -17,14 +17,20 @@ from aias_app.formats.tabular.sheet import (
     read_sheets,
 )
 
+_SIDE_COLUMNS = ("side", "hip", "laterality")
+_VISIT_COLUMNS = ("visit", "visitid", "timepoint", "session", "wave")
+
 
 @dataclass(frozen=True)
 class Covariates:
     columns: list[str]
-    rows: dict[str, dict[str, str]]  # by ID, then by column; a missing value is empty
+    rows: dict[str, dict[str, str]]  # by the row's name, then by column; a missing value is empty
+    ids: dict[str, str]  # by the row's name, which adds the side and visit where an ID repeats
+    side_column: str | None = None
+    visit_column: str | None = None
 
     def numbers(self, column: str) -> dict[str, float] | None:
-        """The column's values by ID, less the missing ones; None unless all are numbers."""
+        """The column's values by row, less the missing ones; None unless all are numbers."""
         texts = {key: row[column] for key, row in self.rows.items() if row[column]}
         mark = cells.decimal_mark(texts.values())
         values = {key: cells.number(text, mark) for key, text in texts.items()}
@@ -45,7 +51,7 @@ def read_covariates(path: Path) -> Covariates:
         places = [k for k, name in enumerate(names) if name and k != key]
         columns = files.distinct(names[k] for k in places)
         limits.check(sheet.text.count("\n") * len(names), limits.SHEET_CELLS, "cells")
-        rows: dict[str, dict[str, str]] = {}
+        read: list[tuple[int, str, dict[str, str]]] = []
         for row in sheet.below(sheet.with_units(header)):
             if row.cells == header.cells or (len(row.cells) == 1 and cells.is_remark(row.cells[0])):
                 continue
@@ -55,11 +61,31 @@ def read_covariates(path: Path) -> Covariates:
             values = {c: _value(found[k]) for c, k in zip(columns, places, strict=True)}
             if not found[key]:
                 raise InputError(f"line {row.line} has no ID")
-            if rows.setdefault(found[key], values) != values:
-                raise InputError(f"line {row.line} gives {found[key]} a second, different row")
-        if not rows or not columns:
+            read.append((row.line, found[key], values))
+        if not read or not columns:
             raise InputError("has no values below its header")
-    return Covariates(columns, rows)
+        return _named(columns, read)
+
+
+def _named(columns: list[str], read: list[tuple[int, str, dict[str, str]]]) -> Covariates:
+    side, visit = (
+        None if (place := find_column(columns, wanted)) is None else columns[place]
+        for wanted in (_SIDE_COLUMNS, _VISIT_COLUMNS)
+    )
+    repeats = len({key for _, key, _ in read}) < len(read)
+    sides = [(line, row[side]) for line, _, row in read if side and row[side]]
+    if odd := [(line, text) for line, text in sides if not cells.side(text)]:
+        if 2 * len(odd) < len(sides) and repeats:
+            raise InputError(f"line {odd[0][0]} has {odd[0][1]} as its side: write left or right")
+        side = None
+    table = Covariates(columns, {}, {}, side, visit)
+    for line, key, row in read:
+        more = [row[column] for column in (side, visit) if repeats and column and row[column]]
+        name = f"{key} ({', '.join(more)})" if more else key
+        if table.rows.setdefault(name, row) != row:
+            raise InputError(f"line {line} gives {name} a second, different row")
+        table.ids[name] = key
+    return table
 
 
 def _value(text: str) -> str:

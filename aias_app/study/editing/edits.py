@@ -61,14 +61,11 @@ def remove_films(study: Study, ids: Ids) -> Study:
 
 
 def rename_film(study: Study, old: str, new: str) -> Study:
-    """Its specimens follow it, and so do the covariates of a subject who goes by its ID."""
+    """Its specimens and covariates follow it."""
     new = new_name(new, old, study.films)
     films = without(study.films, old) | {new: replace(study.films[old], id=new)}
-    on_it = study.specimens_on(old)
-    moved = put_specimens(study, [replace(each, film=new) for each in on_it])
-    if old not in [s.subject for s in on_it] + [f.subject for f in study.films.values()]:
-        moved = _readdressed(moved, "subject", old, new)
-    return accounted(replace(moved, films=in_order(films)), [new])
+    moved = put_specimens(study, [replace(each, film=new) for each in study.specimens_on(old)])
+    return accounted(replace(_readdressed(moved, "film", old, new), films=in_order(films)), [new])
 
 
 def new_specimen_id(study: Study, film: str | None, side: Side | None = None) -> str:
@@ -121,8 +118,7 @@ def rename_specimen(study: Study, old: str, new: str) -> Study:
     """Its covariates follow it."""
     new, specimen = new_name(new, old, study.specimens), study.specimens[old]
     table = without(study.specimens, old) | {new: replace(specimen, id=new)}
-    study = _readdressed(replace(study, specimens=in_order(table)), "specimen", old, new)
-    return study if study.identity(specimen).subject else _readdressed(study, "subject", old, new)
+    return _readdressed(replace(study, specimens=in_order(table)), "specimen", old, new)
 
 
 def mark_mirrored(study: Study, ids: Ids) -> Study:

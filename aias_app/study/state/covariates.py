@@ -14,16 +14,22 @@ class Holder(NamedTuple):
     subject: str = ""
     side: str = ""
     visit: str = ""
+    film: str = ""
 
 
 Covariate = Mapping[Holder, str]
 
 
-def holders(name: str, identity: Identity) -> list[Holder]:
+def holders(name: str, film: str | None, identity: Identity) -> list[Holder]:
     """All whose values apply to a specimen, the most particular first."""
-    subject, side, visit = identity.subject or name, identity.side or "", identity.visit
-    wider = ((side, visit), (side, ""), ("", visit), ("", ""))
-    return [Holder(name), *(Holder("", subject, *rest) for rest in wider)]
+    subject, side, visit = identity.subject, identity.side or "", identity.visit
+    found = [Holder(name)]
+    if film:
+        found += Holder(side=side, film=film), Holder(film=film)
+    if subject:
+        wider = (side, visit), (side, ""), ("", visit), ("", "")
+        found += (Holder("", subject, *rest) for rest in wider)
+    return found
 
 
 def spellings(texts: Iterable[str]) -> dict[str, str]:

@@ -9,7 +9,7 @@ from aias_app.correspondence.settings import Settings
 from aias_app.curves.configuration import Configuration
 from aias_app.curves.curve import Curve, Identity, Point, Side
 from aias_app.curves.protocol import Protocol
-from aias_app.study.state.covariates import Covariate, holders, spellings
+from aias_app.study.state.covariates import Covariate, Holder, holders, spellings
 from aias_app.study.state.film import Calibration, Film
 from aias_app.study.state.reading import Reading
 from aias_app.study.state.run import Run
@@ -140,8 +140,8 @@ class Study:
         return [each.curves[structure] for each in whole if structure in each.curves]
 
     @cached_property
-    def _holders(self) -> dict:
-        return {name: holders(name, self.identity(each)) for name, each in self.specimens.items()}
+    def _holders(self) -> dict[str, list[Holder]]:
+        return {s.id: holders(s.id, s.film, self.identity(s)) for s in self.specimens.values()}
 
     @cached_property
     def _by_film(self) -> dict[str | None, list[Specimen]]:
