@@ -43,7 +43,7 @@ def annotate(window: Window) -> None:
     settle(window)
     for key in list(window.notices.notices):
         window.document.dismiss(key)
-    window.document.select("hip_08")
+    window.document.select("hip_08_right")
 
 
 def press(window: Window, keys: str) -> None:

@@ -58,7 +58,8 @@ def _corrected_head(step: Step, femur: Femur) -> Circle:
     """Its centre moves the circle whole, and its edge sets the radius."""
     found = femur.head
     centre = step.grip(protocols.HEAD_CENTRE, found.centre)
-    away = np.exp(1j * np.angle(found.centre - femur.neck_centre))
+    # Below the fovea, where no other point crowds it.
+    away = np.exp(1j * np.angle(found.centre - femur.neck[0]))
     radius = abs(step.grip(HEAD_EDGE, centre + found.radius * away) - centre)
     if radius < 1e-3 * found.radius:
         raise Unmeasurable("The head's edge lies on its centre")

@@ -110,7 +110,7 @@ def signed_angle(step: Step, zero: Line, line: Line, positive: Line) -> float:
     step.draw(line.start + zero.direction * line.length, line.start, line.end)
     if zero.length > line.length / 2 and abs(zero.end - line.start) < line.length / 4:
         step.draw(zero.start, zero.end)  # the two axes of a limb
-    sweep = _sweep(step, line.start, zero, line, 2 * line.length)
+    sweep = _sweep(step, line.start, zero, line, line.length)
     return sweep * (1 if (positive.direction / zero.direction).imag >= 0 else -1)
 
 

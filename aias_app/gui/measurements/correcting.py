@@ -95,7 +95,8 @@ class CorrectTool(Tool):
             colour = landmark_colour(ink) if placed or hovered else ink.colours.text
             x = np.clip(view.to_screen(grips[name])[0], plate.left(), plate.right())
             leader = np.array([view.to_image((x, plate.center().y())), grips[name]])
-            ink.line(leader, colour, 0.6 + hovered)
+            ink.shadow(leader, 0.5)
+            ink.line(leader, colour, 0.8 + hovered)
             ink.dots(grips[name], colour, 6 if hovered else 4)
             ink.painter.setPen(QColor(colour if hovered else ink.colours.line))
             ink.painter.setBrush(QColor(ink.colours.surface))

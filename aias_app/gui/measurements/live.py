@@ -69,5 +69,5 @@ class Live(QObject):
             begun = (each.outlines for each in readings if each.status != "to do" and each.outlines)
             grounds = study.protocol, list(islice(begun, TRIED))
             if grounds != self._grounds:
-                self.steps = constructions_of(study)
+                self.steps, self._measured = constructions_of(study), None
             self._chosen_for, self._grounds = study, grounds
