@@ -9,6 +9,7 @@ from functools import lru_cache
 import numpy as np
 
 from aias_app.curves.curve import Array, Side
+from aias_app.formats import numerals
 
 _NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 _TIDY = str.maketrans({"−": "-", "–": "-", "’": " ", "'": " "})
@@ -101,7 +102,11 @@ def unguarded(cell: str) -> str:
 
 
 def point_lines(text: str, first: int) -> tuple[dict[int, str], Array]:
-    """The lines that are not blank, numbered from `first`, and the point on each."""
+    """The lines that are not blank, numbered from `first`, and the point on each. No lines are
+    given where all are sound."""
+    plain = numerals.plain_rows(text.strip().encode(errors="replace") + b"\n", b" ", 2)
+    if plain is not None:
+        return {}, plain
     lines = {k: line for k, line in enumerate(text.split("\n"), first) if line.strip()}
     return lines, np.array([_pair(line) for line in lines.values()]).reshape(-1, 2)
 

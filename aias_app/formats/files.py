@@ -13,8 +13,6 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
-from charset_normalizer import from_bytes
-
 from aias_app.errors import InputError
 from aias_app.formats import limits
 
@@ -119,15 +117,23 @@ def check_unpacked_size(archive: zipfile.ZipFile) -> None:
 def read_text(path: Path) -> str:
     """A file's text, with each line ended by a line feed alone."""
     check_size(path)
+    data = path.read_bytes()
+    text = data.decode() if data.isascii() and b"\0" not in data else _decoded(data)
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def _decoded(data: bytes) -> str:
+    from charset_normalizer import from_bytes
+
     # The library ranks by likeness to prose, which tells nothing in a table of numbers.
-    matches = from_bytes(path.read_bytes(), cp_isolation=_ENCODINGS, threshold=math.inf)
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
     match = min(matches, key=lambda each: each.encoding == "cp1252", default=None)
     if match is None or "\0" in (text := str(match)):
         raise InputError("is not text: save it as UTF-8")
     if match.encoding == "cp1252" and (garbled := _GARBLED.search(text)):
         line = text.count("\n", 0, garbled.start()) + 1
         raise InputError(f"line {line} is neither UTF-8 nor Western text: save it as UTF-8")
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    return text
 
 
 def read_json(path: Path) -> Any:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from aias_app.curves.curve import Array, defect
+from aias_app.curves.curve import STRAIGHT, Array, defect
 from aias_app.errors import InputError
 from aias_app.formats import limits
 from aias_app.formats.pictures.frames import Frame, upright
@@ -15,6 +15,7 @@ from aias_app.formats.pictures.images import PICTURE_SUFFIXES, Header, readable_
 from aias_app.formats.records import MM_PER_UNIT, SHARES, WORLD, Question, RawCurve, ReadOptions
 
 _AS_IT_IS = Frame()
+_CHECKED_AT_ONCE = 200
 UNKNOWN_UNIT = "units"
 _LENGTHS: dict[str | int, str] = {"mm": "Millimetres", "cm": "Centimetres", "um": "Micrometres"}
 
@@ -53,6 +54,28 @@ def check_points(points: Array) -> None:
         raise InputError(cause)
 
 
+def surely_sound(curves: Sequence[Array]) -> list[bool]:
+    """For many curves at once, which would plainly pass `check_points`."""
+    sure: list[bool] = []
+    for first in range(0, len(curves), _CHECKED_AT_ONCE):
+        some = curves[first : first + _CHECKED_AT_ONCE]
+        counts = np.array([len(points) for points in some])
+        if not 3 <= counts.min() <= counts.max() <= limits.POINTS_A_CURVE:
+            sure += [False] * len(some)
+            continue
+        starts = counts.cumsum() - counts
+        x, y = np.concatenate(some).T.copy()
+        with np.errstate(all="ignore"):
+            reach = np.abs(x[starts]) + np.abs(y[starts])
+            x, y = x - np.repeat(x[starts], counts), y - np.repeat(y[starts], counts)
+            sx, sy, xx, xy, yy = (np.add.reduceat(v, starts) for v in (x, y, x * x, x * y, y * y))
+            reach += np.sqrt(xx + yy)
+            xx, xy, yy = xx - sx * sx / counts, xy - sx * sy / counts, yy - sy * sy / counts
+            is_wide = xx * yy - xy * xy > (2 * STRAIGHT * (xx + yy)) ** 2
+        sure += (is_wide & (reach < limits.COORDINATE)).tolist()
+    return sure
+
+
 def repeats_first_point(points: Array) -> bool:
     """To within rounding, which is judged by the size of the curve."""
     (x, y), (last_x, last_y) = points[0].tolist(), points[-1].tolist()
@@ -74,6 +97,9 @@ class Converter:
     def frame(self, trace: RawCurve, image: Path | None) -> Frame:
         """Refuses a specimen that cannot lie on this image."""
         unit = self._unit(trace, image)
+        is_moved = image or trace.y_up or trace.spacing or trace.origin != 0 or self.options.origin
+        if unit == "px" and not is_moved:
+            return _AS_IT_IS
         if trace.y_up:
             header = self._header(image)
             frame = Frame(image, factor=(1, -1), shift=(0, header.size[1] - 1.0 if header else 0))

@@ -148,20 +148,20 @@ def grouped(
     texts = dict(zip(roles, table.texts, strict=True))
     if "name" in texts and counts_points(texts["name"]):
         del texts["name"]
-    elif "name" in texts:
-        texts["name"] = _filled(texts["name"])
-    is_sound = bool(np.isfinite(table.numbers[:, :2]).all())
+    is_sound = bool(np.isfinite(table.numbers).all() or np.isfinite(table.numbers[:, :2]).all())
     groups = _groups(texts, len(table.lines))
     if len(groups) == 1 and is_sound and not ordered:
         groups = _blocks(path, table, *groups)
     limits.check(len(groups), limits.CURVES, "curves")
+    is_sorted = not ordered or _are_sorted(table.numbers[:, -1], groups)
+    whose = [role for role in _IDENTITY_COLUMNS if role in texts]
     parts: dict[str, int] = {}
     for (name, structure, _), runs in groups.items():
         rows = slice(*runs[0]) if len(runs) == 1 else np.concatenate([np.arange(*r) for r in runs])
         numbers, lines = table.numbers[rows], table.lines[rows]
         if has_z and (np.abs(numbers[:, 2] - numbers[0, 2]) > 0).any():
             raise InputError("holds 3-D points: only outlines in a plane can be read")
-        if ordered and not (numbers[1:, -1] > numbers[:-1, -1]).all():
+        if not is_sorted and not (numbers[1:, -1] > numbers[:-1, -1]).all():
             order = np.argsort(numbers[:, -1], kind="stable")
             if (np.diff(numbers[order, -1]) == 0).any():
                 cause = f"curve {name or path.stem} has two points of the same number"
@@ -176,7 +176,7 @@ def grouped(
             continue
         parts[name] = parts.get(name, 0) + 1
         trace = RawCurve(path, points, name, int(lines[0]), None, structure, parts[name])
-        if stated := {role: texts[role][runs[0][0]] for role in _IDENTITY_COLUMNS if role in texts}:
+        if stated := {role: texts[role][runs[0][0]] for role in whose}:
             side = cells.side(stated.get("side", ""))
             trace.identity = Identity(stated.get("subject", ""), side, stated.get("visit", ""))
         yield trace
@@ -186,16 +186,29 @@ _Groups = dict[tuple[str, ...], list[tuple[int, int]]]  # runs of rows, by name,
 
 
 def _groups(texts: dict[str, np.ndarray], count: int) -> _Groups:
-    keys = [texts.get(role) for role in ("name", "structure", "side")]
-    keys[2] = None if keys[2] is None else _filled(keys[2])
-    starts = np.unique(np.concatenate([[0], *(run_starts(k) for k in keys if k is not None)]))
-    values = [[""] * len(starts) if key is None else key[starts].tolist() for key in keys]
+    keys = {role: texts[role] for role in ("name", "structure", "side") if role in texts}
+    if not keys:
+        return {("", "", ""): [(0, count)]}
+    starts = np.unique(np.concatenate([run_starts(column) for column in keys.values()]))
+    blank = np.full(len(starts), "", object)
+    name, structure, side = (
+        keys[role][starts] if role in keys else blank for role in ("name", "structure", "side")
+    )
+    values = [_filled(name).tolist(), structure.tolist(), _filled(side).tolist()]
     groups: _Groups = {}
     for key, run in zip(
         zip(*values, strict=True), pairwise([*starts.tolist(), count]), strict=True
     ):
-        groups.setdefault(key, []).append(run)
+        runs = groups.setdefault(key, [])
+        runs.append((runs.pop()[0], run[1]) if runs and runs[-1][1] == run[0] else run)
     return groups
+
+
+def _are_sorted(numbering: np.ndarray, groups: _Groups) -> bool:
+    """Whether each curve is one run of rows, and the numbers fall only where one begins."""
+    falls = np.flatnonzero(~(numbering[1:] > numbering[:-1])) + 1
+    starts = {runs[0][0] for runs in groups.values() if len(runs) == 1}
+    return len(starts) == len(groups) and starts.issuperset(falls.tolist())
 
 
 def _blocks(path: Path, table: Columns, key: tuple[str, ...]) -> _Groups:

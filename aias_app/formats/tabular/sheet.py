@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from aias_app.curves.curve import Array
 from aias_app.errors import InputError
-from aias_app.formats import cells, files, limits
+from aias_app.formats import cells, files, limits, numerals
 
 TEXT_SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".xy")
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
@@ -56,7 +56,8 @@ class Sheet:
 
     def __init__(self, text: str, name: str = "", separator: str | None = None) -> None:
         self.name, self.separator = name, separator or _separator(text)
-        last = text.rstrip("\n\t ,;").rfind("\n")
+        tail = max(0, len(text) - _BLOCK)
+        last = text.rfind("\n", 0, tail + len(text[tail:].rstrip("\n\t ,;")))
         total = last > 0 and _TOTAL.match(text, last)
         # A curve that is named Sum has more rows than one.
         self.text = text[:last] if total and text.rfind(total[0], 0, last) < 0 else text
@@ -94,7 +95,10 @@ class Sheet:
     def aligned(self, row: Row) -> Row:
         """The header with each name over its column: NumPy puts a # first, and R leaves out the
         name of its row numbers."""
-        below = [each.cells for each in islice(self.below(row), _SAMPLE_LINES)]
+        rows = (each.cells for each in islice(self.below(row), _SAMPLE_LINES))
+        if len(first := next(rows, row.cells)) == len(row.cells):
+            return row
+        below = [first, *rows]
         extra = {len(each) - len(row.cells) for each in below}
         if extra == {-1} and row.cells[0] == "#":
             return replace(row, cells=row.cells[1:])
@@ -126,9 +130,13 @@ class Sheet:
         parts: list[Columns] = []
         while not parts or start < len(self.text):
             end = self.text.find("\n", start + _BLOCK) + 1 or len(self.text)
-            if self.text.count('"', start, end) % 2:  # a quoted cell may run on
-                end = len(self.text)
             block = self.text[start:end]
+            if plain := self._plain(block, line, top, numbers, texts):
+                parts.append(plain)
+                start, line = end, line + len(plain.lines)
+                continue
+            if block.count('"') % 2:  # a quoted cell may run on
+                block, end = self.text[start:], len(self.text)
             # Each short row is filled out to the width of the table.
             limits.check(block.count("\n") * len(numbers), limits.SHEET_CELLS, "cells")
             parts.append(
@@ -144,6 +152,33 @@ class Sheet:
             [np.concatenate(column) for column in zip(*(p.texts for p in parts), strict=True)],
         )
 
+    def _plain(
+        self, block: str, line: int, top: Row, numbers: Sequence[int], texts: Sequence[int]
+    ) -> Columns | None:
+        """A block as programs write it: any texts first, then nothing but numbers."""
+        data = (block if block.endswith("\n") else block + "\n").encode(errors="replace")
+        separator, width, leading = (
+            self.separator.encode(),
+            len(top.cells),
+            max(texts, default=-1) + 1,
+        )
+        if min(numbers) < leading or max(numbers) >= width:
+            return None
+        words = []
+        if not leading:
+            values = numerals.plain_rows(data, separator, width)
+        elif found := numerals.keyed_rows(data, separator, width, leading):
+            keys, counts, values = found
+            rows = [key.decode().split(self.separator) for key in keys]
+            runs = (np.array([cells.unguarded(row[k]) for row in rows], object) for k in texts)
+            words = [np.repeat(run, counts) for run in runs]
+        else:
+            return None
+        if values is None:
+            return None
+        lines = np.arange(line, line + len(values), dtype=np.int32)
+        return Columns(lines, values.take([k - leading for k in numbers], axis=1), words)
+
     def _regular(
         self, block: str, line: int, top: Row, numbers: Sequence[int], texts: Sequence[int]
     ) -> Columns | None:
@@ -155,6 +190,8 @@ class Sheet:
             rows = [row.rstrip(self.separator + " ") for row in rows]
             lines, rows = lines[[bool(row) for row in rows]], list(filter(None, rows))
             block = "\n".join(rows)
+            if plain := self._plain(block, line, top, numbers, texts):
+                return replace(plain, lines=lines)
             if not self._is_complete(block, len(rows), len(top.cells)):
                 return None
         if block[0] == "#" or "\n#" in block:
@@ -162,14 +199,15 @@ class Sheet:
         has_commas = self.separator != "," and "," in block
         numeric = block.translate(_SWAPPED_MARKS).split("\n") if has_commas else rows
         form = {"delimiter": self.separator.strip(" ") or None, "comments": None, "quotechar": '"'}
+        fields = [("numbers", float, (len(numbers),)), ("texts", object, (len(texts),))]
         try:
-            values = np.loadtxt(numeric, usecols=numbers, ndmin=2, **form)  # type: ignore[call-overload]
-            words = np.loadtxt(rows, object, usecols=texts, ndmin=2, **form).T if texts else ()  # type: ignore[call-overload]
+            table = np.loadtxt(numeric, fields, usecols=[*numbers, *texts], ndmin=1, **form)  # type: ignore[call-overload]
         except ValueError:
             return None
-        if len(values) != len(rows):
+        if len(table) != len(rows):
             return None
-        return Columns(lines, values, [_tidied(column) for column in words])
+        words = [_tidied(column, has_commas) for column in table["texts"].T]
+        return Columns(lines, table["numbers"].copy(), words)
 
     def _is_complete(self, block: str, height: int, width: int) -> bool:
         if self.separator == " ":
@@ -216,10 +254,11 @@ def run_starts(column: np.ndarray) -> NDArray[np.intp]:
     return np.flatnonzero(np.concatenate([[True], column[1:] != column[:-1]]))[: len(column)]
 
 
-def _tidied(column: NDArray[np.object_]) -> NDArray[np.object_]:
+def _tidied(column: NDArray[np.object_], swapped: bool = False) -> NDArray[np.object_]:
     """The texts as their writer meant them, with one string for each run to save memory."""
     starts = run_starts(column)
-    texts = np.array([cells.unguarded(text) for text in column[starts]], dtype=object)
+    meant = (text.translate(_SWAPPED_MARKS) if swapped else text for text in column[starts])
+    texts = np.array([cells.unguarded(text) for text in meant], dtype=object)
     return np.repeat(texts, np.diff(starts, append=len(column)))
 
 
