@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 from aias_app.curves.configuration import Configuration
 from aias_app.curves.curve import Curve
+from aias_app.curves.protocol import Protocol
 from aias_app.formats.pictures.images import find_images
+from aias_app.formats.protocol_file import read_protocol
 from aias_app.formats.records import Contents, ReadOptions
 from aias_app.study.loading import load, remarks
 
@@ -38,12 +40,14 @@ def _read(
     images: Paths = (),
     structure: str | int | None = None,
     skip_bad: bool = False,
+    protocol: Protocol | Path | str | None = None,
     **answers: Any,
 ) -> Contents:
     options = ReadOptions(
         landmarks=None if landmarks is None else Path(landmarks),
         images=tuple(_listed(images)),
         structure=None if structure is None else str(structure),
+        protocol=read_protocol(protocol) if isinstance(protocol, Path | str) else protocol,
         **answers,
     )
     every = [path for each in paths for path in _listed(each)]

@@ -8,6 +8,7 @@ from pathlib import Path
 from aias_app.cli.messages import progress_bar, say
 from aias_app.curves.curve import Side
 from aias_app.curves.protocol import Protocol
+from aias_app.formats.protocol_file import read_protocol
 from aias_app.formats.records import Contents, ReadOptions
 from aias_app.study.loading import ANSWERS, load, remarks
 
@@ -20,6 +21,7 @@ def add_input_flags(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("reading the curves").add_argument
     add("--closed", action="store_const", const=True, help="every curve is closed")
     add("--open", action="store_const", const=False, dest="closed", help="every curve is open")
+    add("--protocol", metavar="FILE", help="what was traced: a file, or one such as whole-hip")
     add("--landmarks", type=Path, metavar="CSV", help="a table of curve, landmark, x, y")
     add("--images", type=Path, action="append", default=[], metavar="DIR", help="their images")
     add("--skip-bad", action="store_true", help="go on without what cannot be read")
@@ -39,8 +41,10 @@ def load_specimens(
     protocol: Protocol | None = None,
     single: bool = False,
 ) -> Contents:
-    """Mirrored to show `side`. The `protocol` says what is closed, and what is a free point."""
-    options = replace(_options(args), side=side, protocol=protocol)
+    """Mirrored to show `side`. The `protocol` says what is closed, and what is a free point,
+    unless a flag names another."""
+    options = _options(args)
+    options = replace(options, side=side, protocol=options.protocol or protocol)
     with progress_bar("Reading", "files") as progress:
         return load(args.curves, options, _flag, args.skip_bad, progress, single)
 
@@ -66,7 +70,8 @@ def report_reading(contents: Contents) -> None:
 
 def _options(args: argparse.Namespace) -> ReadOptions:
     given = {name: getattr(args, name) for name in _FLAGS}
-    return replace(ReadOptions(**given), images=tuple(args.images))
+    protocol = read_protocol(args.protocol) if args.protocol else None
+    return replace(ReadOptions(**given), images=tuple(args.images), protocol=protocol)
 
 
 def _flag(option: str, values: Sequence[object]) -> str:

@@ -42,5 +42,9 @@ class Protocol:
         """Those who trace one curve of each specimen need no other word for it."""
         return "curve" if len(self.structures) == 1 and not self.points else "specimen"
 
+    def guide(self, part: str) -> str:
+        parts: tuple[Structure | FreePoint, ...] = (*self.structures, *self.points)
+        return next((each.guide for each in parts if each.name == part), "")
+
     def structure(self, name: str) -> Structure | None:
         return next((each for each in self.structures if each.name == name), None)

@@ -1,4 +1,4 @@
-"""The tool that is in hand by default: it drags handles, ends and landmarks."""
+"""The tool that is in hand by default: it drags handles, ends, landmarks and free points."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -7,7 +7,8 @@ import numpy as np
 from PySide6.QtCore import Qt
 
 from aias_app.curves.curve import Array, Point
-from aias_app.gui.canvas.drags import Pull, Reshaping, landmark_drag
+from aias_app.gui.annotate.guide import progress_hint, remove_part_in_hand
+from aias_app.gui.canvas.drags import PointDrag, Pull, Reshaping, landmark_drag, point_at
 from aias_app.gui.canvas.drawing import curve_colour, is_drawable
 from aias_app.gui.canvas.editor import Editor
 from aias_app.gui.canvas.ink import Ink
@@ -18,54 +19,63 @@ from aias_app.study.state.outline import Outline
 
 _CROWDED = 4.0  # screen pixels between a polyline's points, below which they are not shown
 _HINTS = {
+    "point": "Drag “{}”. [Double-click] delete it",
     "landmark": "Drag “{}” along the curve. [Double-click] delete it",
     "end": "Drag along the curve to trim it, or back to restore it. [Shift] drag the end freely",
     "handle": "Drag the point. [Double-click] delete it [Right-click] more",
     "curve": "Drag or double-click to add a point. [D] redraw a stretch [Right-click] more",
 }
-_HALOS = {"landmark": 8.5, "end": 7.0, "handle": 5.0, "curve": 3.0}
+_HALOS = {"point": 8.5, "landmark": 8.5, "end": 7.0, "handle": 5.0, "curve": 3.0}
 _VIEWING = "[Wheel] zoom [Drag] pan"
 
 
 @dataclass(frozen=True)
-class Part:
-    """Something of an outline that the pointer is on."""
+class Spot:
+    """A free point, or something of an outline, that the pointer is on."""
 
-    kind: Literal["landmark", "end", "handle", "curve"]
+    kind: Literal["point", "landmark", "end", "handle", "curve"]
     point: Point
     index: int = 0  # of the handle, or 0 and 1 for the two ends
-    name: str = ""  # of the landmark
+    name: str = ""  # of the free point or the landmark
+    specimen: str = ""  # of the free point
 
 
-def part_at(outline: Outline | None, pointer: Pointer) -> Part | None:
+def spot_at(editor: Editor, pointer: Pointer) -> Spot | None:
+    if found := point_at(editor, pointer):
+        specimen, name = found
+        return Spot("point", specimen.reading.points[name], name=name, specimen=specimen.id)
+    outline = editor.outline
     if outline is None or not is_drawable(outline):
         return None
     names, ends = list(outline.landmarks), outline.points[[0, -1]]
-    parts = []
+    spots = []
     if (index := pointer.pick([*outline.landmarks.values()])) is not None:
-        parts.append(Part("landmark", outline.landmarks[names[index]], name=names[index]))
+        spots.append(Spot("landmark", outline.landmarks[names[index]], name=names[index]))
     if not outline.closed and (index := pointer.pick(ends)) is not None:
-        parts.append(Part("end", tuple(ends[index]), index))
+        spots.append(Spot("end", tuple(ends[index]), index))
     shown = _shown_handles(outline, pointer.viewport)
-    if not parts and (index := pointer.pick(outline.handles[shown])) is not None:
-        parts.append(Part("handle", tuple(outline.handles[shown[index]]), int(shown[index])))
-    if parts:  # of a landmark on an end, Shift takes the landmark
-        return parts[0 if pointer.shift else -1]
+    if not spots and (index := pointer.pick(outline.handles[shown])) is not None:
+        spots.append(Spot("handle", tuple(outline.handles[shown[index]]), int(shown[index])))
+    if spots:  # of a landmark on an end, Shift takes the landmark
+        return spots[0 if pointer.shift else -1]
     point = pointer.on(outline.points, outline.closed)
-    return point and Part("curve", point)
+    return point and Spot("curve", point)
 
 
-def delete(editor: Editor, part: Part) -> None:
-    if part.kind == "landmark":
-        editor.delete_landmark(part.name)
-    elif part.kind == "end":
-        editor.apply("Delete point", lambda o: reshape.delete_handle(reshape.cut(o), -part.index))
+def delete(editor: Editor, spot: Spot) -> None:
+    if spot.kind == "point":
+        editor.document.select(spot.specimen, part=spot.name)
+        remove_part_in_hand(editor.document)
+    elif spot.kind == "landmark":
+        editor.delete_landmark(spot.name)
+    elif spot.kind == "end":
+        editor.apply("Delete point", lambda o: reshape.delete_handle(reshape.cut(o), -spot.index))
     else:
-        editor.apply("Delete point", lambda o: reshape.delete_handle(o, part.index))
+        editor.apply("Delete point", lambda o: reshape.delete_handle(o, spot.index))
 
 
-def insert(editor: Editor, part: Part) -> None:
-    editor.apply("Add point", lambda outline: reshape.insert_handle(outline, part.point)[0])
+def insert(editor: Editor, spot: Spot) -> None:
+    editor.apply("Add point", lambda outline: reshape.insert_handle(outline, spot.point)[0])
 
 
 class EditTool(Tool):
@@ -74,8 +84,8 @@ class EditTool(Tool):
     def __init__(self, editor: Editor, pull: Pull) -> None:
         super().__init__(editor)
         self._refit = pull
-        self._hovered: Part | None = None
-        self._clicked: Part | None = None
+        self._hovered: Spot | None = None
+        self._clicked: Spot | None = None
         self._crowded = False
         self.document.changed.connect(self.reset)
         self.document.selection_changed.connect(self.reset)
@@ -85,12 +95,17 @@ class EditTool(Tool):
     def hint(self) -> str:
         editor = self.editor
         viewing = _VIEWING + (" [Right-drag] brightness and contrast" if editor.picture else "")
-        if editor.outline is None:
+        on_point = self._hovered and self._hovered.kind == "point"
+        if editor.outline is None and not (on_point or self.document.part in editor.reading.points):
             start = "Click a curve to edit it. [T] trace another" if editor.others else "[T] trace"
-            return f"{start} {viewing}" if editor.picture else ""
+            return f"{progress_hint(self.document) or start} {viewing}" if editor.picture else ""
         if self._clicked and self._clicked.kind != "curve":
             return "[Delete] delete what is selected [Esc] let go of it"
-        if self._crowded and (self._hovered is None or self._hovered.kind == "curve"):
+        if (
+            editor.outline
+            and self._crowded
+            and (self._hovered is None or self._hovered.kind == "curve")
+        ):
             return f"Drag an end to trim. Zoom in to edit points, or [S] keep only a few {viewing}"
         if self._hovered:
             return _HINTS[self._hovered.kind].format(self._hovered.name)
@@ -98,62 +113,67 @@ class EditTool(Tool):
             return "This curve is still to do. [D] go on from its end [C] mark it as checked"
         if editor.reading.status == "to review":
             return f"Drag a point to correct it. [Y] accept and go on [H] see the image {viewing}"
+        if progress := progress_hint(self.document):
+            return f"{progress} [C] checked {viewing}"
         sideless = editor.film and editor.specimen and not editor.specimen.side
         side = "[R] right side [L] left side " if sideless else ""
         return f"Drag a point or an end. {side}[C] checked [N] next [P] previous {viewing}"
 
     def hover(self, pointer: Pointer) -> None:
-        self._hovered = part_at(self.editor.outline, pointer)
+        self._hovered = spot_at(self.editor, pointer)
         shapes = Qt.CursorShape
         self.cursor = shapes.PointingHandCursor if self._hovered else shapes.ArrowCursor
 
     def grab(self, pointer: Pointer) -> Drag | None:
         editor, outline = self.editor, self.editor.outline
-        part, self._hovered, self._clicked = part_at(outline, pointer), None, None
-        if outline is None or part is None:
+        spot, self._hovered, self._clicked = spot_at(editor, pointer), None, None
+        if spot and spot.kind == "point":
+            self.document.select(spot.specimen, part=spot.name)
+            return PointDrag(editor, spot.name, pointer)
+        if outline is None or spot is None:
             return None
-        if part.kind == "landmark":
-            return landmark_drag(editor, outline, part.name)
-        if part.kind == "end" and not pointer.shift:
-            return Reshaping(editor, "Trim", lambda to: reshape.trim(outline, part.index, to.at))
-        if part.kind == "end":
+        if spot.kind == "landmark":
+            return landmark_drag(editor, outline, spot.name)
+        if spot.kind == "end" and not pointer.shift:
+            return Reshaping(editor, "Trim", lambda to: reshape.trim(outline, spot.index, to.at))
+        if spot.kind == "end":
             cut = reshape.cut(outline)
-            return self._pull(cut, part.index * (len(cut.handles) - 1), pointer)
-        if part.kind == "handle":
-            return self._pull(outline, part.index, pointer)
+            return self._pull(cut, spot.index * (len(cut.handles) - 1), pointer)
+        if spot.kind == "handle":
+            return self._pull(outline, spot.index, pointer)
         if self._crowded:
             return None
-        return self._pull(*reshape.insert_handle(outline, part.point), pointer)
+        return self._pull(*reshape.insert_handle(outline, spot.point), pointer)
 
     def click(self, pointer: Pointer) -> None:
-        self._clicked = part_at(self.editor.outline, pointer)
+        self._clicked = spot_at(self.editor, pointer)
         if self._clicked is None:
             for specimen, structure, other in self.editor.others:
                 if is_drawable(other) and pointer.on(other.points, other.closed):
                     self.document.select(specimen.id, part=structure)
 
     def double_click(self, pointer: Pointer) -> None:
-        if part := self._clicked:
-            (insert if part.kind == "curve" else delete)(self.editor, part)
+        if spot := self._clicked:
+            (insert if spot.kind == "curve" else delete)(self.editor, spot)
 
     def key(self, key: int) -> bool:
-        part = self._clicked or self._hovered
-        if key not in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace) or not part or part.kind == "curve":
+        spot = self._clicked or self._hovered
+        if key not in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace) or not spot or spot.kind == "curve":
             return False
-        delete(self.editor, part)
+        delete(self.editor, spot)
         return True
 
     def paint(self, ink: Ink) -> None:
-        outline = self.editor.outline
-        if outline is None or not is_drawable(outline):
-            return
-        self._crowded = _is_crowded(outline, ink.viewport)
-        handles = outline.handles[_shown_handles(outline, ink.viewport)]
-        ink.dots(handles, curve_colour(self.editor, ink), 3.2 if outline.smooth else 2.4)
-        if part := self._hovered:
-            ink.dots(part.point, ink.colours.text, _HALOS[part.kind])
-        if (part := self._clicked) and part.kind != "curve":
-            ink.dots(part.point, ink.colours.error, _HALOS[part.kind])
+        if (outline := self.editor.outline) and is_drawable(outline):
+            self._crowded = _is_crowded(outline, ink.viewport)
+            handles = outline.handles[_shown_handles(outline, ink.viewport)]
+            ink.dots(handles, curve_colour(self.editor, ink), 3.2 if outline.smooth else 2.4)
+        if spot := self._hovered:
+            ink.dots(spot.point, ink.colours.text, _HALOS[spot.kind])
+            if spot.kind == "point" and spot.name != self.document.part:
+                ink.text(spot.point, spot.name, ink.colours.text)
+        if (spot := self._clicked) and spot.kind != "curve":
+            ink.dots(spot.point, ink.colours.error, _HALOS[spot.kind])
 
     def reset(self, *_: object) -> None:
         self._hovered = self._clicked = None

@@ -14,7 +14,6 @@ from PySide6.QtWidgets import (
 
 from aias_app.curves.curve import Point
 from aias_app.curves.protocols import FEMUR_LANDMARKS
-from aias_app.gui.annotate.template import TemplateDialog
 from aias_app.gui.canvas.drags import landmark_drag
 from aias_app.gui.canvas.drawing import is_drawable, landmark_colour
 from aias_app.gui.canvas.editor import Editor
@@ -22,7 +21,8 @@ from aias_app.gui.canvas.host import Host
 from aias_app.gui.canvas.ink import Ink
 from aias_app.gui.canvas.tool import NEAR, Drag, Pointer, Tool
 from aias_app.gui.controls import theme
-from aias_app.gui.controls.widgets import action, button, label, tooltip
+from aias_app.gui.controls.widgets import button, label, tooltip
+from aias_app.gui.protocols.dialog import ProtocolDialog
 from aias_app.study.state.ids import unused
 
 _SNAP = 5 * NEAR
@@ -34,7 +34,6 @@ def install(host: Host) -> None:
     pick = host.add_tool(tool, "Landmarks", "M", "map-marker-outline", "Place landmarks")
     panel = LandmarkPanel(host, tool)
     host.add_panel("Landmarks", panel)
-    host.add_menu("Edit", [action(panel, "Landmark &template…", panel.revise)])
     pick.toggled.connect(panel.set_open)
 
 
@@ -70,7 +69,7 @@ class LandmarkTool(Tool):
             return f"Click on “{name}”.{where} [Space] skip it [Backspace] go back"
         if self.names:
             return "No landmark is left to place. Drag one, or click to add another. [N] next curve"
-        return "Click on the curve to place a landmark and name it, or choose a template."
+        return "Click on the curve to place a landmark and name it, or list some in the protocol."
 
     def hover(self, pointer: Pointer) -> None:
         self._pointer = pointer
@@ -150,10 +149,11 @@ class LandmarkPanel(QWidget):
         self.list.setIconSize(QSize(15, 15))
         self.list.itemClicked.connect(self._choose)
         self.list.hide()
-        self.template_button = button("Template…", self.revise)
+        self.edit_button = button("Edit…", self.revise)
+        self.edit_button.setToolTip("Name and order the landmarks, in the protocol")
         row = QHBoxLayout()
         row.addWidget(self.summary, 1)
-        row.addWidget(self.template_button)
+        row.addWidget(self.edit_button)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.addLayout(row)
@@ -167,7 +167,7 @@ class LandmarkPanel(QWidget):
         self._refresh()
 
     def revise(self) -> None:
-        TemplateDialog(self._host.document, self).open()
+        ProtocolDialog(self._host.document, self).open()
 
     def _choose(self, item: QListWidgetItem) -> None:
         self._tool.chosen = item.text()
@@ -175,6 +175,7 @@ class LandmarkPanel(QWidget):
         self._host.canvas.setFocus()
 
     def _refresh(self) -> None:
+        self.setVisible(bool(self._host.document.study.protocol.structures))
         names, wanted = self._tool.names, self._tool.wanted
         placed = set(self._host.editor.landmarks)
         if self._shown == (state := (names, placed, wanted, self._open)):

@@ -5,9 +5,10 @@ from functools import partial
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup, QHideEvent, QShowEvent
-from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea, QToolBar, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QToolBar, QWidget
 
-from aias_app.gui.annotate import calibration, landmarks, shaping, tracing, viewing
+from aias_app.gui.annotate import calibration, landmarks, parts, redrawing, shaping, viewing
+from aias_app.gui.annotate.column import Column
 from aias_app.gui.annotate.editing import EditTool
 from aias_app.gui.annotate.hints import Hints
 from aias_app.gui.autotrace import panel as autotrace
@@ -17,12 +18,10 @@ from aias_app.gui.canvas.editor import Editor
 from aias_app.gui.canvas.surface import Canvas
 from aias_app.gui.canvas.tool import Tool
 from aias_app.gui.controls import theme
-from aias_app.gui.controls.widgets import action, label
+from aias_app.gui.controls.widgets import action
 from aias_app.gui.core.document import Document
 from aias_app.gui.core.page import Page
 from aias_app.gui.measurements import panel as measurements
-
-PANEL_WIDTH = 256
 
 
 class AnnotatePage(Page):
@@ -37,29 +36,21 @@ class AnnotatePage(Page):
         self.bar.setIconSize(QSize(20, 20))
         self.bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
 
-        column = QScrollArea(widgetResizable=True)
-        column.setFrameShape(QFrame.Shape.NoFrame)
-        column.setFixedWidth(PANEL_WIDTH)
-        column.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        column.setWidget(panels := QWidget())
-        self._panels = QVBoxLayout(panels)
-        self._panels.setContentsMargins(10, 4, 10, 6)
-        self._panels.setSpacing(4)
-        self._panels.addStretch(1)
+        self.column = Column()
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(0)
         grid.addWidget(self.bar, 0, 0, 1, 2)
         grid.addWidget(self.canvas, 1, 0)
         grid.addWidget(self.hints, 2, 0)
-        grid.addWidget(column, 1, 1, 2, 1)
+        grid.addWidget(self.column, 1, 1, 2, 1)
 
         tutor = Tutor(document, self)
         refitter = Refitter(editor, tutor)
         self._editing = EditTool(editor, refitter.grab)
         tip = "Move, add and delete points; trim the ends"
         self.add_tool(self._editing, "Edit", "E", "cursor-default-outline", tip)
-        for part in (tracing, landmarks, shaping, calibration, viewing):
+        for part in (parts, redrawing, landmarks, shaping, calibration, viewing):
             part.install(self)
         autotrace.install(self, tutor, refitter)
         measurements.install(self)
@@ -88,10 +79,7 @@ class AnnotatePage(Page):
         self.bar.addActions(list(actions))
 
     def add_panel(self, title: str, panel: QWidget) -> None:
-        heading = label(title, "heading")
-        heading.setContentsMargins(0, 8 if self._panels.count() > 1 else 0, 0, 0)
-        for part in (heading, panel):
-            self._panels.insertWidget(self._panels.count() - 1, part)
+        self.column.add(title, panel)
 
     def use(self, tool: Tool | None) -> None:
         """None is the tool that edits."""

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QGridLayout, QMenu, QWidget
 from aias_app.gui.annotate import editing
 from aias_app.gui.canvas.host import Host
 from aias_app.gui.canvas.tool import Pointer
-from aias_app.gui.controls.widgets import action, button, label
+from aias_app.gui.controls.widgets import action, button, label, literal
 from aias_app.gui.listing.curve_actions import CurveActions
 from aias_app.study.editing import reshape
 from aias_app.study.state.outline import WHOLE, Outline
@@ -46,7 +46,8 @@ class CurvePanel(QWidget):
 
     def offer_menu(self, place: QPoint, pointer: Pointer) -> None:
         editor, outline = self._editor, self._editor.outline
-        if outline is None or self._canvas.tool.midway:
+        spot = editing.spot_at(editor, pointer)
+        if (outline is None and spot is None) or self._canvas.tool.midway:
             return
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -54,22 +55,26 @@ class CurvePanel(QWidget):
         def offer(text: str, change: Callable[[Outline], Outline]) -> None:
             menu.addAction(text, lambda: editor.apply(text, change))
 
-        if part := editing.part_at(outline, pointer):
-            point = part.point
-            if part.kind == "curve":
-                menu.addAction("Add point", partial(editing.insert, editor, part))
+        if spot and spot.kind == "point":
+            menu.addAction(f"Delete {literal(spot.name)}", partial(editing.delete, editor, spot))
+            outline = None
+        if spot and outline:
+            point = spot.point
+            if spot.kind == "curve":
+                menu.addAction("Add point", partial(editing.insert, editor, spot))
             else:
-                what = "landmark" if part.kind == "landmark" else "point"
-                menu.addAction(f"Delete {what}", partial(editing.delete, editor, part))
+                what = "landmark" if spot.kind == "landmark" else "point"
+                menu.addAction(f"Delete {what}", partial(editing.delete, editor, spot))
             if outline.closed:
                 offer("Start here", lambda each: reshape.start_at(each, point))
-                offer("Open here", lambda each: reshape.open_at(each, point))
-            elif part.kind != "end":
+                if self._shared.close.isEnabled():
+                    offer("Open here", lambda each: reshape.open_at(each, point))
+            elif spot.kind != "end":
                 offer("Start here", lambda each: reshape.trim(each, 0, point))
                 offer("End here", lambda each: reshape.trim(each, 1, point))
-        if outline.trim != WHOLE:
+        if outline and outline.trim != WHOLE:
             offer("Restore trimmed ends", lambda each: replace(each, trim=WHOLE))
-        if outline.closed and outline.keep_start:
+        if outline and outline.closed and outline.keep_start:
             offer("Find the start automatically", lambda each: replace(each, keep_start=False))
         shared = self._shared
         for section in (self.commands, [shared.check, shared.exclude, shared.delete]):
@@ -79,10 +84,12 @@ class CurvePanel(QWidget):
 
     def _refresh(self) -> None:
         outline, image, specimen = self._editor.outline, self._editor.image, self._editor.specimen
+        self.setVisible(bool(self._editor.document.study.protocol.structures))
         self.setEnabled(outline is not None)
         self.smooth.setEnabled(outline is not None)
         for each, command in zip(self.buttons, self.commands, strict=True):
             each.setText(command.iconText().split()[0])
+            each.setEnabled(command.isEnabled())
         note = ""
         if outline and outline.defect and self._editor.reading.status != "to do":
             note = f"This curve {outline.defect}."

@@ -1,5 +1,6 @@
-"""The tools that lay a curve along an edge, click by click: a new outline, or a stretch of one."""
+"""The tool that traces the part in hand, or places it if it is a point, and then the next."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 from uuid import uuid4
 
@@ -7,144 +8,82 @@ import numpy as np
 from PySide6.QtCore import Qt
 
 from aias_app.curves.curve import Array, Point, defect
+from aias_app.curves.protocol import Structure
 from aias_app.curves.spline import through
-from aias_app.gui.canvas.drawing import is_drawable
+from aias_app.gui.annotate.guide import Guide, has_steps, named, remove_part_in_hand
+from aias_app.gui.annotate.wire import KEYS, PLAIN, WireTool, finished_status
+from aias_app.gui.canvas.drags import PointDrag, point_at
 from aias_app.gui.canvas.editor import Editor
-from aias_app.gui.canvas.host import Host
-from aias_app.gui.canvas.ink import Ink
-from aias_app.gui.canvas.tool import Pointer, Tool
-from aias_app.study.editing import edits, reshape
+from aias_app.gui.canvas.tool import Drag, Pointer
+from aias_app.study.editing import edits, reshape, sides
 from aias_app.study.state.outline import Outline
-from aias_app.study.state.reading import Status
 from aias_app.study.state.specimen import Specimen
 
 if TYPE_CHECKING:
     from aias_app.imaging.trace import Trace
 
-_REACH = 4.0  # screen pixels that a click may slide onto the edge
-_WIRE = "#2ee6a8"
-_KEYS = "[Backspace] take back a click [Esc] discard"
-_PLAIN = "[Shift] do not follow the edge "
 
-
-def install(host: Host) -> None:
-    editor = host.editor
-    host.add_tool(TraceTool(editor), "Trace", "T", "vector-curve", "Trace a new outline")
-    host.add_tool(RedrawTool(editor), "Redraw", "D", "draw", "Redraw a stretch, or lengthen an end")
-
-
-class _WireTool(Tool):
-    """Idle while `trace` is None. Then each click adds a leg, until `finish` or `discard`."""
-
-    def __init__(self, editor: Editor) -> None:
-        super().__init__(editor)
-        self.trace: Trace | None = None
-        self._pointer: Pointer | None = None
-
-    @property
-    def midway(self) -> bool:
-        return self.trace is not None
-
-    def start_at(self, pointer: Pointer) -> Point | None:
-        """Where a click here would start a trace."""
-
-    def end_at(self, pointer: Pointer) -> Point | None:
-        """Where a click here would end the trace."""
-
-    def advance(self, trace: "Trace") -> None:
-        self.trace = trace
-
-    def finish(self, joined: bool) -> None: ...
-
-    def discard(self) -> None:
-        self.trace = None
-
-    def hover(self, pointer: Pointer) -> None:
-        self._pointer = pointer
-
-    def click(self, pointer: Pointer) -> None:
-        from aias_app.imaging.trace import Trace
-
-        self._pointer = None
-        if self.trace is None:
-            if start := self.start_at(pointer):
-                self.advance(Trace(start))
-        elif pointer.pick(self.trace.clicks[-1:]) is None:
-            joins = self.end_at(pointer) is not None
-            self.advance(self.trace.to(*self._leg(pointer)))
-            if joins:
-                self.finish(joined=True)
-
-    def double_click(self, pointer: Pointer) -> None:
-        self.key(Qt.Key.Key_Return)
-
-    def key(self, key: int) -> bool:
-        if self.trace is None:
-            return False
-        shorter = self.trace.back()
-        if key == Qt.Key.Key_Return:
-            if shorter:
-                self.finish(joined=False)
-        elif key in (Qt.Key.Key_Backspace, Qt.Key.Key_Delete) and shorter:
-            self.advance(shorter)
-        elif key in (Qt.Key.Key_Backspace, Qt.Key.Key_Delete, Qt.Key.Key_Escape):
-            self.discard()
-        else:
-            return False
-        return True
-
-    def paint(self, ink: Ink) -> None:
-        """The next leg is found here, so that it is found once a frame however fast the mouse."""
-        trace, pointer = self.trace, self._pointer
-        if trace and pointer:
-            ink.shadow(leg := trace.preview(*self._leg(pointer)), 1.8)
-            ink.line(leg, _WIRE, 1.8)
-            if end := self.end_at(pointer):
-                ink.dots(end, ink.colours.text, 6)
-        if trace:
-            ink.dots(trace.clicks, _WIRE)
-
-    def _leg(self, pointer: Pointer) -> tuple[Point, np.ndarray | None, float]:
-        image, end = self.editor.image, self.end_at(pointer)
-        pixels = None if image is None or pointer.shift else image.pixels
-        return end or pointer.at, pixels, 0.0 if end else _REACH / pointer.viewport.zoom
-
-
-class TraceTool(_WireTool):
+class TraceTool(WireTool):
     """Each click is saved at once, in a reading that is still to do. All are one undo step."""
 
-    def __init__(self, editor: Editor) -> None:
+    def __init__(self, editor: Editor, guide: Guide) -> None:
         super().__init__(editor)
+        self._guide = guide
         self._saved: Outline | None = None
         self._target = Specimen("")  # as it was before the first click
-        self._structure = ""
+        self._structure = Structure()
         self._gesture = ""
         self.document.changed.connect(self._follow)
+        self.document.selection_changed.connect(self._keep_to_target)
 
     @property
     def hint(self) -> str:
+        document, study = self.document, self.document.study
         if self.editor.image is None:
             return "Tracing needs an image. [D] redraw a stretch of a curve that has none"
-        if self.trace is None:
-            return "Click on the edge where the outline starts. [Wheel] zoom [Drag] pan"
-        return f"Click along the edge, or on the start to close. [Enter] finish {_PLAIN}{_KEYS}"
+        if self.trace:
+            start = "" if self._structure.closed is False else ", or on the start to close"
+            return f"Click along the edge{start}. [Enter] finish {PLAIN}{KEYS}"
+        what = f"“{named(study, (document.specimen, document.part))}”"
+        if not study.protocol.structure(document.part):
+            return f"Click on {what}. [Space] skip it [Backspace] go back [Wheel] zoom [Drag] pan"
+        if has_steps(study.protocol):
+            return f"Click on the edge where {what} starts. [Space] skip it [Wheel] zoom [Drag] pan"
+        return "Click on the edge where the outline starts. [Wheel] zoom [Drag] pan"
+
+    def grab(self, pointer: Pointer) -> Drag | None:
+        found = None if self.trace else point_at(self.editor, pointer)
+        if found and found[0] is self.editor.specimen:
+            return PointDrag(self.editor, found[1], pointer)
+        return None
+
+    def key(self, key: int) -> bool:
+        document, protocol = self.document, self.document.study.protocol
+        if self.trace:
+            return super().key(key) or key == Qt.Key.Key_Space
+        if key == Qt.Key.Key_Backspace and self._guide.back():
+            if not protocol.structure(document.part):
+                remove_part_in_hand(document)
+            elif document.outline:
+                self.editor.tool_done.emit()
+            return True
+        return key == Qt.Key.Key_Space and self._guide.skip()
 
     def start_at(self, pointer: Pointer) -> Point | None:
         document = self.document
-        if self.editor.image is None or document.film is None:
+        if (target := self._target_at(pointer.at)) is None:
             return None
-        if document.study.protocol.structure(document.part) is None:
+        if (structure := document.study.protocol.structure(document.part)) is None:
+            self._place(target, pointer.at)
             return None
-        if (target := self._lacking(document.film)) is None:
-            document.say("Both sides are traced. Redraw one, or delete it and trace it again.")
-            return None
-        self._gesture, self._target, self._structure = uuid4().hex, target, document.part
-        document.select(target.id, films=[document.film])
+        self._gesture, self._target, self._structure = uuid4().hex, target, structure
+        document.select(target.id, films=[target.film or ""])
         return pointer.at
 
     def end_at(self, pointer: Pointer) -> Point | None:
-        if self.trace and len(self.trace.legs) > 1 and pointer.pick(self.trace.clicks[:1]) == 0:
-            return tuple(self.trace.clicks[0])
+        trace, may_close = self.trace, self._structure.closed is not False
+        if trace and may_close and len(trace.legs) > 1 and pointer.pick(trace.clicks[:1]) == 0:
+            return tuple(trace.clicks[0])
         return None
 
     def advance(self, trace: "Trace") -> None:
@@ -155,10 +94,10 @@ class TraceTool(_WireTool):
             self._save(trace.handles)
 
     def finish(self, joined: bool) -> None:
-        if not self._complete(joined):
+        if self._complete(joined):
+            self._go_on()
+        else:
             self.document.say("An outline needs at least 3 points that are not in line.")
-            return
-        self.editor.tool_done.emit()
 
     def discard(self) -> None:
         saved, self.trace, self._saved = self._saved, None, None
@@ -172,100 +111,82 @@ class TraceTool(_WireTool):
     def reset(self) -> None:
         """To move on is to finish."""
         self._follow()
-        if not self._complete(closed=False):
+        if not self._complete(joined=False):
             self.discard()
 
-    def _complete(self, closed: bool) -> bool:
+    def _target_at(self, place: Point) -> Specimen | None:
+        """The specimen that gets the part in hand, if it starts here."""
+        document, study = self.document, self.document.study
+        film, image, part = self.editor.film, self.editor.image, document.part
+        if film is None or image is None:
+            return None
+        on_it, is_point = study.specimens_on(film.id), not study.protocol.structure(part)
+        if study.protocol.paired and all(each.side for each in on_it):
+            width = image.pixels.shape[1]
+            found = sides.specimen_at(study, film, part, place, width, image.laterality)
+            if found and (is_point or part not in found.outlines):
+                return found
+            what = named(study, (found, part))
+            document.say(f"The {what} is traced already. Choose it, and Shift+T traces it again.")
+            return None
+        if document.specimen and (is_point or part not in document.specimen.outlines):
+            return document.specimen
+        lacking = (each for each in on_it if part not in each.reading.parts and not each.absence)
+        return next(lacking, None) or Specimen(edits.new_specimen_id(study, film.id), film=film.id)
+
+    def _place(self, target: Specimen, point: Point) -> None:
+        document, reading = self.document, target.reading
+        status = reading.status if reading.parts else "traced"
+        points = {**reading.points, document.part: point}
+        placed = target.revised(document.signature(), points=points, status=status)
+        document.edit(f"Place {document.part}", edits.put_specimens, [placed])
+        document.select(target.id)
+        self._go_on()
+
+    def _go_on(self) -> None:
+        if not (has_steps(self.document.study.protocol) and self._guide.advance()):
+            self.editor.tool_done.emit()
+
+    def _complete(self, joined: bool) -> bool:
         if self.trace is None or defect(through(self.trace.handles)):
             return False
-        handles = self.trace.handles
-        self._save(handles[:-1] if closed else handles, closed, finished=True)
+        handles, closed = self.trace.handles, joined or bool(self._structure.closed)
+        self._save(handles[:-1] if joined else handles, closed, finished=True)
         self.trace = self._saved = None
         return True
-
-    def _lacking(self, film: str) -> Specimen | None:
-        """The specimen that a new outline is for: the current one, if that lacks this structure."""
-        document, study = self.document, self.document.study
-        for each in filter(None, [document.specimen, *study.specimens_on(film)]):
-            if document.part not in each.outlines and (
-                each is document.specimen or not each.absence
-            ):
-                return each
-        if study.protocol.paired and len(study.specimens_on(film)) > 1:
-            return None
-        return Specimen(edits.new_specimen_id(study, film), film=film)
 
     def _save(self, handles: Array, closed: bool = False, finished: bool = False) -> None:
         document, target, is_new = self.document, self._target, self._saved is None
         now = document.study.specimens.get(target.id, target)
-        outline = now.outlines.get(self._structure) or Outline(handles, smooth=True)
+        outline = now.outlines.get(self._structure.name) or Outline(handles, smooth=True)
         self._saved = reshape.with_handles(outline, handles, closed=closed)
         saved = now.revised(
             document.signature(),
-            outlines={**now.outlines, self._structure: self._saved},
-            status=_finished(target.reading.status) if finished else "to do",
+            outlines={**now.outlines, self._structure.name: self._saved},
+            status=finished_status(target.reading.status) if finished else "to do",
         )
         document.edit("Trace", edits.put_specimens, [saved], merge=self._gesture)
         if is_new:
             document.select(target.id)
 
+    def _keep_to_target(self) -> None:
+        document = self.document
+        is_elsewhere = self._saved and document.current != self._target.id
+        if self.trace and (is_elsewhere or document.part != self._structure.name):
+            self.reset()
+
     def _follow(self, *_: object) -> None:
-        """Stop if something else, such as the Undo menu, has changed the shape."""
-        if self._saved:
-            specimen = self.document.study.specimens.get(self._target.id)
-            now = specimen.outlines.get(self._structure) if specimen else None
-            if now is None or not np.array_equal(now.handles, self._saved.handles):
-                self.trace = self._saved = None
+        """Stop if something else, such as the Undo menu, has changed the shape.
 
-
-class RedrawTool(_WireTool):
-    def __init__(self, editor: Editor) -> None:
-        super().__init__(editor)
-        self.document.selection_changed.connect(self.discard)
-
-    @property
-    def hint(self) -> str:
-        outline = self.editor.outline
-        if outline is None:
-            return "Choose a curve to redraw."
-        if self.trace is None:
-            return "Click on the curve where it starts to go wrong, or on an end to lengthen it."
-        ending = "" if outline.closed else "[Enter] end the curve here "
-        plain = _PLAIN if self.editor.image else ""
-        return f"Click along the right path, then on the curve to rejoin it. {ending}{plain}{_KEYS}"
-
-    def start_at(self, pointer: Pointer) -> Point | None:
-        outline = self.editor.outline
-        if outline is None or not is_drawable(outline):
-            return None
-        ends = outline.points[[0, -1]]
-        if not outline.closed and (end := pointer.pick(ends)) is not None:
-            return tuple(ends[end])
-        return pointer.on(outline.points, outline.closed)
-
-    def end_at(self, pointer: Pointer) -> Point | None:
-        return self.start_at(pointer)
-
-    def finish(self, joined: bool) -> None:
-        if self.trace is None:
+        Follow the specimen if a change of its side has renamed it.
+        """
+        if not self._saved:
             return
-        handles, self.trace = self.trace.handles, None
-        status = _finished(self.editor.reading.status)
-        self.editor.apply(
-            "Redraw", lambda each: reshape.redraw(each, handles, joined), status=status
-        )
-        self.editor.tool_done.emit()
-
-    def paint(self, ink: Ink) -> None:
-        if self.trace:
-            ink.line(through(self.trace.handles), _WIRE, 1.8)
-        elif self._pointer and (start := self.start_at(self._pointer)):
-            ink.dots(start, _WIRE, 5)
-        super().paint(ink)
-
-    def reset(self) -> None:
-        self.trace = self._pointer = None
-
-
-def _finished(status: Status) -> Status:
-    return "traced" if status == "to do" else status
+        for each in filter(
+            None, [self.document.study.specimens.get(self._target.id), *self.editor.specimens]
+        ):
+            now = each.outlines.get(self._structure.name)
+            if now and np.array_equal(now.handles, self._saved.handles):
+                self._target = replace(self._target, id=each.id, side=each.side)
+                return
+        self.trace = self._saved = None

@@ -1,11 +1,15 @@
-"""Gestures that change the current outline."""
+"""Gestures that change the current outline, or move a free point."""
 
 from collections.abc import Callable
 from dataclasses import replace
 
+import numpy as np
+
 from aias_app.gui.canvas.editor import Editor
 from aias_app.gui.canvas.tool import Drag, Pointer
+from aias_app.study.editing import tracings
 from aias_app.study.state.outline import Outline
+from aias_app.study.state.specimen import Specimen
 
 # What a drag of the handle of this index does, if it is to do more than move it.
 Pull = Callable[[Outline, int], Drag | None]
@@ -25,6 +29,25 @@ class Reshaping(Drag):
 
     def cancel(self) -> None:
         self._editor.preview(None)
+
+
+class PointDrag(Drag):
+    def __init__(self, editor: Editor, name: str, grabbed: Pointer) -> None:
+        self._editor, self._name = editor, name
+        self._offset = np.subtract(editor.reading.points[name], grabbed.at)
+
+    def release(self, pointer: Pointer) -> None:
+        document, point = self._editor.document, tuple(self._offset + pointer.at)
+        where = document.current, self._name
+        document.edit("Move point", tracings.put_point, *where, point, document.signature())
+
+
+def point_at(editor: Editor, pointer: Pointer) -> tuple[Specimen, str] | None:
+    """The free point in view that the pointer is on, with its specimen."""
+    asked = editor.document.study.protocol.parts
+    shown = [(s, name) for s in editor.specimens for name in s.reading.points if name in asked]
+    index = pointer.pick([specimen.reading.points[name] for specimen, name in shown])
+    return None if index is None else shown[index]
 
 
 def landmark_drag(editor: Editor, outline: Outline, name: str) -> Drag:

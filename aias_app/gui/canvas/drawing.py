@@ -8,7 +8,9 @@ from aias_app.curves import polyline
 from aias_app.curves.curve import Array
 from aias_app.gui.canvas.editor import Editor
 from aias_app.gui.canvas.ink import Ink
+from aias_app.study.editing.sides import extent
 from aias_app.study.state.outline import WHOLE, Outline
+from aias_app.study.state.reading import Reading
 
 _DIAMOND = np.array([(0, -6), (6, 0), (0, 6), (-6, 0)])
 _BAR = np.array([-2.5 - 9j, 2.5 - 9j, 2.5 + 9j, -2.5 + 9j])
@@ -45,12 +47,20 @@ def draw_outlines(editor: Editor, ink: Ink) -> None:
 
 def draw_marks(editor: Editor, ink: Ink) -> None:
     """The free points, the ends and the landmarks, which lie over all else."""
+    protocol, part = editor.document.study.protocol, editor.document.part
     for specimen in editor.specimens:
         own = specimen is editor.specimen
-        for point in specimen.reading.points.values():
-            ink.shape(point, _DIAMOND, landmark_colour(ink) if own else ink.colours.accent)
+        reading = editor.reading if own else specimen.reading
+        colour = landmark_colour(ink) if own else ink.colours.accent
+        for name in (each.name for each in protocol.points if each.name in reading.points):
+            in_hand, point = own and name == part, reading.points[name]
+            ink.shape(point, _DIAMOND, curve_colour(editor, ink) if in_hand else colour)
+            if in_hand:
+                ink.text(point, name[:_LONGEST_NAME], curve_colour(editor, ink))
+        if protocol.paired and editor.film and specimen.side:
+            _draw_side(ink, reading, specimen.side, colour)
     if (outline := editor.outline) and is_drawable(outline):
-        _draw_ends(ink, outline, curve_colour(editor, ink))
+        draw_ends(ink, outline.points, outline.closed, curve_colour(editor, ink))
         _draw_landmarks(ink, outline)
 
 
@@ -68,17 +78,24 @@ def is_drawable(outline: Outline) -> bool:
     return len(outline.handles) > 1 and bool(np.isfinite(outline.handles).all())
 
 
-def _draw_ends(ink: Ink, outline: Outline, colour: str) -> None:
+def draw_ends(ink: Ink, points: Array, closed: bool, colour: str, size: float = 1.0) -> None:
     """A bar across each end, or across the start of a closed curve, and an arrow after it."""
-    screen = ink.viewport.to_screen(outline.points)
-    length = max(polyline.arc_lengths(screen, outline.closed)[-1], 1)
+    screen = ink.viewport.to_screen(points)
+    length = max(polyline.arc_lengths(screen, closed)[-1], 1)
     along = np.array([[0, 4], [20, 24], [length - 4, length]]) / length
-    pairs = polyline.points_at(screen, along, outline.closed)
-    headings = np.exp(1j * np.angle((pairs[:, 1] - pairs[:, 0]) @ np.array([1, 1j])))
-    ink.shape(outline.points[0], _turned(_BAR, headings[0]), colour)
+    pairs = polyline.points_at(screen, along, closed)
+    headings = size * np.exp(1j * np.angle((pairs[:, 1] - pairs[:, 0]) @ np.array([1, 1j])))
+    ink.shape(points[0], _turned(_BAR, headings[0]), colour)
     ink.shape(ink.viewport.to_image(pairs[1, 0]), _turned(_ARROW, headings[1]), colour)
-    if not outline.closed:
-        ink.shape(outline.points[-1], _turned(_BAR, headings[2]), colour)
+    if not closed:
+        ink.shape(points[-1], _turned(_BAR, headings[2]), colour)
+
+
+def _draw_side(ink: Ink, reading: Reading, side: str, colour: str) -> None:
+    """Under the specimen, so that a wrong one is seen at once."""
+    if len(points := extent(reading)):
+        x, y = ink.viewport.to_screen(points[points[:, 1].argmax()])
+        ink.text(ink.viewport.to_image((x - 10, y + 22)), side.capitalize(), colour)
 
 
 def _turned(corners: np.ndarray, heading: complex) -> Array:

@@ -29,4 +29,4 @@ class Host(Protocol):
         """At the end of that menu. None is a separator."""
 
     def add_panel(self, title: str, panel: QWidget) -> None:
-        """Under a heading, in the column beside the canvas."""
+        """Beside the canvas, under a heading that folds it, and that hides when it does."""

@@ -45,6 +45,7 @@ class _Press:
 
 class Canvas(QWidget):
     handled = Signal()  # the tool has had an event
+    onward = Signal()  # the space bar, where the tool has no use for it
     menu_requested = Signal(QPoint, Pointer)
 
     def __init__(self, editor: Editor) -> None:
@@ -172,6 +173,8 @@ class Canvas(QWidget):
         elif not self.tool.key(Qt.Key.Key_Backspace if undoes else key):
             if key == Qt.Key.Key_Escape:
                 self._editor.tool_done.emit()
+            elif key == Qt.Key.Key_Space and not event.isAutoRepeat():
+                self.onward.emit()
             event.ignore()
         self._handled()
 

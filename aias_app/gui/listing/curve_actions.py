@@ -12,7 +12,7 @@ from aias_app.curves.curve import Side
 from aias_app.formats.files import natural_order
 from aias_app.gui.controls.widgets import action
 from aias_app.gui.core.document import Document
-from aias_app.study.editing import edits, review, tracings
+from aias_app.study.editing import edits, review, sides, tracings
 from aias_app.study.state.reading import Status
 from aias_app.study.state.study import Study
 from aias_app.words import counted
@@ -62,7 +62,13 @@ class CurveActions(QObject):
         return document.findChild(cls) or cls(document)
 
     def set_side(self, side: Side | None) -> None:
-        self._edit(f"Set {side or 'no'} side", edits.update_specimens, side=side)
+        document = self._document
+        chosen = [document.study.specimens[name].readings for name in document.selection]
+        self._edit(f"Set {side or 'no'} side", sides.set_side, side)
+        # Their IDs may have changed with their sides.
+        own = {id(each) for each in chosen if each}
+        if moved := [s.id for s in document.study.specimens.values() if id(s.readings) in own]:
+            document.select(moved, document.current)
 
     def set_status(self, status: Status) -> None:
         document = self._document
@@ -96,8 +102,9 @@ class CurveActions(QObject):
             each.setEnabled(bool(specimens or films))
         absent = any(each.absence for each in specimens)
         self.include.setEnabled(absent or any(each.status == "excluded" for each in films))
-        self.close.setEnabled(bool(specimens))
-        self.close.setText("Open curve" if self._all_closed() else "Close curve")
+        closed, asked = self._all_closed(), study.protocol.structure(document.part)
+        self.close.setEnabled(bool(specimens and asked and asked.closed != closed))
+        self.close.setText("Open curve" if closed else "Close curve")
         self.delete.setEnabled(bool(specimens or self._bare_films()))
         self.remove_film.setEnabled(bool(films))
 

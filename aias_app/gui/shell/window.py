@@ -73,7 +73,9 @@ class Window(QMainWindow):
     def install_parts(self) -> None:
         """Load what the first sight of the window does not need."""
         from aias_app.gui.importing import importer
+        from aias_app.gui.protocols import commands as protocols
 
+        protocols.install(self.document, self.menus.add, self)
         importer.install(self.document, self.menus.add, self)
 
     def open_paths(self, paths: Sequence[Path]) -> None:

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from aias_app.study.editing import edits
-from aias_app.study.state.reading import Reading
+from aias_app.study.state.ids import without
+from aias_app.study.state.reading import Reading, Signature
 from aias_app.study.state.specimen import Specimen
 from aias_app.study.state.study import Study
 
@@ -40,6 +41,19 @@ def remove_reading(study: Study, name: str, index: int) -> Study:
         len(kept) - 1 if index == specimen.chosen else specimen.chosen - (index < specimen.chosen)
     )
     return edits.update_specimens(study, name, readings=kept, chosen=max(chosen, 0))
+
+
+def remove_part(study: Study, name: str, part: str, by: Signature | None = None) -> Study:
+    """From the reading that counts. A specimen that is left with nothing is to do again."""
+    specimen = study.specimens[name]
+    reading = specimen.reading
+    left = {"outlines": without(reading.outlines, part), "points": without(reading.points, part)}
+    if reading.parts - {part}:
+        return edits.put_specimens(study, [specimen.revised(by, **left)])
+    emptied = specimen.revised(by, **left, corrections={}, status="to do")
+    return edits.put_specimens(
+        study, [emptied if len(emptied.readings) > 1 else replace(emptied, readings=())]
+    )
 
 
 def _repeats(new: Reading, old: Reading) -> bool:

@@ -53,23 +53,23 @@ def test_a_new_landmark_is_named_and_joins_the_template(bench):
     assert not bench.outline.landmarks
 
 
-def test_the_template_dialog_renames_orders_and_refuses_twins(bench):
+def test_the_protocol_dialog_renames_orders_and_refuses_twins(bench):
     bench.add_arc(landmarks={"a": (320, 200), "b": (200, 320)})
     panel = bench.page.findChild(LandmarkPanel)
-    QTest.mouseClick(panel.template_button, LEFT)
+    QTest.mouseClick(panel.edit_button, LEFT)
     dialog = bench.dialog
-    dialog.list.setCurrentRow(1)
-    QTest.mouseClick(dialog.buttons["up"], LEFT)
-    dialog.list.item(0).setText("a")
-    QTest.keyClick(dialog, Qt.Key.Key_Return)
-    assert dialog.error.text() == "Two landmarks are named a."
-    dialog.list.item(0).setText("base")
-    QTest.keyClick(dialog, Qt.Key.Key_Return)
+    dialog.tree.setCurrentItem(dialog.tree.topLevelItem(0).child(1))
+    dialog.edits["up"].trigger()
+    for name in ("a", "base"):
+        dialog.name.selectAll()
+        QTest.keyClicks(dialog.name, name)
+        QTest.keyClick(dialog.name, Qt.Key.Key_Return)
+        assert name == "base" or dialog.error.text() == "Two landmarks are named a."
     assert bench.document.study.protocol.structures[0].landmarks == ("base", "a")
     assert bench.outline.landmarks == {"a": (320, 200), "base": (200, 320)}
 
-    QTest.mouseClick(panel.template_button, LEFT)
-    QTest.mouseClick(bench.dialog.buttons["femur"], LEFT)
+    QTest.mouseClick(panel.edit_button, LEFT)
+    bench.dialog.starts[0].trigger()
     QTest.keyClick(bench.dialog, Qt.Key.Key_Return)
     assert bench.document.study.protocol.structures[0].landmarks == tuple(FEMUR_LANDMARKS)
     assert len(bench.outline.landmarks) == 2
