@@ -9,10 +9,15 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--real-data", action="store_true", help="fail where real data is missing")
+
+
 @pytest.fixture(scope="session")
-def shared():
+def shared(pytestconfig):
     """The folder of real data beside the checkout, which may not be passed on."""
     folder = Path(__file__).parents[2] / "shared"
     if not (folder / "data").is_dir():
-        pytest.skip("the real data is not beside this checkout")
+        stop = pytest.fail if pytestconfig.getoption("real_data") else pytest.skip
+        stop("the real data is not beside this checkout")
     return folder
