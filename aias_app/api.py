@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,10 +12,15 @@ from aias_app.curves.protocol import Protocol
 from aias_app.formats.pictures.images import find_images
 from aias_app.formats.protocol_file import read_protocol
 from aias_app.formats.records import Contents, ReadOptions
+from aias_app.study.editing.importing import add_contents
 from aias_app.study.loading import load, remarks
+from aias_app.study.results.inputs import lone_project, with_tables
+from aias_app.study.state.study import ModelFile, Study
 
 if TYPE_CHECKING:
+    from aias_app.correspondence.settings import Settings
     from aias_app.imaging.asm.searcher import Searcher
+    from aias_app.study.results.table import StudyTable
     from aias_app.study.tracing import Traced
 
 
@@ -55,6 +61,27 @@ def _read(
     for line in remarks(contents, _keyword):
         _log.warning(line)
     return contents
+
+
+def study_table(
+    *paths: Paths,
+    covariates: Paths = (),
+    model: Path | str | None = None,
+    settings: "Settings | None" = None,
+    **options: Any,
+) -> "StudyTable":
+    """Of a project as it is, or of files with the keywords of `read_specimens`."""
+    from aias_app.study.results.table import StudyTable
+
+    every, notes = [path for each in paths for path in _listed(each)], list[str]()
+    study = lone_project(every, bool(options)) or add_contents(
+        Study(), _read(every, False, **options)
+    )
+    study = with_tables(study, _listed(covariates), notes)
+    for line in notes:
+        _log.warning(line)
+    file = ModelFile(Path(model)) if model else study.model_file
+    return StudyTable.of_study(replace(study, settings=settings or study.settings, model_file=file))
 
 
 def train_search(curves: Sequence[Curve], images: Mapping[str, Path | str]) -> "Searcher":

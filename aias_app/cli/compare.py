@@ -22,17 +22,17 @@ from aias_app.errors import InputError
 from aias_app.formats.records import Contents
 from aias_app.formats.results import is_result
 from aias_app.formats.saving import together
-from aias_app.formats.tabular.covariates import read_covariates
 from aias_app.model.sides import mirror
 from aias_app.model.specimen_set import SpecimenSet
 from aias_app.report import document, wording
 from aias_app.report.export import FORMATS, save_chart
-from aias_app.study.cohort import Variable
+from aias_app.report.page import charts_of
 from aias_app.study.comparison import runs
 from aias_app.study.comparison.assessment import MEASURES
 from aias_app.study.comparison.batch import Entry, compare
 from aias_app.study.comparison.presets import EXPERIMENTS, verdicts
-from aias_app.study.editing.covariates import add_covariates, covariate_columns
+from aias_app.study.results.inputs import with_tables
+from aias_app.study.results.variables import Variable
 from aias_app.study.state.specimen import Specimen
 from aias_app.study.state.study import Study
 from aias_app.words import listed
@@ -82,9 +82,9 @@ def run(args: argparse.Namespace) -> None:
     with together(inputs, outdated=list(filter(is_result, (args.out / "figures").glob("*")))):
         document.write_comparison(args.out / "comparison.csv", comparison)
         with progress_bar("Drawing", "figures") as progress:
-            document.write_report(args.out / "report.html", comparison, variables, progress)
-        charts = document.charts(comparison, variables) if args.figures else ()
-        for number, chart in enumerate(charts, 1):
+            path, claims = args.out / "report.html", bool(args.experiment)
+            sections = document.write_report(path, comparison, variables, progress, claims=claims)
+        for number, chart in enumerate(charts_of(sections) if args.figures else (), 1):
             save_chart(chart, args.out / "figures" / f"figure-{number}.{args.figures}")
     report_reading(contents)
     report(comparison.ranked[0].findings)
@@ -110,12 +110,7 @@ def _columns(args: argparse.Namespace, contents: Contents, project: Study) -> Co
     columns: Columns = {name: project.covariate(name) for name in project.covariates}
     if args.covariates:
         study = Study(specimens={each.name: Specimen.of(each) for each in contents.specimens})
-        attached, unmatched = covariate_columns(study, read_covariates(args.covariates))
-        if not any(attached.values()):
-            raise InputError(f"{args.covariates}: no ID ({listed(unmatched)}) is a curve's")
-        if unmatched:
-            contents.notes.append(f"{args.covariates}: no curve is named {listed(unmatched)}")
-        study = add_covariates(study, attached)
+        study = with_tables(study, [args.covariates], contents.notes)
         columns |= {name: study.covariate(name) for name in study.covariates}
     return columns
 

@@ -3,8 +3,12 @@
 import argparse
 from dataclasses import replace
 
+from aias_app.cli.inputs import has_reading_flags, load_specimens
 from aias_app.curves.configuration import Configuration
+from aias_app.formats.records import Contents
+from aias_app.study.editing.importing import add_contents
 from aias_app.study.project.file import is_project, read_project
+from aias_app.study.results.inputs import lone_project
 from aias_app.study.state.study import Study
 
 
@@ -12,6 +16,14 @@ def project_in(args: argparse.Namespace) -> Study:
     """The one project among the inputs, or else an empty study with the default settings."""
     paths = set(filter(is_project, args.curves))
     return read_project(*paths) if len(paths) == 1 else Study()
+
+
+def load_study(args: argparse.Namespace) -> tuple[Study, Contents]:
+    """A project as it is, or else a study of what the files hold, and how they were read."""
+    if project := lone_project(args.curves, has_reading_flags(args)):
+        return project, Contents(sources={"": args.curves[0]})
+    contents = load_specimens(args)
+    return add_contents(Study(), contents), contents
 
 
 def with_landmarks(specimens: list[Configuration], project: Study) -> list[Configuration]:

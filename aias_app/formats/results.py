@@ -11,6 +11,11 @@ _BEGINNINGS = {
     "summary.json": rb'method"',
     "measurements.csv": rb"curve\W+head_diameter\W",
     "comparison.csv": rb"method\W",
+    "table.csv": rb"(specimen\W+subject\W+side\W+visit\W+film|subject\W+specimen)",
+    "table-columns.csv": rb"column\W+kind\W+unit\W",
+    "counts.csv": rb"of\W+part\W+detail\W",
+    "tests.csv": rb"by\W+adjusted_for\W",
+    "effects.csv": rb"by\W+adjusted_for\W",
     "fits.csv": rb"image\W+confidence\W",
 }
 _FIGURE = re.compile(r"figure-\d+\.(csv|pdf|png|svg)")

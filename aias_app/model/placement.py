@@ -11,7 +11,7 @@ from aias_app.curves.topology import Topology
 from aias_app.model.sampling import some_rows
 
 WIDEST_GAP, WIDEST_MEAN_GAP = 4.0, 1.5
-_MOST_SOURCES = 100
+MOST_SOURCES = 100
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ def misses_both_ways(curves: Sequence[Curve], positions: Array, names: Sequence[
     if closed:
         truth = along[:, :1] + (truth - along[:, :1]) % 1
     index = np.arange(along.shape[1])
-    sources = some_rows(len(curves), _MOST_SOURCES)
+    sources = some_rows(len(curves), MOST_SOURCES)
     at_mark = np.array([np.interp(truth[row], along[row], index) for row in sources])
     sums, counts = np.zeros((2, 2, *truth.shape))
     for row in range(len(curves)):
@@ -92,7 +92,7 @@ def carried(known: Array, positions: Array, aligned: Array, closed: bool) -> Arr
     lengths = np.vecdot(shapes, shapes)
     for landmark in np.flatnonzero(~np.isnan(known).all(0)):
         sources = np.flatnonzero(~np.isnan(known[:, landmark]))
-        sources = sources[some_rows(len(sources), _MOST_SOURCES)]
+        sources = sources[some_rows(len(sources), MOST_SOURCES)]
         seen = np.array([np.interp(known[row, landmark], along[row], index) for row in sources])
         if closed:
             seen -= steps * np.rint((seen - seen[0]) / steps)

@@ -1,8 +1,8 @@
 """What a chart shows. The window draws it live, and `export` writes it for print."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -70,6 +70,12 @@ class Axis:
     names: Sequence[str] = ()  # in place of the ticks 0, 1, …
 
 
+class Titles(NamedTuple):
+    title: str
+    x: str
+    y: str
+
+
 @dataclass(frozen=True, eq=False)
 class Chart:
     title: str
@@ -79,6 +85,26 @@ class Chart:
     shapes: bool = False  # a drawing: no axes, one scale, y downward as in an image
     caption: str = ""  # how to read it
     ramp: Axis | None = None  # what `Dots.values` mean, for a colour bar; else they span 0 to 1
+    one_scale: bool = False  # for both axes
+    discreet: "Chart | None" = None  # for reports, where this one shows a specimen's covariate
+
+    @property
+    def titles(self) -> Titles:
+        return Titles(self.title, self.x.label, self.y.label)
+
+    def retitled(self, title: str, x: str | None = None, y: str | None = None) -> "Chart":
+        across = self.x if x is None else replace(self.x, label=x)
+        up = self.y if y is None else replace(self.y, label=y)
+        discreet = self.discreet and self.discreet.retitled(title, x, y)
+        return replace(self, title=title, x=across, y=up, discreet=discreet)
+
+    def as_named(self, chosen: Mapping[Titles, Titles]) -> "Chart":
+        """With the titles that the user has given in place of its own, if any."""
+        return self.retitled(*chosen[self.titles]) if self.titles in chosen else self
+
+    def captioned(self, more: str) -> "Chart":
+        discreet = self.discreet and self.discreet.captioned(more)
+        return replace(self, caption=self.caption + more, discreet=discreet)
 
     @property
     def legend(self) -> dict[str, Layer]:

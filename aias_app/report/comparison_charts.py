@@ -41,8 +41,21 @@ def _by_modes(comparison: Comparison, key: str, first: int) -> list[Series]:
 
 def history(comparison: Comparison, running: Sequence[Series] = ()) -> Chart:
     timed = [run for run in comparison.runs if len(run.run.history)]
-    done = [_series(comparison, run, *run.run.history.T[:2]) for run in timed]
-    return line_charts.history_chart([*done, *running])
+    done = [_series(comparison, run, *_to_the_end(run)) for run in timed]
+    chart = line_charts.history_chart([*done, *running])
+    if any(len(line.x) > len(run.run.history) for line, run in zip(done, timed, strict=True)):
+        return chart.captioned(
+            " Where a search saw only some of the curves, its line is of those, and its last step"
+            " leads to the figure of them all."
+        )
+    return chart
+
+
+def _to_the_end(run: Assessment) -> Array:
+    """Seconds and description lengths, the last being the one in the table."""
+    steps, whole = run.run.history[:, :2], float(run.figures["dl"])
+    same = np.isclose(steps[-1, 1], whole, rtol=1e-3)
+    return (steps if same else np.vstack([steps, (steps[-1, 0], whole)])).T
 
 
 def leave_one_out(comparison: Comparison, strict: bool = False) -> Chart:
@@ -66,7 +79,7 @@ def differences(comparison: Comparison) -> Chart:
     """Two intervals can overlap where the paired difference is plain, so that is what is drawn."""
     key, measure = comparison.rank_by, MEASURES[comparison.rank_by]
     runs = comparison.contenders(key)[::-1]
-    title = f"{measure.title}: difference from the best"
+    title = f"{measure.title}: difference from the lowest"
     if len(runs) < 2:
         return Chart(title, [])
     best, ends = runs[-1].figures[key], (-0.5, len(runs) - 0.5)
@@ -76,7 +89,7 @@ def differences(comparison: Comparison) -> Chart:
         drawn.append(Lines(xy(own.above(best), y), 3.0, colour=colour))
         drawn.append(Dots(xy(own.value - best.value, y), 9.0, colour=colour))
     caption = (
-        "Each run less the best, with the 95% interval of that difference over the same resamples."
+        "Each run less the lowest, with the 95% interval of the difference over the same resamples."
         f" An interval that reaches zero, or a difference under {TRIFLE:.0%}, is within noise."
     )
     x = Axis(f"Difference, {measure.unit}" if measure.unit else "Difference")

@@ -1,6 +1,7 @@
 """A chart as a file: a figure fit for print, or the numbers behind it."""
 
 import io
+import math
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -65,4 +66,8 @@ def _rows(layer: Layer, chart: Chart) -> Iterator[list[object]]:
 
 
 def _named(value: float, axis: Axis) -> float | str:
-    return axis.names[min(round(value), len(axis.names) - 1)] if axis.names else value
+    return (
+        axis.names[min(round(value), len(axis.names) - 1)]
+        if axis.names and math.isfinite(value)
+        else value
+    )

@@ -20,6 +20,7 @@ from aias_app.report.chart import Axis, Band, Bars, Chart, Dots, Labels, Layer, 
 from aias_app.report.palette import dot_colours, ink, ramp
 
 WIDTH, HEIGHT, TALLEST = 6.3, 3.9, 4.8  # inches: the text block of a page
+_ROW = 0.17  # inches for each name up an axis
 DPI = 300
 _POINTS_PER_PIXEL = 0.75
 _MOST_VECTOR_DOTS = 6000  # more become one image inside an SVG or PDF
@@ -67,7 +68,7 @@ def draw(chart: Chart, stream: BinaryIO, kind: str) -> None:
 def _height(chart: Chart) -> float:
     drawn = [each.points.reshape(-1, 2) for each in chart.layers if not isinstance(each, Band)]
     if not (chart.shapes and drawn):
-        return HEIGHT
+        return TALLEST if chart.one_scale else max(HEIGHT, 0.9 + _ROW * len(chart.y.names))
     points = np.concatenate(drawn)
     across, down = np.nanmax(points, 0) - np.nanmin(points, 0)
     if chart.x.limits and chart.y.limits:
@@ -119,7 +120,10 @@ def _frame(axes: Axes, chart: Chart) -> None:
     axes.set(xlabel=chart.x.label, ylabel=chart.y.label)
     axes.set(xscale="log" if chart.x.log else "linear", yscale="log" if chart.y.log else "linear")
     axes.autoscale_view()
-    axes.set(xlim=chart.x.limits, ylim=chart.y.limits)
+    if chart.one_scale:
+        axes.set_aspect("equal", "datalim")
+    else:
+        axes.set(xlim=chart.x.limits, ylim=chart.y.limits)
     _ticks(axes.xaxis, chart.x, 72 // (len(chart.x.names) or 1))
     _ticks(axes.yaxis, chart.y, 28)
 

@@ -14,8 +14,8 @@ from aias_app.model.evaluation import LeaveOneOut
 from aias_app.model.shape_model import LIMIT, SQUARED, ShapeModel
 from aias_app.model.specimen_set import SpecimenSet
 from aias_app.report.chart import Axis, Bars, Chart, Colour, Dots, Labels, Layer, Lines, cells, xy
-from aias_app.report.cohort_charts import score_scatter
 from aias_app.report.line_charts import Series, history_chart, leave_one_out_chart
+from aias_app.report.score_charts import score_scatter
 from aias_app.report.shape_layers import shape_layers, ties, wireframe, wires
 
 _OUTLINE_POINTS, _FEWEST_OUTLINE_POINTS = 240, 100

@@ -1,7 +1,7 @@
 """The tables of a comparison, in words and rounded figures, for the window and the report."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -11,7 +11,6 @@ from aias_app.about import RESOURCES
 from aias_app.correspondence.settings import Settings
 from aias_app.model.shape_model import SQUARED
 from aias_app.statistics.bootstrap import Estimate
-from aias_app.study.cohort import Contrast
 from aias_app.study.comparison.assessment import HEADLINE_MODES, MEASURES, Assessment
 from aias_app.study.comparison.presets import Verdict
 from aias_app.study.comparison.ranking import Comparison
@@ -62,6 +61,10 @@ def figure(value: float) -> str:
     return f"{value:,.{max(0, 2 - size)}f}"
 
 
+def p_value(p: float) -> str:
+    return "< 0.0001" if p < 1e-4 else f"{p:.{2 if p >= 0.1 else 3 if p >= 0.001 else 4}f}"
+
+
 def ranking(comparison: Comparison) -> Table:
     header = [Cell("Run")]
     header += [Cell(MEASURES[key].title, MEASURES[key].unit) for key in comparison.measures]
@@ -81,7 +84,7 @@ def ranking(comparison: Comparison) -> Table:
         )
         rows.append([*row, _time(run)])
     caption = (
-        "Lower is better; bold is best, or within noise of it. Ranges are 95% bootstrap intervals."
+        "Bold is the lowest, or within noise of it. Ranges are 95% intervals."
         f" Leave-one-out and specificity use {HEADLINE_MODES} modes."
     )
     return Table("Ranking", header, rows, caption)
@@ -127,12 +130,16 @@ def claims(verdicts: Iterable[Verdict]) -> Table:
 
 
 def settings(comparison: Comparison) -> Table:
+    def as_run(run: Assessment) -> Settings:
+        """Hand-built uses landmarks whatever its settings say."""
+        return replace(run.run.settings, use_landmarks=run.pinned)
+
     keys = [each.name for each in fields(Settings)]
     header = [Cell("Run"), *(Cell(key.replace("_", " ").capitalize()) for key in keys)]
     rows = [
         [
             Cell(run.name, colour=comparison.colours[run.name]),
-            *(Cell(_setting(getattr(run.run.settings, key))) for key in keys),
+            *(Cell(_setting(getattr(as_run(run), key))) for key in keys),
         ]
         for run in comparison.runs
     ]
@@ -144,26 +151,11 @@ def _setting(value: object) -> str:
         return "yes" if value else "no"
     if isinstance(value, tuple):
         return ", ".join(value) or "all"
+    if isinstance(value, tuple):
+        return ", ".join(value) or "all"
     return "–" if value is None else str(value)
 
 
 def label(run: Assessment) -> str:
     """Its name, and the warning that goes wherever its figures do."""
     return f"{run.name} (collapsed)" if run.coverage.collapsed else run.name
-
-
-def group_tests(contrast: Contrast) -> Table:
-    labels, counts = contrast.labels, contrast.counts
-    tests = [(contrast.variable.name, sum(counts), contrast.test)]
-    tests += [
-        (f"{labels[one]} against {labels[other]}", counts[one] + counts[other], test)
-        for (one, other), test in contrast.pairs.items()
-    ]
-    header = [Cell("Test"), Cell("Curves"), Cell("Variance explained"), Cell("p")]
-    rows = [
-        [Cell(name), Cell(f"{count:,}"), Cell(f"{test.explained:.1%}"), Cell(f"{test.p:.2g}")]
-        for name, count, test in tests
-    ]
-    caption = f"From {contrast.test.shuffles:,} shuffles."
-    caption += " The p of each pair is corrected by Holm's method." * bool(contrast.pairs)
-    return Table("Permutation test", header, rows, caption)

@@ -7,15 +7,15 @@ from aias_app.correspondence.mdl import CUT_OFF
 from aias_app.correspondence.methods import METHODS
 from aias_app.curves.topology import Topology
 from aias_app.model.evaluation import MOST_LEFT_OUT
-from aias_app.model.placement import WIDEST_GAP, WIDEST_MEAN_GAP
+from aias_app.model.placement import MOST_SOURCES, WIDEST_GAP, WIDEST_MEAN_GAP
 from aias_app.statistics.bootstrap import RESAMPLES, TRIFLE
 from aias_app.study.comparison.assessment import MEASURES, STRICT, Assessment
-from aias_app.study.comparison.checks import FOLDS, MOST_HELD_OUT
+from aias_app.study.comparison.checks import FOLDS, MOST_HELD_OUT, MOST_REBUILT
 from aias_app.study.comparison.ranking import Comparison
 from aias_app.study.comparison.runs import departures
-from aias_app.words import counted
+from aias_app.words import counted, joined
 
-_HOW = {
+HOW = {
     "anatomical": "matching the curvature and direction of the outlines at corresponding marks",
     "combined": (
         "two steps of affine invariant active shape followed by minimum description length,"
@@ -29,13 +29,8 @@ _HOW = {
 }
 
 
-def _joined(words: Iterable[str]) -> str:
-    *first, last = words
-    return f"{', '.join(first)} and {last}" if first else last
-
-
 def _names(runs: Iterable[Assessment]) -> str:
-    return _joined(f"“{run.name}”" for run in runs)
+    return joined(f"“{run.name}”" for run in runs)
 
 
 def outcome(comparison: Comparison) -> str:
@@ -55,10 +50,13 @@ def _winner(comparison: Comparison) -> str:
         return "Every run has collapsed, so none is ranked."
     if len(comparison.contenders(comparison.rank_by)) == 1:
         return f"{_names(leaders)} is the only run that can be ranked."
+    first = (
+        f"is best by {measure}" if comparison.first_place == "best" else f"has the lowest {measure}"
+    )
     if len(leaders) == 1:
-        return f"{_names(leaders)} is best by {measure}, beyond noise."
+        return f"{_names(leaders)} {first}, beyond noise."
     others = f"{_names(leaders[1:])} {'is' if len(leaders) == 2 else 'are'}"
-    return f"{_names(leaders[:1])} is best by {measure}, but {others} within noise of it."
+    return f"{_names(leaders[:1])} {first}, but {others} within noise of it."
 
 
 def cautions(comparison: Comparison) -> list[str]:
@@ -82,6 +80,7 @@ def cautions(comparison: Comparison) -> list[str]:
     settings = [run.run.settings for run in runs]
     if len({(each.free_ends, each.alignment, each.each_alone) for each in settings}) > 1:
         notes.append("Runs that differ in free ends or alignment do not model the same thing.")
+    notes += _sampled_landmarks(comparison)
     if left_out := max(int((~run.included).sum()) for run in runs):
         notes.append(
             f"Curves of the other side, or very unlike the rest, are left out of the models"
@@ -92,8 +91,8 @@ def cautions(comparison: Comparison) -> list[str]:
 
 def methods_paragraph(comparison: Comparison) -> str:
     runs, count = comparison.runs, len(comparison.specimens)
-    marks = _joined(map(str, sorted({run.run.settings.marks for run in runs})))
-    poses = _joined(sorted({run.run.settings.alignment for run in runs}))
+    marks = joined(map(str, sorted({run.run.settings.marks for run in runs})))
+    poses = joined(sorted({run.run.settings.alignment for run in runs}))
     sentences = [
         f"Point correspondence was found on {count:,} {_specimens(runs[0].result.topology)} with"
         f" AIAS {__version__},"
@@ -119,12 +118,13 @@ def methods_paragraph(comparison: Comparison) -> str:
             " landmarks is carried from one outline to another through the marks. No landmark"
             " guided the run that it measured."
         )
+        sentences += _sampled_landmarks(comparison)
     sentences.append(
         f"A run counted as collapsed if a gap between marks passed {WIDEST_GAP:g} times the even"
         f" spacing on one outline, or {WIDEST_MEAN_GAP:g} times on average. Intervals are 95%"
-        f" percentile intervals from {RESAMPLES} resamples of the outlines, with the correspondence"
-        " held fixed, widened for the sample's size by Student's t. Those of description length"
-        " were centred on its value. Those of specificity and the plain leave-one-out error took"
+        f" percentile intervals from {RESAMPLES} resamples of the subjects, with the correspondence"
+        " held fixed, widened for the sample's size by Student's t. Those of description length,"
+        " specificity and the plain leave-one-out error took"
         " the noise of the modes from a jackknife. Runs were compared"
         " by their paired differences, with no correction for multiple comparisons, and a"
         f" difference under {TRIFLE:.0%} counted as none."
@@ -137,7 +137,17 @@ def _specimens(topology: Topology) -> str:
         return f"{topology.parts[0].kind} outlines"
     parts = [f"the {part.kind} outline “{part.name}”" for part in topology.structures]
     parts += [counted(len(topology.points), "landmark")] * bool(topology.points)
-    return f"specimens of {_joined(parts)}" + ", each outline by itself," * (len(parts) > 1)
+    return f"specimens of {joined(parts)}" + ", each outline by itself," * (len(parts) > 1)
+
+
+def _sampled_landmarks(comparison: Comparison) -> list[str]:
+    count = len(comparison.specimens)
+    if "landmark_error" not in comparison.measures or count <= MOST_SOURCES:
+        return []
+    text = f"Landmark error carries the landmarks of a seeded sample of {MOST_SOURCES} outlines"
+    if count > MOST_REBUILT and any(run.pinned for run in comparison.runs):
+        return [f"{text} to all the others or, in a guided run, to a sample of {MOST_REBUILT}."]
+    return [f"{text} to all the others."]
 
 
 def _each(count: int, most: int) -> str:
@@ -148,7 +158,7 @@ def _described(run: Assessment) -> str:
     settings = run.run.settings
     if run.imported:
         return f"“{run.name}”, marks made by other software"
-    how = [_HOW.get(settings.method, settings.method), *departures(settings)]
+    how = [HOW.get(settings.method, settings.method), *departures(settings)]
     most = METHODS[settings.method].most_curves
     if len(run.run.curves) > most:
         how.append(f"searched on {most} outlines, to which the rest were matched")

@@ -11,7 +11,7 @@ from scipy.special import expit, stdtr, stdtrit
 
 from aias_app.curves.curve import Array
 from aias_app.statistics.design import Design, basis, without
-from aias_app.statistics.subjects import Codes, sums
+from aias_app.statistics.subjects import Codes, numbered, sums
 
 _SLIGHT = 0.005  # a subject's leverage, below which the correction changes nothing
 _NEWTON_STEPS = 30
@@ -37,26 +37,38 @@ class Effect:
         return self.value - reach, self.value + reach
 
 
-def slopes(values: Array, design: Design) -> list[Effect]:
-    """The change in (m,) values with each tested column. NaN is no value."""
-    known = ~np.isnan(values)
-    design, values = design.of_rows(known), values[known]
-    if not design.estimable or not np.ptp(values):
-        return [Effect()] * design.tested.shape[1]
+def slopes(values: Array, design: Design) -> list[list[Effect]]:
+    """For each column of (m, k) values, its change with each tested column. NaN is no value."""
+    found = [[Effect()] * design.tested.shape[1] for _ in values.T]
+    gaps = numbered(np.isnan(column).tobytes() for column in values.T)
+    for alike in (np.flatnonzero(gaps == gap) for gap in np.unique(gaps)):
+        known = ~np.isnan(values[:, alike[0]])
+        if known.any() and (own := design.of_rows(known)).estimable:
+            for column, effects in zip(alike, _slopes(values[known][:, alike], own), strict=True):
+                found[column] = effects
+    return found
+
+
+def _slopes(values: Array, design: Design) -> list[list[Effect]]:
     tested = design.residuals(design.tested)
     fitted = [design.held, basis(tested, design.tested)]
     if design.pairs is None:
         fitted.append(np.full((len(values), 1), len(values) ** -0.5))
-    span, weights = np.hstack(fitted), np.linalg.pinv(tested)
-    misses = without(design.centred(values[:, None])[:, 0], span)
-    return [_robust(each @ values, each, span, misses, design.subjects) for each in weights]
+    span, centred = np.hstack(fitted), design.centred(values)
+    weights: np.ndarray = np.linalg.pinv(tested)
+    centred[:, np.abs(centred).max(0) <= 1e-12 * np.abs(values).max(0)] = 0  # rounding
+    errors, freedoms = _robust(weights.T, span, without(centred, span), design.subjects)
+    rows = zip((weights @ centred).T.tolist(), errors.T.tolist(), strict=True)
+    return [list(map(Effect, *row, freedoms.tolist())) for row in rows]
 
 
 def log_odds(values: Array, design: Design) -> Effect:
     """Of the second of two groups, for each SD of (m,) values, by logistic regression."""
     known = ~np.isnan(values)
-    design, values = design.of_rows(known), values[known]
-    if not design.estimable or not np.ptp(values):
+    if (
+        len(np.unique(values := values[known])) < 2
+        or not (design := design.of_rows(known)).estimable
+    ):
         return Effect()
     outcome, count = design.tested[:, 0], len(values)
     own = design.residuals(values[:, None]) / values.std(ddof=1)
@@ -67,31 +79,37 @@ def log_odds(values: Array, design: Design) -> Effect:
         spread = np.sqrt(np.maximum(chances * (1 - chances), 1e-12))
         weighted, misses = columns * spread[:, None], (outcome - chances) / spread
         if abs(step[0]) < 1e-7 and own.std() > 1e-6:
-            weights, span = np.linalg.pinv(weighted)[0], np.linalg.qr(weighted)[0]
-            return _robust(coefficients[0], weights, span, misses, design.subjects)
+            weights, span = np.linalg.pinv(weighted)[:1].T, np.linalg.qr(weighted)[0]
+            error, freedom = _robust(weights, span, misses[:, None], design.subjects)
+            return Effect(float(coefficients[0]), error.item(), freedom.item())
         step = np.linalg.lstsq(weighted.T @ weighted, weighted.T @ misses)[0]
         coefficients += step
     return Effect()  # the values part the groups wholly, so the odds have no bound
 
 
-def _robust(value: float, weights: Array, span: Array, misses: Array, subjects: Codes) -> Effect:
-    """Of an estimate that weights the rows so, in a fit with this orthonormal span."""
-    weights = weights.copy()
+def _robust(weights: Array, span: Array, misses: Array, subjects: Codes) -> tuple[Array, Array]:
+    """The (j, k) errors and (j,) degrees of freedom of estimates with these (m, j) weights.
+
+    The fit has an orthonormal (m, p) span, and leaves (m, k) misses.
+    """
+    weights, whole = weights.copy(), (weights**2).sum(0)
+    alone = np.zeros(len(whole), dtype=bool)  # rests on one subject, whose noise cannot be told
     for subject in np.flatnonzero(np.bincount(subjects, np.vecdot(span, span)) > _SLIGHT):
         rows = np.flatnonzero(subjects == subject)
         axes, sizes, _ = np.linalg.svd(span[rows], full_matrices=False)
-        left = 1 - sizes**2
-        gains = np.where(left > 1e-9, np.maximum(left, 1e-9) ** -0.5, 0)
-        along = weights[rows] @ axes
-        if (along[gains == 0] ** 2).sum() > 1e-9 * (weights @ weights):
-            return Effect(float(value))  # it rests on one subject, whose noise cannot be told
-        weights[rows] += axes @ ((gains - 1) * along)
-    error = np.linalg.norm(np.bincount(subjects, weights * misses))
-    shared = sums(span * weights[:, None], subjects)
-    fitted = np.vecdot(shared, shared)
-    own = np.bincount(subjects, weights**2) - fitted
-    freedom = own.sum() ** 2 / (own @ own + ((shared.T @ shared) ** 2).sum() - fitted @ fitted)
-    return Effect(float(value), float(error), float(freedom))
+        left, along = 1 - sizes**2, axes.T @ weights[rows]
+        alone |= (along[left < 1e-9] ** 2).sum(0) > 1e-9 * whole
+        weights[rows] += axes * (np.where(left < 1e-9, 1, left) ** -0.5 - 1) @ along
+    errors, freedoms = np.full((len(whole), misses.shape[1]), np.nan), np.full(len(whole), np.nan)
+    for column in np.flatnonzero(~alone):
+        each = weights[:, column, None]
+        errors[column] = np.linalg.norm(sums(each * misses, subjects), axis=0)
+        shared = sums(each * span, subjects)
+        fitted = np.vecdot(shared, shared)
+        own = sums(each[:, 0] ** 2, subjects) - fitted
+        across = ((shared.T @ shared) ** 2).sum() - fitted @ fitted
+        freedoms[column] = own.sum() ** 2 / (own @ own + across)
+    return errors, freedoms
 
 
 def holm(ps: Array) -> Array:

@@ -28,7 +28,7 @@ def files(tmp_path, monkeypatch):
 @pytest.fixture
 def table(tmp_path, monkeypatch):
     """Runs the command without drawing the report, and gives the rows of comparison.csv."""
-    monkeypatch.setattr(document, "write_report", lambda *arguments: None)
+    monkeypatch.setattr(document, "write_page", lambda *arguments: None)
 
     def table(*arguments):
         assert main(["compare", *arguments, "--no-strict"]) == 0
@@ -45,7 +45,7 @@ def test_every_method_is_compared_in_a_report_that_stands_alone(tmp_path, capsys
     lines = [f"{name},{'<script>' if k % 2 else 'b'}" for k, name in enumerate([*NAMES, "stray"])]
     (tmp_path / "groups.csv").write_text("\n".join(["id,kind", *lines]))
     assert main(["compare", "curves.csv", "--landmarks=key.csv", "--covariates=groups.csv"]) == 0
-    assert "no curve is named stray" in capsys.readouterr().err
+    assert "Nobody here is named stray" in capsys.readouterr().err
     found = rows(tmp_path)
     assert next(iter(found[0])) == "method"
     assert sorted(row["method"] for row in found) == sorted(METHODS)
@@ -64,7 +64,8 @@ def test_every_method_is_compared_in_a_report_that_stands_alone(tmp_path, capsys
     assert b"Leave-one-out error, strict" in b"".join(pictures)
     assert "<script" not in page
     assert "<i>" not in page
-    assert "Shape by kind" in page
+    assert "By kind" in page
+    assert "claims of the paper" not in page
     assert f"6 open outlines with AIAS {__version__}" in page
 
 

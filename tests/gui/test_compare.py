@@ -1,7 +1,6 @@
 import csv
 from dataclasses import replace
 
-import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
@@ -219,7 +218,7 @@ def test_runs_and_imported_marks_are_kept_in_the_project(bench, tmp_path, monkey
             kept.settings,
             kept.positions[0].tolist(),
         )
-    monkeypatch.setattr(report, "write_report", lambda *arguments: None)
+    monkeypatch.setattr(report, "write_page", lambda *arguments: None)
     command = [
         "compare",
         str(tmp_path / "letters.aias"),
@@ -229,33 +228,6 @@ def test_runs_and_imported_marks_are_kept_in_the_project(bench, tmp_path, monkey
     assert main(command) == 0
     [row] = csv.DictReader((tmp_path / "comparison.csv").read_text().splitlines())
     assert float(row["landmark_error"]) == pytest.approx(ours["landmark_error"])
-
-
-def test_a_table_of_groups_is_attached_tested_and_drawn(bench, tmp_path):
-    bench.run("mdl")
-    cohort = bench.turn_to("Cohort")
-    lines = [f"{c.name};{'ab'[k % 2]};{k},5" for k, c in enumerate(CURVES[1:])]
-    (tmp_path / "groups.csv").write_text("\n".join(["ID;writer;age", *lines, "stray;a;1"]))
-    bench.answer(tmp_path / "groups.csv")
-    bench.click(cohort.attach_button)
-    bench.settle()
-    assert "No curve is named stray" in bench.notices
-    assert f"no value for {CURVES[0].name}" in bench.notices
-    scores, means, rebuilt, difference = cohort.panels
-    assert {"a", "b", "No value"} <= legend(scores)
-    assert legend(means) == {"a (4)", "b (3)"}
-    assert "p = " in means.note.text()
-    assert difference.view.chart.title == "From a to b"
-
-    QTest.keyClick(cohort.column, Qt.Key.Key_Up)
-    bench.settle()
-    assert scores.view.chart.ramp.limits == (0.5, 6.5)
-
-    QTest.keyClick(cohort.modes, Qt.Key.Key_End)
-    _, own, made = rebuilt.view.chart.layers
-    assert np.allclose(own.points, made.points)
-    QTest.keyClick(cohort.modes, Qt.Key.Key_Home)
-    assert np.allclose(rebuilt.view.chart.layers[2].points, bench.lab.assessed[0].model.mean)
 
 
 def test_with_too_few_curves_nothing_can_be_run(bench):

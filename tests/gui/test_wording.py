@@ -95,7 +95,7 @@ def test_users_text_stays_text(tour):
 
 
 def test_commands_are_in_sentence_case(window):
-    for name in ("Annotate", "Model", "Compare"):
+    for name in ("Annotate", "Model", "Results", "Compare"):
         window.pages.turn_to(name)
     pages = set(window.menus["Help"].actions())
     commands = {*window.findChildren(QAction), *window.findChildren(QAbstractButton)} - pages

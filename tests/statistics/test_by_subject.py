@@ -35,7 +35,7 @@ def test_null_studies_are_significant_one_time_in_twenty(unit):
         shapes, own = two_hips_twice(random), design(random.integers(2, size=96)[unit], SUBJECTS)
         naive = replace(own, subjects=np.arange(96))
         ps = [permutation_test(shapes, each, 59).p for each in (own, naive)]
-        found.append([*ps, slopes(shapes[:, 0], own)[0].p])
+        found.append([*ps, slopes(shapes[:, :1], own)[0][0].p])
     by_subject, by_row, effect = (np.array(found) <= 0.05).mean(0)
     assert 0.02 < by_subject < 0.085
     assert 0.02 < effect < 0.085
@@ -74,19 +74,19 @@ def test_adjusting_removes_what_a_confounder_explains():
     assert permutation_test(shapes, design(ill, SUBJECTS)).p < 0.001
     adjusted = design(ill, SUBJECTS, [age])
     assert permutation_test(shapes, adjusted).p > 0.05
-    assert slopes(shapes[:, 0], adjusted)[0].p > 0.05
+    assert slopes(shapes, adjusted)[0][0].p > 0.05
     assert not design(ill, SUBJECTS, [2.0 * ill]).estimable
 
 
 def test_two_groups_give_welchs_error_and_pairs_the_paired_t_test():
     one, other = np.random.default_rng(4).normal(size=(2, 15)) * [[1], [3]]
     values, groups = np.append(one, other), np.repeat([0, 1], 15)
-    [effect] = slopes(values, design(groups))
+    [[effect]] = slopes(values[:, None], design(groups))
     assert effect.value / effect.error == pytest.approx(
         stats.ttest_ind(other, one, equal_var=False).statistic
     )
     people, paired = np.tile(np.arange(15), 2), stats.ttest_rel(other, one)
-    [effect] = slopes(values, design(groups, people, pairs=people))
+    [[effect]] = slopes(values[:, None], design(groups, people, pairs=people))
     assert effect.p == pytest.approx(paired.pvalue)
     assert effect.interval() == pytest.approx(tuple(paired.confidence_interval()))
 

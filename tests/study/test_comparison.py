@@ -142,7 +142,7 @@ def test_a_collapsed_run_is_flagged_and_never_first():
     found = compare(FEMURS, [crowded, "arc-length"], rank_by="dl")
     first, last = found.table()
     assert last["dl"] < first["dl"]
-    assert (first["method"], first["rank"], first["standing"]) == ("arc-length", 1, "best")
+    assert (first["method"], first["rank"], first["standing"]) == ("arc-length", 1, "lowest")
     assert (last["method"], last["rank"], last["standing"]) == ("crowded", None, "collapsed")
 
 

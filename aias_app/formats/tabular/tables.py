@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import orjson
@@ -15,6 +16,8 @@ from aias_app.curves.curve import Array
 from aias_app.errors import InputError
 from aias_app.formats import cells, saving
 
+Rows = tuple[Sequence[str], Iterable[Iterable[object]]]  # a header, and the rows under it
+
 _WORKBOOK_ROWS, _WORKBOOK_COLUMNS = 1_048_576, 16_384
 
 
@@ -22,11 +25,22 @@ def write_table(path: Path, header: Sequence[str], rows: Iterable[Iterable[objec
     """Write .xlsx, .tsv or else CSV. None and NaN become empty cells."""
     path = Path(path)
     suffix = path.suffix.lower()
+    if suffix == ".xlsx":
+        return write_workbook(path, {"Sheet1": (header, rows)})
     with saving.atomic(path) as temporary:
-        if suffix == ".xlsx":
-            temporary.write_bytes(_workbook(path, _plain_rows(header, rows)))
-        else:
-            temporary.write_bytes(as_csv(header, rows, "\t" if suffix == ".tsv" else ","))
+        temporary.write_bytes(as_csv(header, rows, "\t" if suffix == ".tsv" else ","))
+
+
+def write_workbook(path: Path, sheets: Mapping[str, Rows]) -> None:
+    from xlsxwriter import Workbook
+
+    data = io.BytesIO()
+    with Workbook(data, {"constant_memory": True}) as book:
+        bold = book.add_format({"bold": True})
+        for name, table in sheets.items():
+            _fill(path, book.add_worksheet(name), bold, _plain_rows(*table))
+    with saving.atomic(path) as temporary:
+        temporary.write_bytes(data.getvalue())
 
 
 def as_csv(header: Sequence[str], rows: Iterable[Iterable[object]], separator: str = ",") -> bytes:
@@ -144,21 +158,15 @@ def _csv_cell(text: str) -> bytes:
     return text.encode(errors="replace")
 
 
-def _workbook(path: Path, table: Iterator[list[object]]) -> bytes:
-    from xlsxwriter import Workbook
-
-    data = io.BytesIO()
-    with Workbook(data, {"constant_memory": True}) as book:
-        sheet, bold = book.add_worksheet(), book.add_format({"bold": True})
-        sheet.freeze_panes(1, 0)
-        for line, row in enumerate(table):
-            if line >= _WORKBOOK_ROWS or len(row) > _WORKBOOK_COLUMNS:
-                raise InputError(f"{path}: the table is too large for a workbook; save it as CSV")
-            for column, value in enumerate(row):
-                if line == 0:
-                    sheet.set_column(column, column, max(12, len(str(value)) + 2))
-                if isinstance(value, int | float):
-                    sheet.write(line, column, value)
-                elif value is not None:
-                    sheet.write_string(line, column, str(value), None if line else bold)
-    return data.getvalue()
+def _fill(path: Path, sheet: Any, bold: object, table: Iterator[list[object]]) -> None:
+    sheet.freeze_panes(1, 0)
+    for line, row in enumerate(table):
+        if line >= _WORKBOOK_ROWS or len(row) > _WORKBOOK_COLUMNS:
+            raise InputError(f"{path}: the table is too large for a workbook; save it as CSV")
+        for column, value in enumerate(row):
+            if line == 0:
+                sheet.set_column(column, column, max(12, len(str(value)) + 2))
+            if isinstance(value, int | float):
+                sheet.write(line, column, value)
+            elif value not in (None, ""):
+                sheet.write_string(line, column, str(value), None if line else bold)

@@ -1,25 +1,20 @@
 """Taking a comparison away."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QUrl
-from PySide6.QtGui import QDesktopServices
+from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
-from aias_app.errors import InputError
 from aias_app.gui.compare.lab import Lab
 from aias_app.gui.controls.dialogs import CSV_OR_EXCEL, choose_target
 from aias_app.gui.controls.widgets import action
 from aias_app.gui.core.document import Document
-from aias_app.gui.core.exporting import export
+from aias_app.gui.core.exporting import export, offer_to_open
 from aias_app.gui.core.jobs import Job
 from aias_app.report.document import write_comparison, write_report
-from aias_app.study.cohort import Variable
 from aias_app.study.comparison.ranking import Comparison
-from aias_app.study.state.study import Study
 
 
 class Exports(QObject):
@@ -34,6 +29,8 @@ class Exports(QObject):
         tip = "The figures of each run, with their intervals"
         self.table = action(self, "Comparison &table…", self._table, (), "table-arrow-right", tip)
         self.table.setIconText("Table…")
+        self.claims = action(self, "The paper’s &claims in the report", lambda: None)
+        self.claims.setCheckable(True)
         lab.changed.connect(self._offer)
         document.changed.connect(self._offer)
         self._offer()
@@ -43,10 +40,10 @@ class Exports(QObject):
             each.setEnabled(self._lab.ready and self._lab.comparison is not None)
 
     def _report(self) -> None:
-        study = self._document.study
+        claims, titles = self.claims.isChecked(), dict(self._document.titles)
 
         def write(path: Path, comparison: Comparison, job: Job) -> None:
-            write_report(path, comparison, _variables(study, comparison), job.progress)
+            write_report(path, comparison, (), job.progress, claims=claims, titles=titles)
 
         self._export("report.html", "Web page (*.html)", write)
 
@@ -59,19 +56,4 @@ class Exports(QObject):
         comparison = self._lab.comparison
         if comparison and (path := choose_target(self._page, "Export the comparison", name, kinds)):
             work = partial(write, path, comparison)
-            export(self._document, path, work, lambda _: self._written(path))
-
-    def _written(self, path: Path) -> None:
-        opening = {"Open": lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(path))}
-        self._document.notify(f"Exported {path}", opening, key="comparison exported")
-
-
-def _variables(study: Study, comparison: Comparison) -> list[Variable]:
-    """Of the attached columns, those that are groups or numbers."""
-    variables = []
-    for name in study.covariates:
-        with suppress(InputError):
-            variables.append(
-                Variable.of(name, study.covariate(name), comparison.runs[0].run.curves)
-            )
-    return variables
+            export(self._document, path, work, lambda _: offer_to_open(self._document, path))

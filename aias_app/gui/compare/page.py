@@ -14,7 +14,6 @@ from PySide6.QtWidgets import (
 from aias_app.correspondence.screening import FEWEST_CURVES
 from aias_app.formats.reading import FILE_KINDS
 from aias_app.gui.compare.choices import Choices
-from aias_app.gui.compare.cohort import Cohort
 from aias_app.gui.compare.exports import Exports
 from aias_app.gui.compare.lab import Lab
 from aias_app.gui.compare.paper import Paper
@@ -33,7 +32,6 @@ _VIEWS: dict[str, type[View]] = {
     "Modes": Modes,
     "Marks": Marks,
     "The paper": Paper,
-    "Cohort": Cohort,
 }
 _PROGRESS_STEPS = 200
 
@@ -80,10 +78,16 @@ class ComparePage(Page):
         tip = "Add the marks that another tool made, as a run"
         self.marks = action(self, "&Marks of another tool…", self._import_marks, (), "import", tip)
         self.marks.setIconText("Import marks…")
-        self.attach = action(self, "&Groups or covariates…", self._attach)
-        self.menus["Import"] = [self.attach, self.marks]
+        self.menus["Import"] = [self.marks]
         self.menus["Export"] = [self.exports.report, self.exports.table]
-        self.menus["Com&pare"] = [self.run, self.stop, self.choose, None, *self.runs.entries]
+        self.menus["Com&pare"] = [
+            self.run,
+            self.stop,
+            self.choose,
+            self.exports.claims,
+            None,
+            *self.runs.entries,
+        ]
 
     def _lay_out(self) -> None:
         self.run_button = button("Run", self.run.trigger, "play", "primary")
@@ -128,12 +132,6 @@ class ComparePage(Page):
         if path := choose_file(self, "Import another tool's marks", FILE_KINDS):
             self.document.page_requested.emit("Compare")
             self.lab.import_marks(path)
-
-    def _attach(self) -> None:
-        self.document.page_requested.emit("Compare")
-        cohort = self.turn_to("Cohort")
-        assert isinstance(cohort, Cohort)
-        cohort.choose_table()
 
     def _refresh(self) -> None:
         lab, name = self.lab, list(_VIEWS)[self.tabs.currentIndex()]

@@ -5,10 +5,10 @@ from functools import partial
 from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QWidget
 
 from aias_app.gui.compare.lab import Lab
-from aias_app.gui.compare.sheet import Sheet
 from aias_app.gui.compare.views import RunsView
 from aias_app.gui.controls.widgets import button
 from aias_app.gui.core.document import Document
+from aias_app.gui.plots.sheet import Sheet
 from aias_app.report import comparison_charts as charts
 from aias_app.report import tables
 from aias_app.study.comparison.presets import EXPERIMENTS

@@ -5,10 +5,11 @@ from collections.abc import Callable
 import numpy as np
 
 from aias_app.gui.compare.lab import Lab
-from aias_app.gui.compare.sheet import Sheet
-from aias_app.gui.compare.view import View, chooser, fill
+from aias_app.gui.compare.view import View
+from aias_app.gui.controls.choosers import chooser, fill
 from aias_app.gui.core.document import Document
 from aias_app.gui.plots.panel import Drawing, Panel
+from aias_app.gui.plots.sheet import Sheet
 from aias_app.report import comparison_charts as charts
 from aias_app.report import comparison_shapes as shapes
 from aias_app.report import tables, wording

@@ -18,6 +18,7 @@ from aias_app.study.state.study import Study
 
 if TYPE_CHECKING:
     from aias_app.model.result import Result
+    from aias_app.report.chart import Titles
 
 Level = Literal["info", "warning", "error"]
 
@@ -36,11 +37,10 @@ class Document(QObject):
     was_reset = Signal()  # another project is open; comes before its `changed`
     selection_changed = Signal()
     flags_changed = Signal()
-    result_changed = Signal()
     said = Signal(str)
     notified = Signal(Notice)
     dismissed = Signal(str)
-    page_requested = Signal(str)  # "Annotate", "Model" or "Compare"
+    page_requested = Signal(str)  # "Annotate", "Model", "Results" or "Compare"
     filter_requested = Signal(str)  # one of the list's views, such as "To review" or "Flagged"
     model_wanted = Signal()  # the user is to be asked for a model file
     model_chosen = Signal(Path)
@@ -64,6 +64,7 @@ class Document(QObject):
         self.missing: frozenset[str] = frozenset()  # films whose image is not where it was
         self.result: Result | None = None  # the Model page's newest model
         self.tracing_model: Path | None = None  # an open model file that can search images
+        self.titles: dict[Titles, Titles] = {}  # what the user calls charts, by their own titles
         self._flags: dict[str, Mapping[str, str]] = {}
 
     @property
@@ -119,10 +120,11 @@ class Document(QObject):
         self.selection, self.selected_films, self.current, self.film = (), (), None, None
         self.upcoming, self.missing, self.tracing_model = (), frozenset(), None
         self.part = study.protocol.parts[0]
+        self.titles = {}
         self.curves_revision += 1
         self.was_reset.emit()
         self.changed.emit(change)
-        for signal in (self.result_changed, self.flags_changed, self.selection_changed):
+        for signal in (self.flags_changed, self.selection_changed):
             signal.emit()
         self.curves_changed.emit()
 
@@ -159,7 +161,6 @@ class Document(QObject):
 
     def set_result(self, result: "Result | None") -> None:
         self.result = result
-        self.result_changed.emit()
 
     def set_tracing_model(self, path: Path | None) -> None:
         self.tracing_model = path

@@ -11,6 +11,7 @@ from aias_app.gui.controls.dialogs import choose_target
 from aias_app.gui.controls.widgets import action, label, tool, tooltip
 from aias_app.gui.core.document import Document
 from aias_app.gui.core.exporting import export
+from aias_app.gui.plots.titles import TitlesDialog
 from aias_app.gui.plots.view import ChartView, small_font
 from aias_app.report.chart import Chart
 from aias_app.report.export import KINDS, save_chart
@@ -42,7 +43,11 @@ class Panel(QFrame):
         self.enlarge = action(self, "Enlarge", self._show_size)
         self.enlarge.setCheckable(True)
         self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        self.view.addAction(self.export)
+        self.rename = action(self, "Change titles…", self._rename, tip="Change this chart's titles")
+        self.rename.setIcon(theme.icon("format-title", "muted"))
+        self.view.addActions([self.export, self.rename])
+        self.heading = label(role="heading")
+        self.heading.setMinimumWidth(1)
         self._lay_out()
         self._show_size()
         self._show(Chart("", []), "")
@@ -58,7 +63,10 @@ class Panel(QFrame):
             self._controls.addWidget(control)
 
     def draw(self) -> None:
-        chart, note = self._drawing()
+        own, note = self._drawing()
+        chart = own.as_named(self._document.titles)
+        self.heading.setText(chart.title)
+        self.heading.setVisible(chart.title != own.title)
         self.tabs.setTabToolTip(self.tabs.currentIndex(), tooltip(chart.caption))
         self._show(chart, f"{chart.caption} {note}".strip() if self.large else note)
 
@@ -66,7 +74,7 @@ class Panel(QFrame):
         """The chart that is exported."""
         self.printing = True
         try:
-            return self._drawing()[0]
+            return self._drawing()[0].as_named(self._document.titles)
         finally:
             self.printing = False
 
@@ -85,6 +93,8 @@ class Panel(QFrame):
         column.setContentsMargins(10, 4, 4, 5)
         column.setSpacing(0)
         column.addLayout(head)
+        column.addWidget(self.heading)
+        self.heading.hide()
         column.addLayout(self.body, 1)
         column.addWidget(self.note)
 
@@ -102,11 +112,20 @@ class Panel(QFrame):
         self.note.setAlignment(places.AlignCenter if empty else places.AlignLeft)
         self._column.setStretchFactor(self.note, 100 * empty)
         self.export.setEnabled(not empty)
+        self.rename.setEnabled(not empty)
 
     def _show_size(self) -> None:
         self.enlarge.setIcon(theme.icon(f"arrow-{'collapse' if self.large else 'expand'}", "muted"))
         self.enlarge.setToolTip("Back to all panels (Esc)" if self.large else "Enlarge")
         self.enlarge.setShortcut("Esc" if self.large else "")
+
+    def _rename(self) -> None:
+        chart, titles = self._drawing()[0], self._document.titles
+        dialog = TitlesDialog(self, chart, titles.get(chart.titles, chart.titles))
+        if dialog.exec():
+            titles[chart.titles] = dialog.titles
+            self.draw()
+        dialog.deleteLater()
 
     def _export(self) -> None:
         chart = self.printed()

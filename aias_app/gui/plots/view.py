@@ -58,14 +58,10 @@ class Plot(pg.GraphicsView):
     def show_chart(self, chart: Chart) -> None:
         """A zoom lasts for as long as the charts have the same title and axes."""
         old = self.picture.chart
-        self._zoomed &= (old.title, old.x.label, old.y.label) == (
-            chart.title,
-            chart.x.label,
-            chart.y.label,
-        )
+        self._zoomed &= old.titles == chart.titles
         self.picture.set_chart(chart)
-        if chart.shapes != old.shapes:
-            self._box.setAspectLocked(chart.shapes)
+        if (chart.shapes, chart.one_scale) != (old.shapes, old.one_scale):
+            self._box.setAspectLocked(chart.shapes or chart.one_scale)
             self._box.invertY(chart.shapes)
         for ruler in self._rulers:
             if ruler.isVisible() != (wanted := bool(chart.layers) and not chart.shapes):

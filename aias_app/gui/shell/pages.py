@@ -12,6 +12,7 @@ from aias_app.gui.core.page import Page
 PAGES = {
     "Annotate": "aias_app.gui.annotate.page:AnnotatePage",
     "Model": "aias_app.gui.modelling.page:ModelPage",
+    "Results": "aias_app.gui.results.page:ResultsPage",
     "Compare": "aias_app.gui.compare.page:ComparePage",
 }
 

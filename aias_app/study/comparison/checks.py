@@ -35,7 +35,7 @@ from aias_app.study.parallel import on_all_cores
 
 FOLDS, MOST_HELD_OUT = 5, 100
 _LANDMARK_FOLDS = 8
-_MOST_REBUILT = 400  # curves
+MOST_REBUILT = 400  # curves
 _POINTS_A_CURVE = 256
 _WORTH_ALL_CORES = 1.0  # seconds that a search took
 
@@ -97,7 +97,7 @@ def _misses(
 
 def _cross_validated(structure: StructureResult, names: Sequence[str], progress: Progress) -> Array:
     """The run is made again without each share of the landmarks, and measured at that share."""
-    some, settings = sample(structure.curves, _MOST_REBUILT), replace(structure.settings, parts=())
+    some, settings = sample(structure.curves, MOST_REBUILT), replace(structure.settings, parts=())
     places = {curve.name: row for row, curve in enumerate(structure.curves)}
     rows = [places[curve.name] for curve in some]
     misses = np.full((2, len(places), len(names)), np.nan)
@@ -156,7 +156,7 @@ def strict_leave_one_out(
 
 
 def _some(rows: np.ndarray) -> np.ndarray:
-    return rows[some_rows(len(rows), _MOST_REBUILT)]
+    return rows[some_rows(len(rows), MOST_REBUILT)]
 
 
 def _held_out_errors(

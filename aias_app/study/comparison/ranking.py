@@ -68,6 +68,11 @@ class Comparison:
         sound = self.contenders(self.rank_by)
         return sound.index(run) + 1 if run in sound else None
 
+    @property
+    def first_place(self) -> str:
+        """Only landmarks can tell which run is right. A low figure of any other kind cannot."""
+        return "best" if self.rank_by == "landmark_error" else "lowest"
+
     def standing(self, run: Assessment) -> str:
         leaders = self.leaders(self.rank_by)
         if run.coverage.collapsed:
@@ -75,8 +80,8 @@ class Comparison:
         if self.rank_by not in run.figures:
             return "not measured"
         if run not in leaders:
-            return "behind"
-        return "best" if len(leaders) == 1 else "tied for best"
+            return "behind" if self.first_place == "best" else "higher"
+        return self.first_place if len(leaders) == 1 else f"tied for {self.first_place}"
 
     def table(self) -> list[dict[str, object]]:
         """A row a run, best first, with None for what was not measured."""

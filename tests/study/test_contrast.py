@@ -3,10 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from aias_app import InputError, Settings, Variable, build, contrast, read_curves
+from aias_app import InputError, Settings, Variable, build, contrast
 from aias_app.curves.synthetic.femur import femurs
-from aias_app.study import cohort
-from aias_app.study.state.study import Study
 
 NAMES = [f"c{number}" for number in range(18)]
 
@@ -51,11 +49,3 @@ def test_shape_follows_a_number():
     found = contrast(stretched(factors), variable(factors))
     assert found.test.p < 0.001
     assert np.ptp(found.shapes[1, :, 0]) > 1.15 * np.ptp(found.shapes[0, :, 0])
-
-
-def test_the_three_groups_of_vertebrae_differ(shared):
-    result = build(read_curves(shared / "data/curves/vertebrae/curves", closed=True))
-    [(name, column)] = cohort.columns(Study(), result.names).items()
-    found = contrast(result, Variable.of(name, column, result.names))
-    assert found.counts == (30, 23, 23)
-    assert all(test.p < 0.01 for test in (found.test, *found.pairs.values()))

@@ -1,0 +1,1 @@
+"""The Results step: the study's table, its statistics and its report."""

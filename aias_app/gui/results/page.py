@@ -1,0 +1,84 @@
+"""The Results page: tabs, the question that they answer, and the exports."""
+
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QTabBar, QToolButton, QVBoxLayout
+
+from aias_app.gui.controls.widgets import action, menu_of, tool
+from aias_app.gui.core.document import Document
+from aias_app.gui.core.page import Page
+from aias_app.gui.results.classification_tab import ClassificationTab
+from aias_app.gui.results.covariates import Covariates
+from aias_app.gui.results.effects_tab import EffectsTab
+from aias_app.gui.results.exports import Exports
+from aias_app.gui.results.question_bar import QuestionBar
+from aias_app.gui.results.shape_tab import ShapeTab
+from aias_app.gui.results.source import Source
+from aias_app.gui.results.tab import Tab
+from aias_app.gui.results.table_tab import TableTab
+
+_TABS: dict[str, type[Tab]] = {
+    "Table": TableTab,
+    "Shape": ShapeTab,
+    "Effects": EffectsTab,
+    "Classification": ClassificationTab,
+}
+
+
+class ResultsPage(Page):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.source = Source(document, self)
+        self.covariates = Covariates(document, self)
+        self.exports = Exports(document, self.source, self)
+        self.question = QuestionBar(self.source)
+        self._tabs: dict[str, Tab] = {}
+        self.menus["Import"] = [self.covariates.attach]
+        self.menus["Export"] = [*self.exports.entries]
+        self.menus["Edit"] = [self.covariates.remove.menuAction()]
+        self._lay_out()
+        self.tabs.currentChanged.connect(self._turn)
+        self._turn(0)
+
+    def tab(self, name: str) -> Tab:
+        """Each is built when it is first needed."""
+        if name not in self._tabs:
+            self._tabs[name] = _TABS[name](self.document, self.source)
+            self._stack.addWidget(self._tabs[name])
+        return self._tabs[name]
+
+    def turn_to(self, name: str) -> Tab:
+        self.tabs.setCurrentIndex(list(_TABS).index(name))
+        return self.tab(name)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.source.set_awake(True)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not event.spontaneous():
+            self.source.set_awake(False)
+
+    def _lay_out(self) -> None:
+        self.tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
+        self.tabs.setObjectName("views")
+        for name in _TABS:
+            self.tabs.addTab(name)
+        table = tool(action(self, "Export table", lambda: None, icon="table-arrow-right"))
+        table.setMenu(menu_of(self, [self.exports.long, self.exports.wide]))
+        table.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        bar = QHBoxLayout()
+        bar.addWidget(self.tabs)
+        bar.addStretch()
+        for part in (tool(self.covariates.attach), table, tool(self.exports.report)):
+            bar.addWidget(part)
+        self._stack = QStackedWidget()
+        column = QVBoxLayout(self)
+        column.setContentsMargins(8, 7, 8, 6)
+        column.setSpacing(6)
+        column.addLayout(bar)
+        column.addWidget(self.question)
+        column.addWidget(self._stack, 1)
+
+    def _turn(self, index: int) -> None:
+        tab = self.tab(list(_TABS)[index])
+        self.question.setVisible(tab.asks)
+        self._stack.setCurrentWidget(tab)

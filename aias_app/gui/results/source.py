@@ -1,0 +1,217 @@
+"""Keeps the study's table, and the answer to the question asked of it, in step with the project."""
+
+from collections.abc import Callable, Generator
+from dataclasses import dataclass, replace
+from functools import partial
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from aias_app.errors import InputError
+from aias_app.gui.core.document import Document
+from aias_app.gui.core.jobs import Job
+from aias_app.model.result import Result
+from aias_app.report.study_report import View
+from aias_app.study.editing.calibrating import with_headers
+from aias_app.study.measuring import Measured, measure_study
+from aias_app.study.results.analysis import Analysis, analyse
+from aias_app.study.results.modelled import Modelled
+from aias_app.study.results.table import StudyTable
+from aias_app.study.state.study import Study
+
+_SETTLE_MS = 150
+_SHOWN_IN_STAGES = 500  # specimens: fewer are done before anyone could look
+
+
+@dataclass(frozen=True)
+class Question:
+    by: str = ""
+    adjust: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class _Parts:
+    """What takes long, kept for as long as it holds."""
+
+    measured: Measured | None = None
+    modelled: Modelled | None = None
+    unmodelled: str = ""
+
+    @property
+    def whole(self) -> bool:
+        return bool(self.measured and (self.modelled or self.unmodelled))
+
+
+class Source(QObject):
+    """It works only while its page is in sight, or an export waits."""
+
+    changed = Signal()
+
+    def __init__(self, document: Document, parent: QObject) -> None:
+        super().__init__(parent)
+        self._document, self._awake = document, False
+        self._tabulating: Job | None = None
+        self._analysing: Job | None = None
+        self._soon = QTimer(self, singleShot=True, interval=_SETTLE_MS)
+        self._soon.timeout.connect(self._tabulate)
+        self._forget()
+        document.was_reset.connect(self._forget)
+        document.changed.connect(self._follow)
+
+    def _forget(self) -> None:
+        self.table: StudyTable | None = None
+        self.analysis: Analysis | None = None
+        self.trouble = ""  # why there is no analysis
+        self.view = View()
+        self.reported: dict[Question, View] = {}  # what the user has added to the report
+        self._wanted: Question | None = None  # none takes the first covariate
+        self._answered: object = None
+        self._parts, self._study, self._revision = _Parts(), Study(), -1
+        self._whole = False
+        self._users: list[Callable[[StudyTable], object]] = []
+
+    @property
+    def current(self) -> bool:
+        """Whether the table is whole, and of the project as it now is."""
+        return self._study is self._document.study and self._whole
+
+    @property
+    def busy(self) -> bool:
+        jobs = self._tabulating, self._analysing
+        return self._soon.isActive() or any(job and job.running for job in jobs)
+
+    @property
+    def question(self) -> Question:
+        """As far as the table can answer it."""
+        offered = self.table.variables if self.table else []
+        if self._wanted is None or self._wanted.by not in ("", *offered):
+            return Question(self.table.first_variable if self.table else "")
+        by = self._wanted.by
+        return Question(
+            by, tuple(name for name in self._wanted.adjust if name in offered and name != by)
+        )
+
+    def ask(self, question: Question) -> None:
+        self._wanted = question
+        self.view = self.reported.get(question, View(self.view.scores))
+        self._analyse()
+
+    def set_view(self, **values: object) -> None:
+        self.view = replace(self.view, **values)  # type: ignore[arg-type]
+        if self.question in self.reported:
+            self.reported[self.question] = self.view
+        self.changed.emit()
+
+    def set_reported(self, reported: bool) -> None:
+        self.reported.pop(self.question, None)
+        self.reported |= {self.question: self.view} if reported else {}
+        self.changed.emit()
+
+    def set_awake(self, awake: bool) -> None:
+        self._awake = awake
+        if awake:
+            self._tabulate()
+        elif not self._users:
+            self._cancel()
+
+    def when_current(self, use: Callable[[StudyTable], object]) -> None:
+        self._users.append(use)
+        self._tabulate()
+
+    def _follow(self) -> None:
+        if self._awake or self._users:
+            self._soon.start()
+
+    def _cancel(self) -> None:
+        self._soon.stop()
+        for job in (self._tabulating, self._analysing):
+            if job and job.running:
+                job.cancel()
+        self._tabulating = self._analysing = None
+
+    def _tabulate(self) -> None:
+        document, old, parts = self._document, self._study, self._parts
+        study = document.study
+        if self.current:
+            return self._serve()
+        if study is not old or not (self._tabulating and self._tabulating.running):
+            self._cancel()
+            same_model = (old.settings, old.model_file) == (study.settings, study.model_file)
+            if not same_model or self._revision != document.curves_revision:
+                parts = _Parts(parts.measured)
+            if any(
+                getattr(old, k) is not getattr(study, k) for k in ("specimens", "films", "protocol")
+            ):
+                parts = replace(parts, measured=None)
+            work = partial(_tables, study, parts, document.result)
+            self._study, self._revision = study, document.curves_revision
+            self._parts, self._whole = parts, False
+            self._tabulating = document.jobs.start(
+                work, "Making the table", on_items=self._show, on_end=self._ended
+            )
+        self._tabulating.exports = bool(self._users)
+
+    def _show(self, stages: list[tuple[_Parts, StudyTable]]) -> None:
+        self._parts, self.table = stages[-1]
+        self._whole = self._parts.whole
+        self.changed.emit()
+
+    def _ended(self) -> None:
+        if self._tabulating and not self._tabulating.running:
+            self._tabulating = None
+            if self.current:
+                self._serve()
+            elif self._study is self._document.study:  # stopped, or failed
+                self._users = []
+                self.changed.emit()
+
+    def _serve(self) -> None:
+        users, self._users = self._users, []
+        for use in users:
+            assert self.table
+            use(self.table)
+        self._analyse()
+
+    def _analyse(self) -> None:
+        table, question = self.table, self.question
+        if self._awake and table and self.current and self._answered != (table, question):
+            if self._analysing:
+                self._analysing.cancel()
+            self.analysis, self.trouble, self._answered = None, "", None
+            if question.by:
+                self._analysing = self._document.jobs.start(
+                    lambda job: analyse(table, question.by, question.adjust, job.progress),
+                    f"Testing {question.by}",
+                    on_done=partial(self._answer, (table, question), trouble=""),
+                    on_error=partial(self._answer, (table, question), None),
+                )
+        self.changed.emit()
+
+    def _answer(self, asked: object, analysis: Analysis | None, trouble: str) -> None:
+        self._answered, self.analysis = asked, analysis
+        self.trouble = f"Not tested: {trouble}." * bool(trouble)
+        self.changed.emit()
+
+
+def _tables(
+    study: Study, parts: _Parts, built: Result | None, job: Job
+) -> Generator[tuple[_Parts, StudyTable], None, None]:
+    """Ever fuller ones, so that a large study shows its rows at once."""
+
+    study = with_headers(study, study.specimens.values())
+
+    def stage() -> tuple[_Parts, StudyTable]:
+        table = StudyTable.of(study, parts.measured, parts.modelled, parts.unmodelled)
+        _ = table.variables  # worked out here, and not on the window's thread
+        return parts, table
+
+    if not parts.whole and len(study.specimens) > _SHOWN_IN_STAGES:
+        yield stage()
+    if not (parts.modelled or parts.unmodelled):
+        try:
+            parts = replace(parts, modelled=Modelled.of_study(study, job.progress, built))
+        except InputError as error:
+            parts = replace(parts, unmodelled=str(error))
+        if not parts.whole and len(study.specimens) > _SHOWN_IN_STAGES:
+            yield stage()
+    parts = replace(parts, measured=parts.measured or measure_study(study, job.progress))
+    yield stage()
