@@ -1,5 +1,6 @@
 """Many tools share the suffixes of JSON and of text, so these files are told apart by content."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -14,6 +15,9 @@ _JSON = (
     ("COCO file", ("images", "annotations"), coco.read),
     ("Slicer markup", ("markups",), slicer.read),
 )
+_TABLES = ((napari.is_header, napari.read), (slicer.is_header, slicer.read_table))
+_TELLTALE = re.compile("[Ll]abel|LABEL|[Aa]xis|AXIS")  # spares most tables a search for these
+_TOP = 500  # characters
 
 
 def read_json(path: Path, options: ReadOptions) -> Iterator[Entry]:
@@ -27,16 +31,15 @@ def read_json(path: Path, options: ReadOptions) -> Iterator[Entry]:
 
 def read_text(path: Path, options: ReadOptions) -> Iterator[Entry]:
     text = files.read_text(path)
-    start = text[:300].lstrip()
-    if morphologika.BEGINNING.search(start):
+    if morphologika.BEGINNING.search(text, 0, _TOP):
         return morphologika.read(path, text)
-    if napari.HEADER.match(start):
-        return napari.read(path, Sheet(text))
-    if slicer.TABLE_HEADER.match(start):
-        return slicer.read_table(path, Sheet(text))
     if yolo.is_labels(path, text):
         return yolo.read(path, text)
-    return curve_tables.read(path, [Sheet(text)], options)
+    sheet = Sheet(text)
+    for is_header, read in _TABLES if _TELLTALE.search(text, 0, _TOP) else ():
+        if header := sheet.find(is_header):
+            return read(path, sheet, header)
+    return curve_tables.read(path, [sheet], options)
 
 
 def read_workbook(path: Path, options: ReadOptions) -> Iterator[Entry]:

@@ -89,11 +89,12 @@ TEXTS = {
     "coronal.mrk.json": markup([X, Z, -Y], "LPS"),
     "lps.fcsv": "# CoordinateSystem = LPS\n" + rows(RING, ",", "1,{},0,0,0,0,1,1,1,0,F-1,,"),
     "old.fcsv": "# CoordinateSystem = 0\n" + rows(-RING, ",", "1,{},0,0,0,0,1,1,1,0,F-1,,"),
-    "slicer.csv": "label,r,a,s,defined\n" + rows(-RING, ",", "C-1,{},3,1"),
+    "slicer.csv": "Exported points\nlabel,r,a,s,defined\n" + rows(-RING, ",", "C-1,{},3,1"),
     "napari.csv": "index,shape-type,vertex-index,axis-0,axis-1,axis-2\n"
     + rows(RING[:, ::-1], ",", "0,polygon,0,5,{}"),
     "morphologika.txt": "[individuals]\n1\n[landmarks]\n40\n[dimensions]\n2\n[rawpoints]\n'#1\n"
     + rows(RING),
+    "reversed.txt": rows([[f"RawCoord{80 - k}" for k in range(80)], RING.ravel()[::-1]], "\t"),
     "morphoj.txt": rows(
         [["Id", *(f"RawCoord{k + 1}" for k in range(80))], ["a", *RING.flat]], "\t"
     ),

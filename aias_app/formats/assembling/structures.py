@@ -1,5 +1,6 @@
 """Which of the files' curves make one specimen, and which of its structures are wanted."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -21,6 +22,7 @@ from aias_app.formats.records import (
 )
 
 Parts = list[RawCurve]  # of one specimen
+_NO_NAME = re.compile(r"[-\d.]+|#[\da-f]{6}")  # a number or a colour
 
 
 def specimens_among(
@@ -55,7 +57,7 @@ def name_structures(specimens: Sequence[Parts], pooled: bool) -> list[str]:
     names = list(dict.fromkeys(trace.structure for trace in curves))
     if pooled or all(sum(not trace.is_points for trace in parts) < 2 for parts in specimens):
         stated = [name for name in names if name]
-        is_named = len(stated) == 1 and stated[0][0].isalpha()
+        is_named = len(stated) == 1 and not _NO_NAME.fullmatch(stated[0])
         names = [stated[0] if is_named else SOLE] * bool(curves)
         for trace in curves:
             trace.structure = names[0]
@@ -91,7 +93,8 @@ def _spelled_alike(traces: Sequence[RawCurve]) -> dict[str, str]:
     labels: dict[str, str] = {}
     for trace in traces:
         if trace.structure:
-            trace.structure = labels.setdefault(trace.structure.casefold(), trace.structure)
+            label = cells.composed(trace.structure)
+            trace.structure = labels.setdefault(label.casefold(), label)
     return labels
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from aias_app.errors import InputError
-from aias_app.formats import cells, layouts, limits
+from aias_app.formats import cells, files, layouts, limits
 from aias_app.formats.records import (
     Entry,
     Ignored,
@@ -65,9 +65,12 @@ def coordinate_columns(names: Sequence[str]) -> tuple[int, ...]:
 def _coordinate_columns(names: tuple[str, ...]) -> tuple[int, ...]:
     keys = [cells.column_key(name) for name in names]
     for kind in ("raw", "proc"):
-        if run := [k for k, key in enumerate(keys) if _MORPHOJ.fullmatch(key) and kind in key]:
-            return tuple(run)
-    for spelling in (keys, [_ROW_AND_COLUMN.get(key, "") for key in keys]):
+        run = {key: k for k, key in enumerate(keys) if _MORPHOJ.fullmatch(key) and kind in key}
+        if run:
+            return tuple(run[key] for key in sorted(run, key=files.natural_order))
+    # Of three axes, it is unclear which two are meant.
+    known = {} if "axis2" in keys else _ROW_AND_COLUMN
+    for spelling in (keys, [known.get(key, "") for key in keys]):
         places: dict[str, dict[int, list[int]]] = {"x": {}, "y": {}}
         for place, key in enumerate(spelling):
             if found := _COORDINATE.fullmatch(key):

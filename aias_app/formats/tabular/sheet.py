@@ -228,7 +228,7 @@ class Sheet:
             found = row.cells + [""] * (width - len(row.cells))
             wanted = [found[column] for column in numbers]
             is_remark = cells.is_remark(found[0]) and not any(map(cells.is_number, wanted))
-            if is_remark or (header and row.cells == top.cells):
+            if is_remark or (header and _is_same_header(row, top)):
                 continue
             if len(found) > width and cells.is_number(found[width]):
                 raise InputError(
@@ -247,6 +247,11 @@ class Sheet:
             values.reshape(len(lines), len(numbers)),
             [_tidied(column) for column in columns],
         )
+
+
+def _is_same_header(row: Row, top: Row) -> bool:
+    first, own = row.cells[0], top.cells[0]
+    return first.lower() == own.lower() and str(row.cells).lower() == str(top.cells).lower()
 
 
 def run_starts(column: np.ndarray) -> NDArray[np.intp]:

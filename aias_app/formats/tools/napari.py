@@ -1,30 +1,32 @@
 """napari's table of shapes. Its last two axes are y and x."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 
 from aias_app.errors import InputError
+from aias_app.formats import cells
 from aias_app.formats.records import Entry, Ignored, RawCurve
-from aias_app.formats.tabular.sheet import Sheet, run_starts
+from aias_app.formats.tabular.sheet import Row, Sheet, run_starts
 
-HEADER = re.compile(r'(?i)"?index\W+shape-type\W+vertex-index\W+axis-0\W+axis-1')
 _CLOSED = {"polygon": True, "path": False}
 
 
-def read(path: Path, sheet: Sheet) -> Iterator[Entry]:
+def is_header(names: Sequence[str]) -> bool:
+    return {"index", "shapetype", "axis0", "axis1"} <= set(map(cells.column_key, names))
+
+
+def read(path: Path, sheet: Sheet, header: Row) -> Iterator[Entry]:
     """Each shape is a specimen."""
-    header = next(sheet.rows())
-    axes = [k for k, name in enumerate(header.cells) if name.lower().startswith("axis-")]
-    if len(axes) < 2:
-        raise InputError("has no columns axis-0 and axis-1")
-    table = sheet.columns(header, axes[::-1], [0, 1])
+    keys = [cells.column_key(name) for name in header.cells]
+    axes = sorted((k for k, key in enumerate(keys) if key[:-1] == "axis"), key=keys.__getitem__)
+    texts = [keys.index("index"), keys.index("shapetype")]
+    table = sheet.columns(sheet.with_units(header), axes[::-1], texts)
     starts = run_starts(table.texts[0])
     for start, numbers in zip(starts, np.split(table.numbers, starts[1:]), strict=False):
         index, kind, line = table.texts[0][start], table.texts[1][start], int(table.lines[start])
-        if kind not in _CLOSED:
+        if (kind := cells.column_key(kind)) not in _CLOSED:
             yield Ignored(path, f"holds a {kind}, not a curve", line)
         elif (numbers[:, 2:] != numbers[0, 2:]).any():
             raise InputError("holds 3-D points: only outlines in a plane can be read")

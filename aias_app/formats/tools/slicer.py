@@ -20,7 +20,6 @@ from aias_app.formats.tabular.sheet import Row, Sheet, find_column
 from aias_app.formats.tools.drawing import Drawing, coordinates
 
 SUFFIX = ".mrk.json"
-TABLE_HEADER = re.compile(r'(?i)"?label"?\W+(l\W+p|r\W+a)\W+s\b')
 _SCHEMA = (
     "https://raw.githubusercontent.com/slicer/slicer/master/Modules/Loadable/Markups/Resources/"
     "Schema/markups-schema-v1.0.3.json#"
@@ -72,9 +71,14 @@ def read_fcsv(path: Path, options: ReadOptions) -> Iterator[Entry]:
     return _rows(path, rows, names, "xyz", is_ras)
 
 
-def read_table(path: Path, sheet: Sheet) -> Iterator[Entry]:
-    header, *rows = sheet.rows()
-    is_ras = header.cells[1].lower() == "r"
+def is_header(names: Sequence[str]) -> bool:
+    keys = set(map(cells.column_key, names))
+    return {"label", *"lps"} <= keys or {"label", *"ras"} <= keys
+
+
+def read_table(path: Path, sheet: Sheet, header: Row) -> Iterator[Entry]:
+    rows = [row for row in sheet.below(sheet.with_units(header)) if len(row.cells) > 1]
+    is_ras = find_column(header.cells, ["l"]) is None
     if (defined := find_column(header.cells, ["defined"])) is not None:
         rows = [row for row in rows if row.cells[defined : defined + 1] != ["0"]]
     return _rows(path, rows, header.cells, "ras" if is_ras else "lps", is_ras)
