@@ -2,7 +2,6 @@
 
 import json
 import zipfile
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -51,7 +50,6 @@ def save_model(path: Path | str, model: FrozenModel) -> None:
         "unit": model.unit,
         "structures": structures,
         "points": topology.points,
-        "groups": model.shape.groups,
     }
     arrays: dict[str, Any] = {
         "manifest": np.frombuffer(json.dumps(manifest, default=np.generic.item).encode(), np.uint8),
@@ -87,7 +85,7 @@ def _model(manifest: Record, arrays: Arrays) -> FrozenModel:
     shape = ShapeModel(
         Topology((*parts, *(Part(str(name), "point") for name in manifest.get("points", ())))),
         settings.alignment,
-        groups=tuple(map(tuple, manifest.get("groups", ()))),
+        each_alone=settings.each_alone,
         total_variance=float(manifest["total_variance"]),
         **{name: arrays[name] for name in _SHAPE_ARRAYS},
     )
@@ -106,7 +104,6 @@ def _checked(model: FrozenModel) -> FrozenModel:
         or not (shape.deviations > 0).all()
         or any((m.warps.shape[1] - 1) % (model.settings.marks - (not m.closed)) for m in matchers)
         or len(names) != len(shape.topology.parts)
-        or (shape.groups and sorted(chain(*shape.groups)) != sorted(names))
         or not all(np.isfinite(array).all() for array in arrays)
     ):
         raise InputError(DAMAGED)

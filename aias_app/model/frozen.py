@@ -57,9 +57,10 @@ class FrozenModel:
         found += about("poor fit", held.names, poor & ~other_side)
         for (name, matcher), own in zip(self.matchers.items(), curves, strict=True):
             names = [curve.name for curve in own]
-            found += about("no landmarks", names, matcher.lack_landmarks(own))
+            part = (name,) * (len(held.topology.parts) > 1)
+            found += about("no landmarks", names, matcher.lack_landmarks(own), part)
             if own and not matcher.as_traced:
-                found += about("in doubt", names, inspect(name).in_doubt)
+                found += about("in doubt", names, inspect(name).in_doubt, part)
         return replace(scored, poor_fits=poor, findings=merged(found))
 
     def _inspector(self, held: SpecimenSet) -> Callable[[str], Inspection]:

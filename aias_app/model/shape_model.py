@@ -11,7 +11,7 @@ from aias_app.curves.curve import Array, Mask
 from aias_app.curves.pca import principal_axes
 from aias_app.curves.topology import Topology
 from aias_app.model.completion import complete
-from aias_app.model.superimposition import Groups, aligned_to, group_masks, parts_alone, target_of
+from aias_app.model.superimposition import aligned_to, pose_groups, target_of
 
 LIMIT = 3.0  # standard deviations
 SQUARED = "(% of size)²"
@@ -33,7 +33,7 @@ class ShapeModel:
     modes: Array  # (k, n, 2), each of unit norm
     deviations: Array  # (k,)
     total_variance: float
-    groups: Groups = ()
+    each_alone: bool = False
 
     @classmethod
     def fit(
@@ -44,8 +44,7 @@ class ShapeModel:
         each_alone: bool = False,
     ) -> "ShapeModel":
         """Keep the modes that hold 99% of the variance, and at least ten if there are so many."""
-        groups = parts_alone(shapes, topology, alignment) if each_alone else ()
-        masks = group_masks(topology, groups)
+        masks = pose_groups(topology, each_alone)
         target = target_of(shapes, masks, alignment)
         rows = as_vectors(aligned_to(shapes, target, masks, alignment))
         mean = rows.mean(0)
@@ -58,7 +57,7 @@ class ShapeModel:
         modes = (axes * signs[:, None]).reshape(len(axes), len(target), 2)
         deviations, total = np.sqrt(variances[: len(axes)]), float(variances.sum())
         mean = mean.reshape(-1, 2)
-        return cls(topology, alignment, target, mean, modes, deviations, total, groups)
+        return cls(topology, alignment, target, mean, modes, deviations, total, each_alone)
 
     @property
     def explained(self) -> Array:
@@ -122,7 +121,7 @@ class ShapeModel:
 
     @cached_property
     def _masks(self) -> list[Mask]:
-        return group_masks(self.topology, self.groups)
+        return pose_groups(self.topology, self.each_alone)
 
 
 def _alike(absent: Mask) -> list[np.ndarray]:

@@ -7,8 +7,6 @@ import numpy as np
 from aias_app.curves.alignment import (
     Complex,
     align,
-    as_points,
-    carry,
     centre,
     mean_shape,
     normalise,
@@ -18,31 +16,15 @@ from aias_app.curves.alignment import (
 )
 from aias_app.curves.curve import Mask
 from aias_app.curves.topology import Topology
-from aias_app.model.sampling import some_rows
-
-# The names of the parts that share a pose. With no groups, all do.
-Groups = tuple[tuple[str, ...], ...]
-
-_ENOUGH_SHAPES = 2000  # to tell what a point moves with
+from aias_app.model.completion import FEWEST_MARKS
 
 
-def parts_alone(shapes: Complex, topology: Topology, alignment: str) -> Groups:
-    """A group a structure. A free point has no pose, so it joins the one that holds it stillest."""
-    names = [part.name for part in topology.structures]
-    if len(names) < 2:
-        return ()
-    shapes = shapes[some_rows(len(shapes), _ENOUGH_SHAPES)]
-    whole, points = _mean(shapes, alignment), shapes[:, topology.mask(topology.points)]
-    spreads = []
-    for marks in (topology.slices[name] for name in names):
-        aligned = as_points(superimpose(shapes[:, marks], whole[marks], alignment))
-        spreads.append(carry(shapes[:, marks], aligned, points).var(0).sum(-1))
-    hosts = dict(zip(topology.points, np.argmin(spreads, axis=0), strict=True))
-    return tuple((name, *(p for p in hosts if hosts[p] == k)) for k, name in enumerate(names))
-
-
-def group_masks(topology: Topology, groups: Groups) -> list[Mask]:
-    return [topology.mask(names) for names in groups or [topology.names]]
+def pose_groups(topology: Topology, each_alone: bool) -> list[Mask]:
+    """The marks that share a pose: all, or else each structure's, and the free points'."""
+    if not each_alone:
+        return [topology.mask(topology.names)]
+    groups = [*((part.name,) for part in topology.structures), topology.points]
+    return [topology.mask(names) for names in groups if names]
 
 
 def target_of(shapes: Complex, groups: Sequence[Mask], alignment: str) -> Complex:
@@ -52,7 +34,7 @@ def target_of(shapes: Complex, groups: Sequence[Mask], alignment: str) -> Comple
         return target
     whole = normalise(shapes) * (size(centre(shapes)).mean() if alignment == "rigid" else 1)
     target *= size(whole[0])
-    for marks in groups:
+    for marks in (each for each in groups if each.sum() >= FEWEST_MARKS):
         # A part that swings about comes out too small in the mean of the whole.
         middle, reach = target[marks].mean(), size(centre(whole[:, marks])).mean()
         own = _mean(shapes[:, marks], alignment)
@@ -63,8 +45,9 @@ def target_of(shapes: Complex, groups: Sequence[Mask], alignment: str) -> Comple
 def aligned_to(shapes: Complex, target: Complex, groups: Sequence[Mask], alignment: str) -> Complex:
     if len(groups) == 1:
         return align(shapes, target, alignment)
-    aligned = np.empty_like(shapes)
-    for marks in groups:
+    # One or two points are all pose, so they stay where the target has them.
+    aligned = np.tile(target, (len(shapes), 1))
+    for marks in (each for each in groups if each.sum() >= FEWEST_MARKS):
         aligned[:, marks] = superimpose(shapes[:, marks], target[marks], alignment)
     return aligned
 

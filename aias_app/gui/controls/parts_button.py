@@ -19,7 +19,10 @@ from aias_app.gui.controls.widgets import label, literal
 _ROWS = 10
 _MOST_LETTERS = 24
 _TOGETHER = "How the parts lie against each other counts as shape."
-_ALONE = "Leaves posture out of the modes, such as a femur's turn in its socket."
+_ALONE = (
+    "Leaves posture out of the modes, such as a femur's turn in its socket. Free points are"
+    " aligned as one more structure, which takes three to have a shape."
+)
 
 
 class PartsButton(QPushButton):
@@ -46,7 +49,7 @@ class PartsButton(QPushButton):
         for name, box in self.boxes.items():
             box.setChecked(name in chosen)
             box.setEnabled(chosen != [name])
-        several = sum(each.name in chosen for each in protocol.structures) > 1
+        several = len(chosen) > 1 and any(each.name in chosen for each in protocol.structures)
         (self.alone if settings.each_alone else self.together).setChecked(True)
         self._alignment.setEnabled(several)
         text = " + ".join(chosen)
@@ -75,7 +78,7 @@ class PartsButton(QPushButton):
         column = QVBoxLayout(holder)
         column.addLayout(grid)
         column.addWidget(self._alignment)
-        self._alignment.setHidden(len(self._protocol.structures) < 2)
+        self._alignment.setHidden(not self._protocol.structures)
         entry = QWidgetAction(self.menu())
         entry.setDefaultWidget(holder)
         self.menu().addAction(entry)

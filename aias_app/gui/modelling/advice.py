@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import islice
+from typing import Any
 
 from PySide6.QtCore import QObject
 
@@ -12,15 +13,18 @@ from aias_app.gui.controls import theme
 from aias_app.gui.controls.widgets import action
 from aias_app.gui.core.document import Document
 from aias_app.gui.modelling.builder import Builder
+from aias_app.model.completion import FEWEST_MARKS
 from aias_app.model.findings import Finding, Kind
 from aias_app.study.editing import edits
 from aias_app.study.state.study import Study
-from aias_app.words import counted
+from aias_app.words import counted, listed
 
 _FLAGS: dict[Kind, str] = {
     "other side": "Looks like the other side",
     "misfit": "Left out of the model: very unlike the rest",
     "in doubt": "Its start or direction is in doubt",
+    "unscored": "Too few parts to be scored",
+    "incomplete": "Left out of the model: it lacks a part",
     "poor fit": "Fitted poorly by the model",
     "landmarks": "A landmark lies off the curve",
 }
@@ -42,7 +46,7 @@ class Advice(QObject):
     @property
     def findings(self) -> Sequence[Finding]:
         outcome = self._builder.outcome
-        return outcome.still.scored.findings if outcome and outcome.still.scored else ()
+        return outcome.state.scored.findings if outcome and outcome.state.scored else ()
 
     def set_awake(self, awake: bool) -> None:
         """The notices leave with the page. Those that make the model wrong come back with it."""
@@ -87,8 +91,8 @@ class Advice(QObject):
 
     def _remedies(self, finding: Finding) -> dict[str, Callable[[], object]]:
         if finding.kind == "other side":
-            if self._builder.borrowed:
-                return {"Mirror them": self._builder.mirror_borrowed}
+            if self._builder.reference:
+                return {"Mirror them": self._builder.mirror_to_reference}
             if self._document.study.side:
                 return {"Set their side": partial(self._set_side, finding, False)}
             return {
@@ -96,12 +100,27 @@ class Advice(QObject):
                 "They are right": partial(self._set_side, finding, True),
             }
         if finding.kind == "ends":
-            return {"Use free ends": partial(self._turn_on, "Free ends", "free_ends")}
-        if finding.kind == "in doubt" and not self._builder.borrowed:
-            return {"Keep as traced": partial(self._turn_on, "Keep as traced", "as_traced")}
+            return {"Use free ends": partial(self._set, "Free ends", free_ends=True)}
+        if finding.kind == "in doubt" and not self._builder.reference:
+            return {"Keep as traced": partial(self._set, "Keep as traced", as_traced=True)}
+        if finding.kind in ("incomplete", "rare part"):
+            return self._other_parts(finding)
         if finding.kind == "misfit":
-            return {"Keep them in": partial(self._turn_on, "Keep misfits", "keep_misfits")}
+            return {"Keep them in": partial(self._set, "Keep misfits", keep_misfits=True)}
         return {}
+
+    def _other_parts(self, finding: Finding) -> dict[str, Callable[[], object]]:
+        """Leave out the parts that some lack, or take in those that were left out."""
+        outcome, named = self._builder.outcome, listed(finding.parts, 2)
+        if not (outcome and outcome.result):
+            return {}
+        modelled = outcome.result.topology
+        if finding.kind == "rare part":
+            text, parts = f"Model {named} too", (*modelled.names, *finding.parts)
+        else:
+            rest = modelled.only(set(modelled.names) - set(finding.parts))
+            text, parts = f"Model without {named}", rest.names * (rest.count >= FEWEST_MARKS)
+        return {text: partial(self._set, "Choose the parts", parts=parts)} if parts else {}
 
     def _select(self, finding: Finding) -> None:
         self._document.select(finding.curves)
@@ -109,8 +128,8 @@ class Advice(QObject):
             self._told.pop(finding.kind, None)
             self._tell()
 
-    def _turn_on(self, label: str, setting: str) -> None:
-        settings = replace(self._document.study.settings, **{setting: True})  # type: ignore[arg-type]
+    def _set(self, label: str, **values: Any) -> None:
+        settings = replace(self._document.study.settings, **values)
         self._document.edit(label, edits.set_settings, settings)
         self._builder.run(live=not self._builder.automatic)
 
@@ -141,7 +160,7 @@ def lack_of_curves(study: Study) -> str:
     if count == FEWEST_CURVES:
         return ""
     return (
-        f"A model needs {FEWEST_CURVES} finished curves or more, and there "
+        f"A model needs {FEWEST_CURVES} finished {study.protocol.noun}s or more, and there "
         f"{'is' if count == 1 else 'are'} {count or 'none'}.\n"
         "Trace some in Annotate, or drop curve files here."
     )

@@ -36,8 +36,8 @@ class Bar(QWidget):
         self.model_name.setMaximumWidth(260)
         self.progress = QProgressBar(maximum=_PROGRESS_STEPS, textVisible=False)
         self.progress.setFixedWidth(90)
-        self.state, self.stale = label(role="muted"), label("Out of date", "warning")
-        self.state.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.status, self.stale = label(role="muted"), label("Out of date", "warning")
+        self.status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
 
         part: QWidget
         self._row = row = QHBoxLayout(self)
@@ -52,8 +52,8 @@ class Bar(QWidget):
         ):
             row.addWidget(part)
         row.addWidget(self.run_button)
-        for part in (self.pause_button, self.stop_button, self.progress, self.stale, self.state):
-            row.addWidget(part, part is self.state)
+        for part in (self.pause_button, self.stop_button, self.progress, self.stale, self.status):
+            row.addWidget(part, part is self.status)
         row.addWidget(self.expert_button)
         builder.changed.connect(self.refresh)
 
@@ -67,16 +67,16 @@ class Bar(QWidget):
         self._row.addWidget(tool(offered))
 
     def refresh(self) -> None:
-        builder, borrowed = self._builder, self._builder.borrowed
-        self._choices.refresh(not borrowed)
-        self._choices.card.setVisible(self.expert.isChecked() and not borrowed)
-        self.expert_button.setVisible(not borrowed)
+        builder, reference = self._builder, self._builder.reference
+        self._choices.refresh(not reference)
+        self._choices.card.setVisible(self.expert.isChecked() and not reference)
+        self.expert_button.setVisible(not reference)
         for part in (self.model_name, self.leave_button):
-            part.setVisible(bool(borrowed))
-        self.leave.setEnabled(bool(borrowed))
-        self.model_name.setText(borrowed.name if borrowed else "")
+            part.setVisible(bool(reference))
+        self.leave.setEnabled(bool(reference))
+        self.model_name.setText(reference.name if reference else "")
         self.model_name.setToolTip(tooltip(self.model_name.text()))
-        self.run_button.setText("Score" if borrowed else "Run")
+        self.run_button.setText("Score" if reference else "Run")
         for each in (self.pause, self.stop):
             each.setEnabled(builder.running)
         if self.pause.iconText() != (verb := "Resume" if builder.paused else "Pause"):
@@ -85,8 +85,8 @@ class Bar(QWidget):
         self.progress.setVisible(builder.running)
         self.progress.setValue(round(builder.progress * _PROGRESS_STEPS))
         self.stale.setVisible(builder.stale and not builder.running)
-        self.state.setText(self._words())
-        self.state.setToolTip(tooltip(self.state.text()))
+        self.status.setText(self._words())
+        self.status.setToolTip(tooltip(self.status.text()))
 
     def _words(self) -> str:
         builder, outcome = self._builder, self._builder.outcome
@@ -97,9 +97,9 @@ class Bar(QWidget):
             return f"Press {self.run_button.text()} to update it." if by_hand else ""
         if outcome is None:
             return ""
-        noun = outcome.still.model.topology.noun
-        if builder.borrowed:
-            return f"A model of {counted(builder.borrowed.model.curve_count, noun)}"
+        noun = outcome.state.model.topology.noun
+        if builder.reference:
+            return f"A model of {counted(builder.reference.model.curve_count, noun)}"
         if outcome.unmatched:
             return f"Stopped, without {counted(outcome.unmatched, noun)}"
         assert outcome.result

@@ -12,7 +12,7 @@ from aias_app.gui.controls import theme
 from aias_app.gui.controls.widgets import action, tool
 from aias_app.gui.core.document import Document
 from aias_app.gui.modelling.sliders import Sliders
-from aias_app.gui.modelling.still import Still
+from aias_app.gui.modelling.state import ModelState
 from aias_app.gui.modelling.views import MOST_CELLS, Views
 from aias_app.gui.plots.panel import Drawing, Panel
 from aias_app.model.shape_model import LIMIT
@@ -53,26 +53,26 @@ class Board(QWidget):
         document.selection_changed.connect(self._selected)
 
     @property
-    def still(self) -> Still | None:
+    def state(self) -> ModelState | None:
         return self.views.shown
 
     @property
     def drawn(self) -> bool:
         return not self._due
 
-    def show_still(self, still: Still | None) -> None:
-        self.views.shown = still
-        if still is None:
+    def show_state(self, state: ModelState | None) -> None:
+        self.views.shown = state
+        if state is None:
             self._beside = None
             self.sliders.set_scores(np.zeros(0))
             return
-        if self.quality.tabs.isTabVisible(0) == (borrowed := still.dl is None):
-            self.quality.tabs.setTabVisible(0, not borrowed)
-            self.quality.tabs.setCurrentIndex(int(borrowed))
-        if self._searched != (searched := bool(still.model.topology.structures) and not borrowed):
+        if self.quality.tabs.isTabVisible(0) == (reference := state.dl is None):
+            self.quality.tabs.setTabVisible(0, not reference)
+            self.quality.tabs.setCurrentIndex(int(reference))
+        if self._searched != (searched := bool(state.model.topology.structures) and not reference):
             self._searched = searched
             self._arrange()
-        self.sliders.set_modes(still.model.explained)
+        self.sliders.set_modes(state.model.explained)
         self._enable()
         self._redraw(*self.panels)
 
@@ -149,7 +149,7 @@ class Board(QWidget):
             self._turn.start()
 
     def _draw_next(self) -> None:
-        if not (self._due and self.still and self.isVisible()):
+        if not (self._due and self.state and self.isVisible()):
             self._turn.stop()
             return
         panel = next(iter(self._due))
@@ -158,15 +158,15 @@ class Board(QWidget):
             panel.draw()
 
     def _draw_shape(self, panel: Panel) -> Drawing:
-        still, beside = self.views.still, None
-        if self._beside in still.row_of:
-            beside = self.views.marked(np.array([still.row_of[self._beside]]))
-        chart = charts.shape(still.model, self.sliders.scores, beside)
+        state, beside = self.views.state, None
+        if self._beside in state.row_of:
+            beside = self.views.marked(np.array([state.row_of[self._beside]]))
+        chart = charts.shape(state.model, self.sliders.scores, beside)
         return chart, "" if beside is None else f"Beside {self._beside}, as it was traced."
 
     def _slid(self) -> None:
         self.to_mean.setEnabled(bool(self.sliders.scores.any() or self._beside))
-        if self.still:
+        if self.state:
             self.shape.draw()
 
     def _to_mean(self) -> None:
@@ -174,10 +174,10 @@ class Board(QWidget):
         self.sliders.set_scores(np.zeros(0))
 
     def _to_curve(self) -> None:
-        still, self._beside = self.views.still, self._document.current
-        if still.scored and self._beside in still.row_of:
+        state, self._beside = self.views.state, self._document.current
+        if state.scored and self._beside in state.row_of:
             self.sliders.set_scores(
-                still.scored.scores[still.row_of[self._beside]].clip(-LIMIT, LIMIT)
+                state.scored.scores[state.row_of[self._beside]].clip(-LIMIT, LIMIT)
             )
 
     def _plot_mode(self, axis: int, mode: int) -> None:
@@ -187,12 +187,12 @@ class Board(QWidget):
 
     def _selected(self) -> None:
         self._enable()
-        if self.still and len(self.still.row_of) > MOST_CELLS:
+        if self.state and len(self.state.row_of) > MOST_CELLS:
             self._redraw(self.curves, self.scores, self.warps)
 
     def _enable(self) -> None:
-        self.to_curve.setEnabled(bool(self.still and self._document.current in self.still.row_of))
-        modes = len(self.still.model.modes) if self.still else 0
+        self.to_curve.setEnabled(bool(self.state and self._document.current in self.state.row_of))
+        modes = len(self.state.model.modes) if self.state else 0
         for menu in self.mode_menu.findChildren(QMenu):
             for mode, entry in enumerate(menu.actions()):
                 entry.setEnabled(mode < modes)

@@ -11,10 +11,10 @@ from aias_app.errors import InputError
 from aias_app.formats.model_file import load_model
 from aias_app.gui.core.document import Document
 from aias_app.gui.core.jobs import Job
-from aias_app.gui.modelling.still import Still
+from aias_app.gui.modelling.state import ModelState
 from aias_app.gui.modelling.work import (
-    Borrowed,
     Outcome,
+    ReferenceModel,
     Tick,
     scoring,
     searching,
@@ -34,7 +34,7 @@ _NOTICE = "model file"
 
 class Builder(QObject):
     changed = Signal()  # in state or progress
-    ticked = Signal(object)  # with the newest `Still` of a live search, or None
+    ticked = Signal(object)  # with the newest `ModelState` of a live search, or None
     finished = Signal()  # `outcome` is another one, or a live search has gone without one
 
     def __init__(self, document: Document, parent: QObject) -> None:
@@ -54,14 +54,14 @@ class Builder(QObject):
 
     def _forget(self) -> None:
         self.outcome: Outcome | None = None
-        self.borrowed: Borrowed | None = None
+        self.reference: ReferenceModel | None = None
         self._read: Path | None = None  # the model file, also if that failed, to read it only once
         self.history: list[tuple[float, float, float]] = []  # of the search that is running
         self.live, self.activity, self.progress, self._error = False, "", 0.0, ""
         self.total = 0  # curves
         self._built: object = None  # the input of the outcome
         self._tried: object = None  # and of the last run, which may have failed
-        self._own: tuple[Outcome | None, object] = None, None  # kept while another is borrowed
+        self._own: tuple[Outcome | None, object] = None, None  # kept beside a reference
         self._was_slow = ""
         self._study = self._document.study  # of the last run
         self._searched: Tick | None = None  # its last, while the rest are being matched
@@ -91,7 +91,7 @@ class Builder(QObject):
         if len(study.specimens) > SMALL_SET:
             return False
         method = study.settings.method
-        return bool(self.borrowed) or (method not in _SLOW_METHODS and method != self._was_slow)
+        return bool(self.reference) or (method not in _SLOW_METHODS and method != self._was_slow)
 
     @property
     def waiting(self) -> bool:
@@ -108,14 +108,14 @@ class Builder(QObject):
         """A run that is not live leaves the last model in view until it has the next."""
         self._cancel()
         self._tried, self._enough = self._input(), Event()
-        study, borrowed, enough = self._document.study, self.borrowed, self._enough
+        study, reference, enough = self._document.study, self.reference, self._enough
         self._study = study
-        self.live, self.history, self._error = live and not borrowed, [], ""
-        self.activity, self.progress = "Scoring" if borrowed else "Preparing", 0.0
+        self.live, self.history, self._error = live and not reference, [], ""
+        self.activity, self.progress = "Scoring" if reference else "Preparing", 0.0
         self._start(
             lambda job: (
-                scoring(study, borrowed, job.progress)
-                if borrowed
+                scoring(study, reference, job.progress)
+                if reference
                 else searching(study, live, enough, job.progress)
             )
         )
@@ -142,7 +142,7 @@ class Builder(QObject):
         if not self._job:
             return
         self._disappoint()
-        if self.borrowed:
+        if self.reference:
             self._job.stop()
         elif last := self._searched:
             study, self.activity = self._study, "Stopping"
@@ -159,7 +159,7 @@ class Builder(QObject):
         def opened(model: FrozenModel) -> None:
             self._read = path
             document.edit("Open a model", edits.set_model_file, ModelFile(path))
-            self._adopt(Borrowed(path, model))
+            self._adopt(ReferenceModel(path, model))
             if model.appearance and (untraced(document.study) or document.study.empty):
                 go = {"Go to Annotate": partial(document.page_requested.emit, "Annotate")}
                 document.notify(f"{path.name} can also trace your images.", go, key=_NOTICE)
@@ -169,9 +169,9 @@ class Builder(QObject):
     def close_model(self) -> None:
         self._document.edit("Close the model", edits.set_model_file, None)
 
-    def mirror_borrowed(self) -> None:
-        if self.borrowed:
-            file = ModelFile(self.borrowed.path, mirror=True)
+    def mirror_to_reference(self) -> None:
+        if self.reference:
+            file = ModelFile(self.reference.path, mirror=True)
             self._document.edit("Mirror", edits.set_model_file, file)
             self.run()
 
@@ -183,7 +183,7 @@ class Builder(QObject):
             return
         self._read = path
         try:
-            borrowed = Borrowed(path, load_model(path)) if path else None
+            reference = ReferenceModel(path, load_model(path)) if path else None
         except InputError as error:
             self._adopt(None)
             text = (
@@ -192,24 +192,24 @@ class Builder(QObject):
             )
             self._document.notify(text, {"Forget it": self.close_model}, "error", _NOTICE)
         else:
-            self._adopt(borrowed)
+            self._adopt(reference)
 
-    def _adopt(self, borrowed: Borrowed | None) -> None:
+    def _adopt(self, reference: ReferenceModel | None) -> None:
         self._document.dismiss(_NOTICE)
-        if borrowed or self.borrowed:
-            self._borrow(borrowed)
-        traces = borrowed.path if borrowed and borrowed.model.appearance else None
+        if reference or self.reference:
+            self._refer_to(reference)
+        traces = reference.path if reference and reference.model.appearance else None
         self._document.set_tracing_model(traces)
 
-    def _borrow(self, borrowed: Borrowed | None) -> None:
+    def _refer_to(self, reference: ReferenceModel | None) -> None:
         """Score on this model from now on. None goes back to the project's own."""
-        if self.borrowed is None:
+        if self.reference is None:
             self._own = self.outcome, self._built
         self._cancel()
         self._disappoint()
-        self.borrowed, self._error = borrowed, ""
-        if borrowed:
-            bare = Outcome(self._document.study, Still(borrowed.model.shape))
+        self.reference, self._error = reference, ""
+        if reference:
+            bare = Outcome(self._document.study, ModelState(reference.model.shape))
             self._show(bare, None)
             self.run()
         else:
@@ -219,7 +219,7 @@ class Builder(QObject):
 
     def _input(self) -> object:
         study = self._document.study
-        way = (self.borrowed, study.model_file) if self.borrowed else study.settings
+        way = (self.reference, study.model_file) if self.reference else study.settings
         return self._document.curves_revision, way
 
     def _reset(self) -> None:
@@ -268,11 +268,11 @@ class Builder(QObject):
         self.activity, self.progress = f"Searching: {ticks[-1].title}", ticks[-1].progress
         self.total, self._searched = ticks[-1].total, ticks[-1] if ticks[-1].searched else None
         if self.live:
-            self.ticked.emit(next((tick.still for tick in reversed(ticks) if tick.still), None))
+            self.ticked.emit(next((tick.state for tick in reversed(ticks) if tick.state), None))
         self.changed.emit()
 
     def _count(self, done: int, total: int) -> None:
-        matching = f"{'Scoring' if self.borrowed else 'Matching'} {done:,} of {total:,}"
+        matching = f"{'Scoring' if self.reference else 'Matching'} {done:,} of {total:,}"
         self.activity, self.progress = matching if done < total else "Finishing", done / total
         self.changed.emit()
 

@@ -67,7 +67,7 @@ class Exports(QObject):
         for each in (self.scores, self.marks, self.other_marks):
             each.setEnabled(any_curves)
         for each in (self.model, self.summary):
-            each.setEnabled(any_curves and not self._builder.borrowed)
+            each.setEnabled(any_curves and not self._builder.reference)
         self.shape.setEnabled(bool(self._builder.outcome))
 
     def _choose(self, name: str, kinds: str, write: Write) -> None:
@@ -87,7 +87,7 @@ class Exports(QObject):
 
     def _may_export(self) -> bool:
         builder = self._builder
-        if not builder.borrowed and (lack := lack_of_curves(self._document.study)):
+        if not builder.reference and (lack := lack_of_curves(self._document.study)):
             self._document.complain(lack.replace("\n", " "))
             return False
         if builder.outcome and not builder.stale and (unmatched := builder.outcome.unmatched):
@@ -97,12 +97,12 @@ class Exports(QObject):
         return True
 
     def _write(self, path: Path, write: Write, outcome: Outcome) -> None:
-        if (scored := outcome.still.scored) is None:
+        if (scored := outcome.state.scored) is None:
             self._document.complain("Nothing was exported: no curve is finished and accepted.")
             return
-        count, borrowed = len(scored.names), self._builder.borrowed
+        count, reference = len(scored.names), self._builder.reference
         text = f"Exported {path}: {counted(count, scored.model.topology.noun)} on "
-        text += borrowed.name if borrowed else "this project's own model"
+        text += reference.name if reference else "this project's own model"
         if left_out := len(outcome.study.specimens) - count - outcome.unmatched:
             text += f", without {left_out:,} excluded, unfinished or unreviewed"
         grave = [str(each) for each in scored.findings if each.kind in GRAVE]
@@ -119,34 +119,34 @@ class Exports(QObject):
         export(self._document, path, partial(write, outcome, path), tell)
 
     def _export_shape(self) -> None:
-        still = self._board.views.still
-        points, unit = still.model.shape(self._board.sliders.scores, LIMIT), ""
-        if (scored := still.scored) and len(units := {c.unit for c in scored.specimens}) == 1:
+        state = self._board.views.state
+        points, unit = state.model.shape(self._board.sliders.scores, LIMIT), ""
+        if (scored := state.scored) and len(units := {c.unit for c in scored.specimens}) == 1:
             # At the curves' mean size, where the model has taken size out.
             unit = units.pop()
-            if still.model.alignment != "rigid":
-                points = points * scored.sizes.mean() / still.model.radius
+            if state.model.alignment != "rigid":
+                points = points * scored.sizes.mean() / state.model.radius
         unit = "" if unit == "px" else unit
         if path := choose_target(self._board.window(), "Export the shape", "shape.csv", CSV):
             export(
                 self._document,
                 path,
-                lambda _: exports.write_shape(path, still.model.topology, points, unit),
+                lambda _: exports.write_shape(path, state.model.topology, points, unit),
             )
 
 
 def _write_scores(outcome: Outcome, path: Path, _: Job) -> None:
-    assert outcome.still.scored
-    exports.write_scores(path, outcome.still.scored, outcome.study)
+    assert outcome.state.scored
+    exports.write_scores(path, outcome.state.scored, outcome.study)
 
 
 def _write_marks(outcome: Outcome, path: Path, _: Job) -> None:
-    assert outcome.still.scored
-    exports.write_marks(path, outcome.still.scored)
+    assert outcome.state.scored
+    exports.write_marks(path, outcome.state.scored)
 
 
 def _write_as(kind: str, outcome: Outcome, folder: Path, job: Job) -> None:
-    study, scored = outcome.study, outcome.still.scored
+    study, scored = outcome.study, outcome.state.scored
     assert scored
     images = {n: film.path for n in scored.names if (film := study.film_of(study.specimens[n]))}
     writer = WRITERS[kind]

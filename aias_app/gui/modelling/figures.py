@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from aias_app.gui.controls.widgets import label, tooltip
-from aias_app.gui.modelling.still import Still
+from aias_app.gui.modelling.state import ModelState
 from aias_app.model.placement import WIDEST_GAP, WIDEST_MEAN_GAP, Coverage
 from aias_app.words import counted
 
@@ -20,20 +20,20 @@ class Figures(QWidget):
         row.setSpacing(4)
         for part in (self.counts, self.coverage, self.collapsed):
             row.addWidget(part)
-        self.show_still(None)
+        self.show_state(None)
 
-    def show_still(self, still: Still | None, in_project: int = 0) -> None:
-        parts, coverage = [], still.coverage if still else None
-        if still:
-            topology = still.model.topology
+    def show_state(self, state: ModelState | None, in_project: int = 0) -> None:
+        parts, coverage = [], state.coverage if state else None
+        if state:
+            topology = state.model.topology
             coverage = coverage if topology.structures else None
-            some = len(still.row_of) < in_project
-            curves = f"{len(still.row_of):,} of " * some + counted(
-                max(in_project, len(still.row_of)), topology.noun
+            some = len(state.row_of) < in_project
+            curves = f"{len(state.row_of):,} of " * some + counted(
+                max(in_project, len(state.row_of)), topology.noun
             )
             self.counts.setToolTip(tooltip(_LEFT_OUT if some else ""))
-            parts = [curves, counted(len(still.model.modes), "mode")]
-            parts += [] if still.dl is None else [f"DL {still.dl:.1f}" + " ·" * bool(coverage)]
+            parts = [curves, counted(len(state.model.modes), "mode")]
+            parts += [] if state.dl is None else [f"DL {state.dl:.1f}" + " ·" * bool(coverage)]
         self.counts.setText(" · ".join(parts))
         self.coverage.setVisible(bool(coverage and not coverage.collapsed))
         self.collapsed.setVisible(bool(coverage and coverage.collapsed))

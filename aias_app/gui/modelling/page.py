@@ -18,7 +18,7 @@ from aias_app.gui.modelling.builder import Builder
 from aias_app.gui.modelling.choices import Choices
 from aias_app.gui.modelling.exports import Exports
 from aias_app.gui.modelling.figures import Figures
-from aias_app.gui.modelling.still import Still
+from aias_app.gui.modelling.state import ModelState
 from aias_app.gui.modelling.timeline import Timeline
 from aias_app.study.editing import tracings
 
@@ -88,22 +88,22 @@ class ModelPage(Page):
     def _offer_findings(self) -> None:
         self._findings.setVisible(self.advice.recall.isVisible())
 
-    def _show(self, still: Still | None) -> None:
-        self.board.show_still(still)
+    def _show(self, state: ModelState | None) -> None:
+        self.board.show_state(state)
         outcome = self.builder.outcome
         study = self.document.study if self.builder.live or not outcome else outcome.study
-        self.figures.show_still(still, len(study.specimens))
-        self._stack.setCurrentWidget(self.board if still else self.absence)
+        self.figures.show_state(state, len(study.specimens))
+        self._stack.setCurrentWidget(self.board if state else self.absence)
         self.timeline.setVisible(
-            bool(still and still.model.topology.structures) and not self.builder.borrowed
+            bool(state and state.model.topology.structures) and not self.builder.reference
         )
 
-    def _show_live(self, still: Still | None) -> None:
+    def _show_live(self, state: ModelState | None) -> None:
         self.board.show_history(np.array(self.builder.history))
-        if still:
+        if state:
             self.board.views.total = self.builder.total
             self.timeline.set_outcome(None)
-            self._show(still)
+            self._show(state)
 
     def _show_outcome(self) -> None:
         outcome, views = self.builder.outcome, self.board.views
@@ -111,30 +111,30 @@ class ModelPage(Page):
         views.warp_reach, views.total = 0.0, len(result.names) if result else 0
         self.timeline.set_outcome(outcome)
         self.board.show_history(result.history if result else np.empty((0, 3)))
-        self._show(outcome.still if outcome else None)
+        self._show(outcome.state if outcome else None)
 
-    def _show_step(self, still: Still, step: int) -> None:
+    def _show_step(self, state: ModelState, step: int) -> None:
         self.board.show_history(self.board.views.history, step)
-        self._show(still)
+        self._show(state)
 
     def _explain(self) -> None:
         """Say why there is no model; where an older one is in view, in a notice."""
         builder, noun = self.builder, self.document.study.protocol.noun
         error = builder.error and f"The {noun}s cannot be {self._verb()}: {builder.error}."
-        complaint = error if self.board.still and self.isVisible() else ""
+        complaint = error if self.board.state and self.isVisible() else ""
         if complaint != self._complained:
             self._complained = complaint
             self.document.dismiss(_ERROR)
             if complaint:
                 self.document.notify(complaint, self._remedy(), "error", _ERROR)
-        if not self.board.still:
+        if not self.board.state:
             self.timeline.hide()
             self.absence.setText(self._why_none(error))
 
     def _remedy(self) -> dict[str, Callable[[], object]]:
-        """For curves that are open where a borrowed model's are closed, or the reverse."""
-        document, borrowed = self.document, self.builder.borrowed
-        for part in borrowed.model.shape.topology.structures if borrowed else ():
+        """For curves that are open where a reference model's are closed, or the reverse."""
+        document, reference = self.document, self.builder.reference
+        for part in reference.model.shape.topology.structures if reference else ():
             protocol = document.study.protocol
             name = part.name if len(protocol.structures) > 1 else None
             odd = [
@@ -152,7 +152,7 @@ class ModelPage(Page):
         return {}
 
     def _verb(self) -> str:
-        return "scored on this model" if self.builder.borrowed else "modelled"
+        return "scored on this model" if self.builder.reference else "modelled"
 
     def _why_none(self, error: str) -> str:
         if self.builder.running or self.builder.waiting:

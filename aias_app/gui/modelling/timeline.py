@@ -8,14 +8,14 @@ from aias_app.gui.controls import theme
 from aias_app.gui.controls.widgets import action, label, tool
 from aias_app.gui.core.document import Document
 from aias_app.gui.core.jobs import Job
-from aias_app.gui.modelling.still import Still
+from aias_app.gui.modelling.state import ModelState
 from aias_app.gui.modelling.work import Outcome
 
 _REPLAY_MS, _STEP_MS = 4000, (80, 450)
 
 
 class Timeline(QWidget):
-    moved = Signal(Still, int)  # to this step; the last one has the finished model
+    moved = Signal(ModelState, int)  # to this step; the last one has the finished model
 
     def __init__(self, document: Document) -> None:
         super().__init__()
@@ -86,11 +86,11 @@ class Timeline(QWidget):
         self._shown, snapshot = step, outcome.snapshots[step]
         if step == self.slider.maximum():
             self.moment.clear()
-            self.moved.emit(outcome.still, step)
+            self.moved.emit(outcome.state, step)
             return
         self.moment.setText(f"{snapshot.seconds:.3f} s · {snapshot.title}")
         self._job = self._document.jobs.start(
-            lambda job: Still.of_snapshot(snapshot, outcome.still.model),
-            on_done=lambda still: self.moved.emit(still or outcome.still, step),
+            lambda job: ModelState.of_snapshot(snapshot, outcome.state.model),
+            on_done=lambda state: self.moved.emit(state or outcome.state, step),
             on_end=self._fetch,
         )

@@ -8,7 +8,7 @@ from pathlib import Path
 from threading import Event
 
 from aias_app.correspondence.screening import FEWEST_CURVES
-from aias_app.gui.modelling.still import Still
+from aias_app.gui.modelling.state import ModelState
 from aias_app.model.frozen import FrozenModel
 from aias_app.model.joint_search import JointSnapshot
 from aias_app.model.result import Result
@@ -18,8 +18,8 @@ from aias_app.study.build import finish, history, search
 from aias_app.study.state.study import Study
 from aias_app.threads import one_blas_thread
 
-_STILL_SECONDS = 0.12  # at least, between live pictures
-_STILL_SHARE = 0.2  # of the time, at most, goes into them
+_STATE_SECONDS = 0.12  # at least, between live pictures
+_STATE_SHARE = 0.2  # of the time, at most, goes into them
 
 
 @dataclass(frozen=True)
@@ -29,13 +29,13 @@ class Tick:
     title: str
     progress: float
     figures: tuple[float, float, float]  # seconds, DL and μ
-    still: Still | None  # now and then
-    total: int  # curves, of which the still holds those being searched
+    state: ModelState | None  # now and then
+    total: int  # curves, of which the state holds those being searched
     searched: Sequence[JointSnapshot] = ()  # all steps, once only the matching of the rest is left
 
 
 @dataclass(frozen=True, eq=False)
-class Borrowed:
+class ReferenceModel:
     """A model from a file, on which the project's curves are scored."""
 
     path: Path
@@ -49,8 +49,8 @@ class Borrowed:
 @dataclass(frozen=True, eq=False)
 class Outcome:
     study: Study  # as it was
-    still: Still
-    result: Result | None = None  # none with a borrowed model
+    state: ModelState
+    result: Result | None = None  # none with a reference model
     snapshots: Sequence[JointSnapshot] = ()
     stopped: bool = False
     unmatched: int = 0  # curves that a stop left out
@@ -65,26 +65,26 @@ def searching(
         with closing(search(study.configurations(), study.settings)) as steps:  # type: ignore[type-var]
             for snapshot in steps:
                 snapshots.append(snapshot)
-                still, began = None, time.perf_counter()
+                state, began = None, time.perf_counter()
                 if live and began >= due:
-                    still = Still.of_snapshot(snapshot)
-                    due = began + max(_STILL_SECONDS, (time.perf_counter() - began) / _STILL_SHARE)
+                    state = ModelState.of_snapshot(snapshot)
+                    due = began + max(_STATE_SECONDS, (time.perf_counter() - began) / _STATE_SHARE)
                 figures = snapshot.seconds, snapshot.dl, snapshot.mu
                 yield Tick(
-                    snapshot.title, snapshot.progress, figures, still, len(snapshot.specimens)
+                    snapshot.title, snapshot.progress, figures, state, len(snapshot.specimens)
                 )
                 if enough.is_set():
                     break
         stopped, last = enough.is_set(), snapshots[-1]
         total = len(last.specimens)
         if FEWEST_CURVES <= len(last.searched()[0]) < total:
-            still = Still.of_snapshot(last) if live and still is None else None
-            yield Tick(last.title, 1.0, figures, still, total, snapshots)
+            state = ModelState.of_snapshot(last) if live and state is None else None
+            yield Tick(last.title, 1.0, figures, state, total, snapshots)
         result = finish(snapshots, progress)
         for figure in ("included", "model", "scored"):  # long on a large set, so look up between
             progress(total, total)
             getattr(result, figure)
-        return Outcome(study, Still.of_result(result), result, snapshots, stopped)
+        return Outcome(study, ModelState.of_result(result), result, snapshots, stopped)
 
 
 def without_the_rest(study: Study, last: Tick) -> Outcome:
@@ -96,15 +96,15 @@ def without_the_rest(study: Study, last: Tick) -> Outcome:
             searched, final.settings, positions, history(last.searched), final.converged
         )
         unmatched = last.total - len(searched)
-        return Outcome(study, Still.of_result(result), result, last.searched, True, unmatched)
+        return Outcome(study, ModelState.of_result(result), result, last.searched, True, unmatched)
 
 
-def scoring(study: Study, borrowed: Borrowed, progress: Progress) -> Outcome:
-    model = borrowed.model
-    still = Still(model.shape)
+def scoring(study: Study, reference: ReferenceModel, progress: Progress) -> Outcome:
+    model = reference.model
+    state = ModelState(model.shape)
     if specimens := study.configurations(model.side):
         with one_blas_thread():
             if study.model_file and study.model_file.mirror:
                 specimens = mirror(specimens, model.other_side(specimens))
-            still = replace(still, scored=model.score(specimens, progress))
-    return Outcome(study, still)
+            state = replace(state, scored=model.score(specimens, progress))
+    return Outcome(study, state)

@@ -113,9 +113,11 @@ def _stroke(
 
 
 def _unbroken(lines: Array) -> Iterator[Array]:
-    for line in lines:
-        for piece in np.split(line, np.flatnonzero(~np.isfinite(line.sum(1)))):
-            yield piece[np.isfinite(piece.sum(1))]
+    """The stretches between NaNs. None is empty: filling an empty polygon crashes Qt."""
+    drawn = np.pad(np.isfinite(lines).all(-1), ((0, 0), (1, 1)))
+    rows, edges = np.diff(drawn).nonzero()
+    for row, start, end in zip(rows[::2], edges[::2], edges[1::2], strict=True):
+        yield lines[row, start:end]
 
 
 def _stamp(painter: QPainter, points: Array, inks: np.ndarray, size: float, opacity: float) -> None:

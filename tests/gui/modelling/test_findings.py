@@ -81,7 +81,7 @@ def test_a_second_site_scores_its_curves_on_a_colleagues_model(desk):
     own = desk.result
     desk.window.open_paths([path])
     desk.settle()
-    assert desk.bar.lender.text() == path.name
+    assert desk.bar.model_name.text() == path.name
     assert not desk.board.search.isVisible()
     assert not desk.page.exports.model.isEnabled()
     desk.answer("Mirror them")
@@ -142,7 +142,7 @@ def test_a_reopened_project_is_still_scored_on_the_colleagues_model(desk, tmp_pa
     assert "does not exist" in desk.notices
     desk.window.open_paths([desk.export(desk.page.exports.model, path.name)])
     desk.settle()
-    assert desk.bar.lender.text() == path.name
+    assert desk.bar.model_name.text() == path.name
     assert "does not exist" not in desk.notices
 
 
@@ -156,7 +156,7 @@ def test_a_model_opens_in_an_empty_window_and_scores_curves_as_they_come(desk):
     assert "Import curves" in desk.board.curves.note.text()
     desk.document.edit("Add", edits.add_specimens, desk.outlines(1, seed=3))
     desk.settle()
-    assert len(desk.board.still.scored.names) == 1
+    assert len(desk.board.state.scored.names) == 1
 
     desk.document.edit("Close", tracings.set_closed, desk.document.study.specimens, True)
     desk.settle()

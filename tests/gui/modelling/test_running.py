@@ -105,13 +105,13 @@ def test_panels_are_live_and_pause_holds_the_search(desk):
     finished, go = desk.result, desk.hold_search()
     desk.click(desk.bar.run_button)
     desk.wait_until(lambda: len(desk.builder.history) == 2 and desk.board.drawn)
-    assert desk.board.still.dl == pytest.approx(finished.history[0, 1])
+    assert desk.board.state.dl == pytest.approx(finished.history[0, 1])
     assert len(desk.board.search.view.chart.layers[0].points) == 2
 
     desk.click(desk.bar.pause_button)
     go.set()
     QTest.qWait(150)
-    assert (desk.bar.state.text(), desk.bar.pause_button.text()) == ("Paused", "Resume")
+    assert (desk.bar.status.text(), desk.bar.pause_button.text()) == ("Paused", "Resume")
     assert len(desk.builder.history) <= 3
     desk.click(desk.bar.pause_button)
     desk.settle()
@@ -156,13 +156,13 @@ def test_a_stop_while_finishing_is_prompt_and_keeps_those_searched(desk, monkeyp
     monkeypatch.setattr(work, "finish", slow_at_the_end)
     desk.open(method="mdl")
     desk.click(desk.bar.run_button)
-    desk.wait_until(lambda: desk.bar.state.text() == "Finishing")
+    desk.wait_until(lambda: desk.bar.status.text() == "Finishing")
     desk.click(desk.bar.stop_button)
     desk.wait_until(lambda: desk.result is not None)
     go.set()
     desk.settle()
     assert len(desk.result.names) == 6
-    assert desk.bar.state.text() == "Stopped, without 4 curves"
+    assert desk.bar.status.text() == "Stopped, without 4 curves"
     monkeypatch.setattr(exports, "ask", lambda *_: None)
     assert not desk.export(desk.page.exports.scores, "scores.csv").exists()
 
@@ -172,12 +172,12 @@ def test_the_timeline_replays_the_search(desk):
     timeline, history = desk.page.timeline, desk.result.history
     QTest.keyClick(timeline.slider, Qt.Key.Key_Home)
     desk.settle()
-    assert desk.board.still.dl == pytest.approx(history[0, 1])
+    assert desk.board.state.dl == pytest.approx(history[0, 1])
     assert np.abs(desk.board.warps.view.chart.layers[0].points[..., 1]).max() < 1e-6
 
     timeline.slider.setValue(len(history) - 3)
     timeline.play.trigger()
-    desk.wait_until(lambda: desk.board.still is desk.builder.outcome.still)
+    desk.wait_until(lambda: desk.board.state is desk.builder.outcome.state)
 
 
 def test_a_failure_says_why_and_keeps_the_last_model(desk):

@@ -86,7 +86,7 @@ def test_from_files_to_an_exported_model(desk, tmp_path):
     stopped = desk.result
     assert not stopped.converged
     assert len(stopped.history) == 3
-    assert bar.state.text().startswith("Stopped")
+    assert bar.status.text().startswith("Stopped")
 
     desk.click(bar.run_button)
     desk.settle()

@@ -21,7 +21,7 @@ _MOST_CHOSEN = 12
 
 
 @dataclass(frozen=True, eq=False)
-class Still:
+class ModelState:
     model: ShapeModel
     scored: Scored | None = None  # a model from a file may have no curves to score
     dl: float | None = None  # none of a model from a file
@@ -29,12 +29,14 @@ class Still:
     left_out: LeaveOneOut | None = None
 
     @classmethod
-    def of_result(cls, result: Result) -> "Still":
+    def of_result(cls, result: Result) -> "ModelState":
         figures = result.dl, result.coverage, result.leave_one_out
         return cls(result.model, result.scored, *figures)
 
     @classmethod
-    def of_snapshot(cls, snapshot: JointSnapshot, like: ShapeModel | None = None) -> "Still | None":
+    def of_snapshot(
+        cls, snapshot: JointSnapshot, like: ShapeModel | None = None
+    ) -> "ModelState | None":
         """With modes that point the way of those of `like`, so that a replay does not flicker.
 
         None if the structures' searches have too few specimens in common.
