@@ -21,6 +21,9 @@ COMMANDS = {
     "measure": "measure hips, or whatever a protocol defines",
     "fit": "find a model's outline in images",
     "convert": "write curves, or a project's annotations, in another format",
+    "sample": "draw films of a project at random, for a blind reading",
+    "merge": "bring a blind reading back into its project",
+    "pseudonymise": "copy a project without names, and write the key",
 }
 
 
@@ -53,11 +56,14 @@ def _run_command(name: str, arguments: list[str]) -> int:
     command = importlib.import_module(f"aias_app.cli.{name}")
     parser = _Parser(prog=f"aias {name}", description=COMMANDS[name])
     command.add_arguments(parser)
-    parser.add_argument(
-        "--out", type=Path, default=Path("aias-out"), metavar="DIR", help="default: %(default)s"
-    )
+    if has_out := getattr(command, "HAS_OUT", True):
+        usual = Path("aias-out")
+        parser.add_argument(
+            "--out", type=Path, default=usual, metavar="DIR", help=f"default: {usual}"
+        )
     args = parser.parse_intermixed_args(arguments)
-    _check_writable(args.out)
+    if has_out:
+        _check_writable(args.out)
     return command.run(args) or 0
 
 
@@ -70,7 +76,7 @@ def _check_writable(out: Path) -> None:
 
 
 def _open_window(arguments: list[str]) -> int:
-    commands = "\n".join(f"  aias {name:9} {summary}" for name, summary in COMMANDS.items())
+    commands = "\n".join(f"  aias {name:12} {summary}" for name, summary in COMMANDS.items())
     parser = _Parser(
         prog="aias",
         description="Open the window.",

@@ -83,7 +83,7 @@ def read_specimens(
     """Read files, and folders with their subfolders. A bad file or curve is listed as skipped.
 
     `progress` is called with the steps done and the steps in all, and may raise to cancel.
-    `known_images` are the last resort for a specimen's image.
+    `known_images` are the last resort for a specimen's image, and raise a question.
     """
     contents = Contents()
     sources, images, named = _gather(files.expanded(paths), options, contents)
@@ -105,8 +105,14 @@ def read_specimens(
         traces = _point_sets(named, options, contents)
         options = replace(options, landmarks=None)
     outlined = set(tried) & ({t.file for t in traces} | {s.file for s in contents.skipped})
-    finder = ImageFinder([*images, *find_images(options.images)], known_images, outlined)
+    given, trusted = [*images, *find_images(options.images)], bool(options.namesakes)
+    finder = ImageFinder(given, known_images, outlined, trusted)
     assembly.make_specimens(traces, finder, options, single, contents)
+    if finder.namesakes:
+        example = Path(*finder.namesakes[0].parts[-3:])
+        text = f"The project has images of these names, such as {example}. Are they these curves’?"
+        choices: dict[str | int, str] = {0: "No, keep them apart", 1: "Yes, put them on the images"}
+        contents.questions.append(Question("namesakes", text, choices, int(trusted), required=True))
     used = outlined | set(contents.images.values())
     contents.other_images = [image for image in images if image not in used]
     progress(len(sources), len(sources))

@@ -37,6 +37,7 @@ class ReadOptions:
     points: str | None = None  # the points to keep, counted from 1, such as "1-35,40"
     landmarks: Path | None = None  # a table of curve, landmark, x, y
     images: tuple[Path, ...] = ()  # more places in which to find the curves' images
+    namesakes: bool | None = None  # curves lie on a project's images that merely have their names
     protocol: Protocol | None = None  # says what is closed, and which landmarks are free points
     side: Side | None = None  # to show; by default the right, unless only left ones are named
 

@@ -75,16 +75,18 @@ def write_curves(
     images: Mapping[str, Path] | None = None,
     progress: Progress = unreported,
     stem: str = "curves",
+    aliases: Mapping[Path, str] | None = None,
 ) -> list[Path]:
     """Write `stem`.suffix, or `stem`/ID.suffix, and give each specimen's file.
 
     Where the format has no place for landmarks and free points, they go into landmarks.csv.
+    An image among the `aliases` is referred to by that name, and not by its path.
     """
     if kind not in WRITERS:
         raise InputError(f"{kind} is no format; there are {', '.join(WRITERS)}")
     writer, folder = WRITERS[kind], Path(folder)
     whole = [Configuration.of(each) if isinstance(each, Curve) else each for each in specimens]
-    outgoing, table = Outgoing.of(whole, images or {}), folder / "landmarks.csv"
+    outgoing, table = Outgoing.of(whole, images or {}, aliases or {}), folder / "landmarks.csv"
     is_held = [bool(each.curves or writer.holds_landmarks or writer.holds_points) for each in whole]
     paths = _paths(folder, stem, writer, whole, outgoing)
     parts: dict[Path, list[Configuration]] = {}

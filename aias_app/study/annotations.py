@@ -46,11 +46,16 @@ def export_annotations(
     endings = (*WRITERS[kind].suffixes, "landmarks.csv")
     earlier = {path for path in _last_export(folder) if alone or path.name.endswith(endings)}
     with together(outdated=earlier, under=folder) as batch:
-        paths = write_curves(folder, chosen, kind, images, progress)
+        paths = write_curves(folder, chosen, kind, images, progress, aliases=aliases(study))
         written = {whole.name: path for whole, path in zip(chosen, paths, strict=True)}
         _write_notes(study, written, folder)
         refuse_mixing(folder, kind, batch.paths | earlier)
     return len(chosen)
+
+
+def aliases(study: Study) -> dict[Path, str]:
+    """As `write_curves` takes them."""
+    return {film.path: alias for film in study.films.values() if (alias := film.alias)}
 
 
 def refuse_mixing(folder: Path, kind: str, ours: Set[Path]) -> None:
@@ -80,8 +85,7 @@ def _last_export(folder: Path) -> set[Path]:
 def _write_notes(study: Study, written: Mapping[str, Path], folder: Path) -> None:
     rows = [_annotation(study, each, written, folder) for each in study.specimens.values()]
     rows += [
-        {"image": files.path_from(folder, f.path), "status": f.status}
-        | {"reason": f.reason, "note": f.note}
+        {"image": f.id, "status": f.status} | {"reason": f.reason, "note": f.note}
         for f in study.films.values()
         if not study.specimens_on(f.id)
     ]
@@ -104,7 +108,7 @@ def _annotation(
     return {
         "curve": specimen.id,
         "file": file and file.relative_to(folder).as_posix(),
-        "image": film and files.path_from(folder, film.path),
+        "image": film and film.id,
         "closed": "yes" if any(each.closed for each in specimen.outlines.values()) else "no",
         **vars(study.identity(specimen)),
         "group": specimen.group,

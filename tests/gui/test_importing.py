@@ -147,11 +147,19 @@ def test_origin_and_range_of_a_points_file(qtbot, window, tmp_path):
 
 
 @pytest.mark.parametrize("step", [1, -1])
-def test_curves_and_images_find_each_other_in_either_order(window, folder, tmp_path, step):
+def test_curves_and_images_of_one_name_are_joined_when_a_person_says_so(
+    qtbot, window, folder, tmp_path, step
+):
     films = picture(tmp_path / "films" / "7.png").parent
     picture(films / "untraced.png")
-    for path in [folder, films][::step]:
-        assert drop(window, path) is None
+    *_, dialog = (drop(window, path) for path in [folder, films][::step])
+    assert not any(each.film for each in window.document.study.specimens.values())
+    if dialog:
+        qtbot.keyClick(dialog.questions.boxes["namesakes"], Qt.Key.Key_Down)
+        window.document.jobs.wait()
+        confirm(qtbot, window, dialog)
+    else:
+        window.notices.notices["namesakes"].buttons["They were traced on them"]()
     study = window.document.study
     assert list(study.films) == ["7", "untraced"]
     assert [each.film for each in study.specimens.values()] == [None, "7", None]

@@ -13,8 +13,10 @@ import pytest
 from PIL import Image
 from PySide6.QtWidgets import QFileDialog, QPushButton
 
+from aias_app.formats.reading import read_specimens
 from aias_app.gui.shell import home, project
 from aias_app.study.editing import edits
+from aias_app.study.editing.importing import add_contents
 from aias_app.study.project.file import ProjectFile, read_project, write_project
 from aias_app.study.state.study import Study
 
@@ -159,6 +161,15 @@ def test_save_as_leaves_the_old_file_behind(window, path, answer):
     assert (names(path), names(path.with_name("b.aias"))) == (["first"], ["first", "second"])
 
 
+@posix
+def test_save_as_widens_no_permission(window, path, answer):
+    path.chmod(0o600)
+    for target in (path, path.with_name("b.aias")):
+        answer(target=target)
+        opened(window, path).project.save_as()
+        assert settle(window).project.path.stat().st_mode & 0o777 == 0o600
+
+
 def test_a_bad_file_leaves_the_open_project_in_place(window, path):
     (bad := path.with_name("bad.aias")).write_text("x,y\n" * 100)
     opened(opened(window, path), bad)
@@ -265,7 +276,7 @@ def test_moved_images_are_noticed_and_relinked(window, tmp_path, monkeypatch):
     (old := tmp_path / "old").mkdir()
     for name in "ab":
         Image.new("L", (8, 8)).save(old / f"{name}.png")
-    write_project(path := tmp_path / "a.aias", edits.add_films(Study(), old.iterdir()))
+    write_project(path := tmp_path / "a.aias", add_contents(Study(), read_specimens([old])))
     new = Path(shutil.move(old, tmp_path / "new"))
     assert opened(window, path).document.missing == {"a", "b"}
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path))

@@ -2,20 +2,17 @@ import pytest
 
 from aias_app.errors import InputError
 from aias_app.formats.pictures.images import Header
-from aias_app.formats.records import Contents
 from aias_app.study.editing import calibrating, edits
 from aias_app.study.editing.calibrating import Magnified, Measured
-from aias_app.study.editing.importing import add_contents
 from aias_app.study.state.study import Study
-
-from making import traced
 
 SIZE = (10, 10)
 
 
 def test_a_measured_length_carries_its_magnification_to_another_detector():
-    ball = Measured(span=150, length=25, source="marker ball", stated=(0.2, 0.2))
-    assert ball(Header(SIZE)).spacing == pytest.approx((1 / 6, 1 / 6))
+    ball = Measured(span=150, length=25, source="marker ball", on=Header(SIZE, (0.2, 0.2)))
+    assert ball(ball.on).spacing == pytest.approx((1 / 6, 1 / 6))
+    assert ball(Header(SIZE)) is None
     finer = Header(SIZE, spacing=(0.1, 0.2), aspect=2)
     assert ball(finer).spacing == pytest.approx((1 / 12, 1 / 6))
 
@@ -37,11 +34,3 @@ def test_a_magnification_needs_a_size_at_the_detector():
 def test_a_missing_image_is_left_out(tmp_path):
     study = edits.add_films(Study(), [tmp_path / "gone.png"])
     assert calibrating.calibrations(study, ["gone"], Measured(1, 1, "ruler")) == {}
-
-
-def test_curves_imported_before_their_films_get_the_films_pixel_size(tmp_path, monkeypatch):
-    monkeypatch.setattr(calibrating, "readable_header", lambda _: Header(SIZE, (0.1, 0.2)))
-    study = edits.add_specimens(Study(), [traced("hip", [(1, 1), (5, 1), (5, 5)])])
-    study = add_contents(study, Contents(other_images=[tmp_path / "hip.dcm"]))
-    [curve] = study.curves()
-    assert (curve.spacing, curve.unit) == ((0.1, 0.2), "mm")

@@ -11,7 +11,13 @@ from aias_app.curves.protocol import Protocol, Structure
 from aias_app.errors import InputError
 from aias_app.study.build import from_run
 from aias_app.study.editing import edits
-from aias_app.study.project.file import ConflictError, ProjectFile, read_project, write_project
+from aias_app.study.project.file import (
+    ConflictError,
+    ProjectFile,
+    _transaction,
+    read_project,
+    write_project,
+)
 from aias_app.study.state.covariates import Holder
 from aias_app.study.state.film import Calibration, Film
 from aias_app.study.state.run import Run
@@ -149,3 +155,9 @@ def test_a_deleted_note_leaves_no_trace(path):
     assert b"Faint" in path.read_bytes()
     file.save(edits.update_specimens(file.study, "pelvis", note=""))
     assert b"Faint" not in path.read_bytes()
+
+
+def test_a_commit_syncs_the_folder_too(tmp_path):
+    write_project(path := tmp_path / "a.aias", Study())
+    with _transaction(path, "BEGIN") as database:
+        assert database.execute("PRAGMA synchronous").fetchone() == (3,)

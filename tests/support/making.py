@@ -2,6 +2,9 @@
 
 from dataclasses import fields, replace
 
+import numpy as np
+import pydicom
+
 from aias_app.curves.protocol import SOLE
 from aias_app.study.editing import edits
 from aias_app.study.state.ids import each_of
@@ -36,3 +39,14 @@ def altered(specimen, **values):
 
 def alter(study, ids, **values):
     return edits.put_specimens(study, [altered(study.specimens[n], **values) for n in each_of(ids)])
+
+
+def write_dicom(path, pixels, spacing, seed=0):
+    """A synthetic film of noise, so many pixels a side."""
+    data = pydicom.Dataset()
+    noise = np.random.default_rng(seed).integers(4096, size=(pixels, pixels), dtype=np.uint16)
+    data.set_pixel_data(noise, "MONOCHROME2", 12)
+    data.PixelSpacing, data.PatientName = [spacing, spacing], "Synthetic^Patient"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    data.save_as(path, implicit_vr=False)
+    return path

@@ -21,9 +21,17 @@ _Parts = tuple[str, ...]
 
 class ImageFinder:
     """Looks at the path in the curve's file, then by name: among the images `given`, beside the
-    file, in an `images` folder next to it or to its folder, and among those already `known`."""
+    file, and in an `images` folder next to it or to its folder.
 
-    def __init__(self, given: Iterable[Path], known: Iterable[Path], masks: Iterable[Path]) -> None:
+    One of the `known` images that merely has the name may be another site's. It is noted among the
+    `namesakes`, and taken only if they are `trusted`.
+    """
+
+    def __init__(
+        self, given: Iterable[Path], known: Iterable[Path], masks: Iterable[Path], trusted: bool
+    ) -> None:
+        self.namesakes: list[Path] = []
+        self._trusted = trusted
         self._masks = set(map(files.absolute, masks))
         given = [image for image in dict.fromkeys(given) if not self._is_mask(image)]
         # Namesakes also go by their IDs, under which their contours are written.
@@ -53,7 +61,11 @@ class ImageFinder:
         for images in places:
             for name in names:
                 if namesakes := images.get(cells.folded(name)):
-                    return namesakes.nearest(folder)
+                    image = namesakes.nearest(folder)
+                    if image and images is self._known:
+                        self.namesakes.append(image)
+                        return image if self._trusted else None
+                    return image
         return None
 
     def _places_for(self, folder: Path) -> list[dict[str, "_Namesakes"]]:

@@ -15,6 +15,7 @@ import numpy as np
 from aias_app.curves.curve import Point
 from aias_app.errors import InputError
 from aias_app.formats import cells, files, limits
+from aias_app.formats.pictures.content import content_of
 from aias_app.imaging.image import Image
 
 if TYPE_CHECKING:
@@ -63,6 +64,7 @@ class Header:
     mirrored: bool = False
     frames: int = 1  # or pages, of which the first is read
     orientation: int = 1  # of EXIF, by which it is turned upright
+    content: str = ""  # by which its file is known
 
 
 def image_name(path: Path) -> str:
@@ -124,7 +126,7 @@ def read_header(path: Path | str) -> Header:
         if _is_dicom(path):
             from aias_app.formats.pictures import dicom
 
-            return Header(**dicom.read_header(path))
+            return Header(**dicom.read_header(path), content=content_of(path))
         with _open(path) as picture:
             width, height = picture.size
             # Pillow gives a TIFF's size as it is once turned.
@@ -132,7 +134,7 @@ def read_header(path: Path | str) -> Header:
             is_turned = picture.format != "TIFF" and orientation > 4
             size = (height, width) if is_turned else (width, height)
             frames = getattr(picture, "n_frames", 1) if picture.format == "TIFF" else 1
-            return Header(size, frames=frames, orientation=orientation)
+            return Header(size, frames=frames, orientation=orientation, content=content_of(path))
 
 
 def readable_header(path: Path | None) -> Header | None:

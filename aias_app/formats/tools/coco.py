@@ -11,7 +11,7 @@ import orjson
 from aias_app.curves.configuration import Configuration
 from aias_app.curves.curve import Array
 from aias_app.errors import InputError
-from aias_app.formats import files, limits, saving
+from aias_app.formats import limits, saving
 from aias_app.formats.outgoing import Outgoing, described, landmarks_of
 from aias_app.formats.pictures.images import image_name
 from aias_app.formats.records import NO_POINTS, Entry, RawCurve
@@ -88,7 +88,7 @@ def write(path: Path, specimens: Sequence[Configuration], outgoing: Outgoing) ->
     for specimen in specimens:
         image, header = outgoing.images.get(specimen.name), outgoing.header(specimen)
         if (key := image or specimen.name) not in images:
-            written = files.path_from(path.parent, image) if image else specimen.name
+            written = outgoing.reference(specimen, path.parent) or specimen.name
             size = dict(zip(("width", "height"), header.size, strict=True)) if header else {}
             images[key] = {"id": len(images) + 1, "file_name": written, **size}
         own = [

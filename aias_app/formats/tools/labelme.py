@@ -12,7 +12,7 @@ import numpy as np
 from aias_app.curves.configuration import Configuration
 from aias_app.curves.curve import Array
 from aias_app.errors import InputError
-from aias_app.formats import files, limits, saving
+from aias_app.formats import limits, saving
 from aias_app.formats.outgoing import Outgoing, described, landmarks_of
 from aias_app.formats.records import NO_POINTS, Entry, RawCurve, Skipped
 from aias_app.formats.tools.drawing import Drawing, canvas, coordinates
@@ -60,7 +60,7 @@ def _mask(text: str) -> np.ndarray:
 
 def write(path: Path, specimens: Sequence[Configuration], outgoing: Outgoing) -> None:
     (specimen,) = specimens
-    image, header = outgoing.images.get(specimen.name), outgoing.header(specimen)
+    header = outgoing.header(specimen)
     width, height = header.size if header else (None, None)
     shapes = [
         _shape(name, "polygon" if curve.closed else "linestrip", curve.points)
@@ -73,7 +73,7 @@ def write(path: Path, specimens: Sequence[Configuration], outgoing: Outgoing) ->
         "version": "5.0.1",
         "flags": {},
         "shapes": shapes,
-        "imagePath": files.path_from(path.parent, image) if image else "",
+        "imagePath": outgoing.reference(specimen, path.parent),
         "imageData": None,
         "imageHeight": height,
         "imageWidth": width,

@@ -211,7 +211,7 @@ def _fields(
 ) -> list[str]:
     lines, curves = [], specimen.curves.values()
     if outgoing.header(specimen):  # without the image's height, the coordinates cannot refer to it
-        lines.append(f"IMAGE={files.path_from(folder, outgoing.images[specimen.name])}")
+        lines.append(f"IMAGE={outgoing.reference(specimen, folder)}")
     lines.append(f"ID={' '.join(specimen.name.splitlines())}")
     extras = described(specimen) | {
         "specimen": None,

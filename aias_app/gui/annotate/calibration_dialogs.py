@@ -1,5 +1,7 @@
 """What each way of calibrating must ask, and on which images it is to act."""
 
+from functools import partial
+
 from PySide6.QtCore import QSettings, Qt
 from PySide6.QtWidgets import (
     QComboBox,
@@ -9,8 +11,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from aias_app.formats.pictures.images import Header
 from aias_app.gui.canvas.editor import Editor
 from aias_app.gui.controls.widgets import answers, button, label
+from aias_app.gui.core.document import Document
+from aias_app.gui.core.jobs import Job
 from aias_app.study.editing import calibrating
 from aias_app.study.state.film import Calibration, header_calibration
 from aias_app.words import counted, listed
@@ -21,7 +26,9 @@ _USUAL = {"ruler": 100.0, "marker ball": 25.0, "magnification": 1.18}
 class _Dialog(QDialog):
     """It acts on images, or on curves without one if such a curve is shown."""
 
-    passed_over = "could not be read"
+    passed_over = (
+        "Their size or resolution is not that of the measured image, or they cannot be read."
+    )
 
     def __init__(self, editor: Editor, parent: QWidget, title: str, about: str) -> None:
         super().__init__(parent)
@@ -43,7 +50,8 @@ class _Dialog(QDialog):
     def targets(self) -> list[str]:
         return self._scopes[self.scope.currentText()]
 
-    def rule(self) -> calibrating.Rule:
+    def rule(self, on: Header | None) -> calibrating.Rule:
+        """For images like the one with this header; with none, for any."""
         return header_calibration
 
     def add_number(self, text: str, suffix: str, decimals: int, *bounds: float) -> QDoubleSpinBox:
@@ -65,22 +73,9 @@ class _Dialog(QDialog):
         super().accept()
 
     def calibrate(self) -> None:
-        document, study, films, rule = self.document, self.document.study, self.targets, self.rule()
-        passed_over = self.passed_over
-
-        def apply(found: dict[str, Calibration]) -> None:
-            document.edit("Calibrate", calibrating.calibrate_films, found)
-            document.say(f"Calibrated {counted(len(found), 'image')}.")
-            document.dismiss("calibration")
-            if left := [name for name in films if name not in found]:
-                text = f"Left unchanged: {listed(left, 3)}. The header {passed_over}."
-                document.notify(text, level="warning", key="calibration")
-
-        document.jobs.start(
-            lambda job: calibrating.calibrations(study, films, rule, job.progress),
-            "Calibrating",
-            on_done=apply,
-        )
+        picture = self.editor.picture
+        rule, regardless = self.rule(picture.header if picture else None), self.rule(None)
+        _calibrate(self.document, self.targets, rule, self.passed_over, regardless)
 
     def _find_scopes(self) -> dict[str, list[str]]:
         document, study = self.document, self.document.study
@@ -100,7 +95,7 @@ class _Dialog(QDialog):
 
 
 class HeaderDialog(_Dialog):
-    passed_over = "states no pixel size, or could not be read"
+    passed_over = "The header states no pixel size, or could not be read."
 
     def __init__(self, editor: Editor, parent: QWidget) -> None:
         about = "Go back to the pixel size that each DICOM header states."
@@ -111,7 +106,8 @@ class LengthDialog(_Dialog):
     def __init__(self, editor: Editor, parent: QWidget, source: str, span: float) -> None:
         about = (
             f"The {source} spans {span:.4g} pixels. "
-            "Apply it to other images only if they were taken in the same way."
+            "It carries over to images of the same size, or whose headers state a pixel size. "
+            "Apply it to them only if they were taken in the same way."
         )
         super().__init__(editor, parent, f"Calibrate from a {source}", about)
         self._source, self._span = source, span
@@ -119,23 +115,22 @@ class LengthDialog(_Dialog):
         self.length = self.add_number(text, " mm", 2, 0.01, 100_000)
         self.recall(self.length, source)
 
-    def rule(self) -> calibrating.Measured:
-        stated = self.editor.image.spacing if self.editor.image else None
-        return calibrating.Measured(self._span, self.length.value(), self._source, stated)
+    def rule(self, on: Header | None) -> calibrating.Measured:
+        return calibrating.Measured(self._span, self.length.value(), self._source, on)
 
     def calibrate(self) -> None:
         if self.document.film:
             super().calibrate()
         else:
             self.document.edit(
-                "Calibrate", calibrating.calibrate_specimens, self.targets, self.rule()
+                "Calibrate", calibrating.calibrate_specimens, self.targets, self.rule(None)
             )
 
 
 class MagnificationDialog(_Dialog):
     passed_over = (
-        "gives no pixel size at the detector, or one that may be corrected already. "
-        "If you know the size at the detector, type it in"
+        "The header gives no pixel size at the detector, or one that may be corrected already. "
+        "A size that you type in applies to images of this one's size."
     )
 
     def __init__(self, editor: Editor, parent: QWidget) -> None:
@@ -151,5 +146,36 @@ class MagnificationDialog(_Dialog):
         self.pixel.setSpecialValueText("From each header")
         self.recall(self.factor, "magnification")
 
-    def rule(self) -> calibrating.Magnified:
-        return calibrating.Magnified(self.factor.value(), self.pixel.value() or None)
+    def rule(self, on: Header | None) -> calibrating.Magnified:
+        return calibrating.Magnified(self.factor.value(), self.pixel.value() or None, on)
+
+
+def _calibrate(
+    document: Document,
+    films: list[str],
+    rule: calibrating.Rule,
+    why_not: str,
+    regardless: calibrating.Rule,
+) -> None:
+    """The films that `rule` passes over are named, and can be had `regardless`."""
+    study = document.study
+
+    def work(job: Job) -> tuple[dict[str, Calibration], dict[str, Calibration]]:
+        found = calibrating.calibrations(study, films, rule, job.progress)
+        left = [name for name in films if name not in found and regardless != rule]
+        return found, calibrating.calibrations(study, left, regardless, job.progress)
+
+    def apply(found: dict[str, Calibration]) -> None:
+        document.edit("Calibrate", calibrating.calibrate_films, found)
+        document.say(f"Calibrated {counted(len(found), 'image')}.")
+
+    def done(both: tuple[dict[str, Calibration], dict[str, Calibration]]) -> None:
+        found, unlike = both
+        apply(found)
+        document.dismiss("calibration")
+        if left := [name for name in films if name not in found]:
+            buttons = {"Their pixels are as large": partial(apply, unlike)} if unlike else {}
+            text = f"Left unchanged: {listed(left, 3)}. {why_not}"
+            document.notify(text, buttons, "warning", "calibration")
+
+    document.jobs.start(work, "Calibrating", on_done=done)

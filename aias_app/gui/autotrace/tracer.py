@@ -14,6 +14,7 @@ from aias_app.gui.core.document import Level
 from aias_app.gui.core.jobs import Job
 from aias_app.gui.listing.rows import ALL, REVIEW
 from aias_app.study.editing import automatic, edits, review
+from aias_app.study.editing.films import adopt_headers, in_use, is_same
 from aias_app.study.state.film import Film
 from aias_app.study.state.specimen import Specimen
 from aias_app.words import counted, listed
@@ -98,6 +99,8 @@ class Tracer(QObject):
         if self.job or not films:
             return
 
+        study = self._document.study
+
         def work(job: Job) -> Iterator[Found]:
             from aias_app.study.tracing import as_specimen, trace
 
@@ -105,7 +108,10 @@ class Tracer(QObject):
             results = trace(searcher, [film.path for film in films])
             for done, (film, traced) in enumerate(zip(films, results, strict=True), 1):
                 specimens = [as_specimen(fit, searcher.closed) for fit in traced.fits]
-                yield Found(film, specimens, readable_header(film.path), traced.error)
+                header, error = readable_header(film.path), traced.error
+                if header and in_use(study, film) and not is_same(film, header):
+                    specimens, error = [], f"{film.path}: is no longer the image that was traced"
+                yield Found(film, specimens, header, error)
                 job.progress(done, len(films))
 
         self._batches += 1
@@ -129,7 +135,7 @@ class Tracer(QObject):
         document, before = self._document, self._document.study
         found = {each.film.id: each.specimens for each in results if each.specimens}
         # A film that was never shown has not yet given its pixel size.
-        document.amend(edits.adopt_headers, {each.film.id: each.header for each in results})
+        document.amend(adopt_headers, {each.film.id: each.header for each in results})
         tally.found += len(found)
         tally.errors += [each.error for each in results if each.error]
         tally.missed += [each.film.id for each in results if not (each.specimens or each.error)]

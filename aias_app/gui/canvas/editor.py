@@ -13,6 +13,8 @@ from aias_app.gui.canvas.picture import Picture
 from aias_app.gui.core.document import Document
 from aias_app.imaging.image import Image
 from aias_app.study.editing import edits, tracings
+from aias_app.study.editing.change import Change
+from aias_app.study.editing.films import adopt_headers, in_use, is_same
 from aias_app.study.state.film import Calibration, Film
 from aias_app.study.state.outline import Outline
 from aias_app.study.state.reading import Reading
@@ -40,7 +42,7 @@ class Editor(QObject):
         self._ahead = QTimer(self, singleShot=True, interval=0)
         self._ahead.timeout.connect(self._want)
         document.was_reset.connect(self._forget)
-        document.changed.connect(self.refresh)
+        document.changed.connect(self._changed)
         document.selection_changed.connect(self.refresh)
 
     @property
@@ -54,7 +56,13 @@ class Editor(QObject):
     @property
     def error(self) -> str | None:
         """Why the film's image cannot be shown."""
-        return self._loader.errors.get(self.film.path) if self.film else None
+        film = self.film
+        if film and film.path in self._loader.pictures and not self._picture_of(film):
+            return (
+                f"{film.path.name} is no longer the image that was traced. "
+                "File > Locate this image takes the old one, or accepts the new."
+            )
+        return self._loader.errors.get(film.path) if film else None
 
     @property
     def outline(self) -> Outline | None:
@@ -168,13 +176,27 @@ class Editor(QObject):
             self.turned.emit()
         self._want()
         self._ahead.start()
-        picture = self._loader.pictures.get(film.path) if film else None
+        picture = self._picture_of(film) if film else None
         if picture is not self.picture:
             self.picture = picture
             if film and picture:
-                self.document.amend(edits.adopt_headers, {film.id: picture.image})
+                self.document.amend(adopt_headers, {film.id: picture.header})
             self.image_shown.emit()
         self.preview(self._draft)
+
+    def _picture_of(self, film: Film) -> Picture | None:
+        """Another image is not shown, for what is traced on it would get the old pixel size."""
+        picture = self._loader.pictures.get(film.path)
+        if picture and not is_same(film, picture.header) and in_use(self.document.study, film):
+            return None
+        return picture
+
+    def _changed(self, change: Change) -> None:
+        for old, new in change.films.values():
+            picture = self._loader.pictures.get(new.path) if new else None
+            if picture and old and new and old.content != new.content != picture.header.content:
+                del self._loader.pictures[new.path]
+        self.refresh()
 
     def _want(self) -> None:
         films = self.document.study.films

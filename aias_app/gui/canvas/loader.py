@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from aias_app.formats.pictures.images import read_image
+from aias_app.formats.pictures.images import read_header, read_image
 from aias_app.gui.canvas.picture import Picture
 from aias_app.gui.core.jobs import Job, Jobs
 
@@ -63,4 +63,4 @@ class Loader(QObject):
 
 def _prepared(path: Path) -> Picture:
     import_module("aias_app.imaging.trace")  # or the first click would wait for scipy
-    return Picture(read_image(path))
+    return Picture(read_image(path), read_header(path))

@@ -5,6 +5,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage, QPainter
 
 from aias_app.curves.curve import Array
+from aias_app.formats.pictures.images import Header
 from aias_app.gui.canvas.viewport import Viewport
 from aias_app.imaging.image import Image
 
@@ -15,8 +16,8 @@ _DRAG = 300  # screen pixels that move the level by a window's width, or widen i
 class Picture:
     """Make it off the window's thread: it halves the image again and again."""
 
-    def __init__(self, image: Image) -> None:
-        self.image = image
+    def __init__(self, image: Image, header: Header) -> None:
+        self.image, self.header = image, header
         self._halvings = [image.pixels]
         while max(self._halvings[-1].shape) > _SMALLEST and min(self._halvings[-1].shape) > 1:
             self._halvings.append(_halved(self._halvings[-1]))

@@ -17,8 +17,15 @@ from aias_app.gui.controls.widgets import action
 from aias_app.gui.core.document import Document
 from aias_app.gui.importing.exporter import Exporter
 from aias_app.gui.importing.preview import Preview, Read
+from aias_app.gui.importing.pseudonymiser import Pseudonymiser
 from aias_app.progress import Progress
-from aias_app.study.editing.importing import add_contents, add_landmark_table, landmarks_for
+from aias_app.study.editing.importing import (
+    add_contents,
+    add_landmark_table,
+    landmarks_for,
+    namesakes,
+    put_on_films,
+)
 from aias_app.study.state.study import Study
 from aias_app.words import counted, listed
 
@@ -35,7 +42,7 @@ def install(
             action(importer, "Landmark table…", importer.choose_landmarks),
         ],
     )
-    add_to_menu("Export", [exporter.action])
+    add_to_menu("Export", [exporter.action, Pseudonymiser(document, window).action])
 
 
 class Importer(QObject):
@@ -132,6 +139,12 @@ class Importer(QObject):
         known = max(0, len(contents.specimens) - len(curves))
         document.say(_summary(after.protocol.noun, len(curves), len(films), known))
         self._note(contents.notes)
+        if places := namesakes(after, films):
+            put = partial(document.edit, "Put on the images", put_on_films, places)
+            text = (
+                f"These images have the names of {counted(len(places), after.protocol.noun)} here."
+            )
+            document.notify(text, {"They were traced on them": put}, key="namesakes")
         for table in contents.landmark_tables:
             if table in paths:
                 self.import_landmarks(table)

@@ -2,12 +2,13 @@
 
 import hashlib
 import os
+import shutil
 import uuid
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QSettings, QStandardPaths
 
-from aias_app.study.project.file import SUFFIX, journal
+from aias_app.study.project.file import SUFFIX
 
 MAX_RECENT = 8
 
@@ -56,7 +57,5 @@ def abandoned_drafts() -> list[Path]:
 
 
 def discard(draft: Path) -> None:
-    for path in (draft, journal(draft), *draft.parent.glob(".*.partial*")):
-        path.unlink(missing_ok=True)
-    if draft.parent.is_dir():
-        draft.parent.rmdir()
+    if is_draft(draft) and draft.parent.is_dir():
+        shutil.rmtree(draft.parent)

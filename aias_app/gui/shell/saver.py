@@ -96,7 +96,7 @@ class Saver(QObject):
         def write(_: Job) -> tuple[ProjectFile, Path | None]:
             is_own = own is not None and own.path == located(path) and _is_unchanged(own)
             copy = _copy_aside(located(path)) if path.exists() and not is_own else None
-            return ProjectFile.create(path, study), copy
+            return ProjectFile.create(path, study, own.path if own else None), copy
 
         def moved(written: tuple[ProjectFile, Path | None]) -> None:
             file, copy = written
@@ -167,7 +167,7 @@ class Saver(QObject):
         elif self.draft and self.draft.path.exists():
             self.draft.save(study)
         else:
-            self._draft_path.parent.mkdir(parents=True, exist_ok=True)
+            self._draft_path.parent.mkdir(0o700, parents=True, exist_ok=True)
             self.draft = ProjectFile.create(self._draft_path, study)
 
 

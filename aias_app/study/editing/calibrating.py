@@ -10,6 +10,7 @@ from aias_app.errors import InputError
 from aias_app.formats.pictures.images import Header, read_header, readable_header
 from aias_app.progress import Progress, unreported
 from aias_app.study.editing import edits
+from aias_app.study.editing.films import adopt_headers, checked
 from aias_app.study.state.film import Calibration
 from aias_app.study.state.specimen import Specimen
 from aias_app.study.state.study import Study
@@ -34,16 +35,18 @@ class Measured:
     span: float  # in widths of a pixel
     length: float  # mm
     source: str
-    stated: Point | None = None  # the pixel size in that image's header
+    on: Header | None = None  # of that image; with none, every image is taken to be alike
 
     def __post_init__(self) -> None:
         if not (0 < self.span < math.inf and 0 < self.length < math.inf):
             raise InputError(f"The {self.source} needs a length above zero.")
 
-    def __call__(self, header: Header) -> Calibration:
+    def __call__(self, header: Header) -> Calibration | None:
         """Where both headers state a pixel size, what carries over is the magnification."""
-        ratio = header.spacing[0] / self.stated[0] if header.spacing and self.stated else 1.0
-        return self.at(header.aspect, ratio)
+        own = self.on
+        if own and own.spacing and header.spacing and _stated_alike(own, header):
+            return self.at(header.aspect, header.spacing[0] / own.spacing[0])
+        return self.at(header.aspect) if _same_grid(own, header) else None
 
     def at(self, aspect: float, ratio: float = 1.0) -> Calibration:
         width = ratio * self.length / self.span
@@ -60,12 +63,25 @@ class Magnified:
 
     factor: float
     pixel: float | None = None  # mm across
+    on: Header | None = None  # of the image that `pixel` is true of
 
     def __call__(self, header: Header) -> Calibration | None:
         size = header.spacing if header.at_detector else None
         if self.pixel:
-            size = self.pixel, self.pixel * header.aspect
+            is_alike = _same_grid(self.on, header)
+            size = (self.pixel, self.pixel * header.aspect) if is_alike else None
         return Calibration(size, "magnification", self.factor) if size else None
+
+
+def _stated_alike(one: Header, other: Header) -> bool:
+    return (one.at_detector, one.corrected) == (other.at_detector, other.corrected)
+
+
+def _same_grid(one: Header | None, other: Header) -> bool:
+    """Else nothing tells that a pixel of one is as large as a pixel of the other."""
+    if one is None:
+        return True
+    return sorted(one.size) == sorted(other.size) and one.spacing == other.spacing
 
 
 def span(start: Point, end: Point, aspect: float) -> float:
@@ -81,7 +97,7 @@ def describe(calibration: Calibration) -> str:
 def with_headers(study: Study, specimens: Iterable[Specimen]) -> Study:
     """Note the pixel size of these specimens' films, which may not have been read yet."""
     bare = {each.film for each in specimens if each.film and not study.calibration(each)}
-    return edits.adopt_headers(study, {n: readable_header(study.films[n].path) for n in bare})
+    return adopt_headers(study, {n: readable_header(study.films[n].path) for n in bare})
 
 
 def calibrations(
@@ -90,12 +106,13 @@ def calibrations(
     rule: Rule,
     progress: Progress = unreported,
 ) -> dict[str, Calibration]:
-    """Reads each film's header. Films that cannot be read, or that the rule skips, are left out."""
+    """Reads each film's header. Those unreadable, replaced or skipped by the rule are left out."""
     names, found = list(films), {}
     for done, name in enumerate(names):
         progress(done, len(names))
         with suppress(InputError):
-            if calibration := rule(read_header(study.films[name].path)):
+            film = study.films[name]
+            if calibration := rule(checked(film, read_header(film.path))):
                 found[name] = calibration
     return found
 

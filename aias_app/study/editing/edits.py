@@ -1,6 +1,6 @@
 """Pure edits of a study's tables: each gives a new study, sharing all that it left alone."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -8,11 +8,10 @@ from typing import Any
 from aias_app.correspondence.settings import Settings
 from aias_app.curves.curve import Side, opposite
 from aias_app.formats.files import absolute
-from aias_app.formats.pictures.images import Header, image_ids
-from aias_app.imaging.image import Image
+from aias_app.formats.pictures.images import image_ids
 from aias_app.study.editing.expecting import accounted, adapted
 from aias_app.study.state.covariates import Holder
-from aias_app.study.state.film import Film, header_calibration
+from aias_app.study.state.film import Film
 from aias_app.study.state.ids import Ids, each_of, in_order, new_name, unused, without
 from aias_app.study.state.run import Run
 from aias_app.study.state.specimen import Specimen
@@ -41,18 +40,6 @@ def update_films(study: Study, ids: Ids, **values: Any) -> Study:
     return replace(study, films={**study.films, **changed})
 
 
-def adopt_headers(study: Study, images: Mapping[str, Image | Header | None]) -> Study:
-    """Take the pixel size from each film's image, unless the film is calibrated already."""
-    films = dict(study.films)
-    for name, image in images.items():
-        if image and (film := films.get(name)):
-            calibration = film.calibration or header_calibration(image)
-            films[name] = replace(
-                film, calibration=calibration, aspect=image.aspect, mirrored=image.mirrored
-            )
-    return replace(study, films=films)
-
-
 def remove_films(study: Study, ids: Ids) -> Study:
     """Take films out of the study, with their specimens. The image files stay."""
     gone = set(each_of(ids))
@@ -64,8 +51,9 @@ def rename_film(study: Study, old: str, new: str) -> Study:
     """Its specimens and covariates follow it."""
     new = new_name(new, old, study.films)
     films = without(study.films, old) | {new: replace(study.films[old], id=new)}
-    moved = put_specimens(study, [replace(each, film=new) for each in study.specimens_on(old)])
-    return accounted(replace(_readdressed(moved, "film", old, new), films=in_order(films)), [new])
+    on_it = [replace(each, film=new) for each in study.specimens_on(old)]
+    moved = put_specimens(replace(study, films=in_order(films)), on_it)
+    return readdressed(moved, "film", old, new)
 
 
 def new_specimen_id(study: Study, film: str | None, side: Side | None = None) -> str:
@@ -118,7 +106,7 @@ def rename_specimen(study: Study, old: str, new: str) -> Study:
     """Its covariates follow it."""
     new, specimen = new_name(new, old, study.specimens), study.specimens[old]
     table = without(study.specimens, old) | {new: replace(specimen, id=new)}
-    return _readdressed(replace(study, specimens=in_order(table)), "specimen", old, new)
+    return readdressed(replace(study, specimens=in_order(table)), "specimen", old, new)
 
 
 def mark_mirrored(study: Study, ids: Ids) -> Study:
@@ -156,7 +144,7 @@ def rename_run(study: Study, old: str, new: str) -> Study:
     return put_run(remove_runs(study, old), renamed)
 
 
-def _readdressed(study: Study, field: str, old: str, new: str) -> Study:
+def readdressed(study: Study, field: str, old: str, new: str) -> Study:
     def followed(holder: Holder) -> Holder:
         return holder._replace(**{field: new}) if getattr(holder, field) == old else holder
 

@@ -1,6 +1,6 @@
 """Bringing what was read from files into a study: specimens, images and landmarks."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,26 +11,23 @@ from aias_app.curves.protocol import SOLE, FreePoint, Protocol
 from aias_app.curves.protocols import BUILT_IN
 from aias_app.formats.assembling import placing
 from aias_app.formats.files import absolute
+from aias_app.formats.pictures.images import readable_header
 from aias_app.formats.records import Contents
 from aias_app.formats.tabular.landmarks import Landmarks, table_for
-from aias_app.study.editing import edits, protocols, tracings
+from aias_app.study.editing import edits, films, protocols, tracings
 from aias_app.study.editing.calibrating import with_headers
 from aias_app.study.editing.expecting import adapted, renamed_parts
+from aias_app.study.editing.relink import relink
+from aias_app.study.state.film import Film
 from aias_app.study.state.specimen import Specimen
 from aias_app.study.state.study import Study
 
 
 def add_contents(study: Study, contents: Contents) -> Study:
     """Add the specimens, on their images, and the other images. Nothing is overwritten."""
-    old_films, study = study.films, _with_protocol(study, contents)
-    study = edits.add_films(study, [*contents.images.values(), *contents.other_images])
-    ids = edits.film_ids(study)
+    study, ids = _with_films(_with_protocol(study, contents), contents)
     on = {name: ids[absolute(path)] for name, path in contents.images.items()}
-    films = {ids.get(absolute(path)): header for path, header in contents.headers.items()}
-    headers = {film: header for film, header in films.items() if film}
-    study = edits.adopt_headers(study, headers)
-    bare = {film.casefold(): film for film in study.films if film not in old_films}
-    study, names = _put_on_films(study, bare), _lone_names(study, contents.protocol)
+    names = _lone_names(study, contents.protocol)
     new, completed = [], []
     for whole in contents.specimens:
         specimen = renamed_parts(_specimen(study, whole, on.get(whole.name)), names)
@@ -44,6 +41,30 @@ def add_contents(study: Study, contents: Contents) -> Study:
     return edits.add_specimens(
         edits.put_specimens(replace(study, protocol=protocol), completed), new
     )
+
+
+def _with_films(study: Study, contents: Contents) -> tuple[Study, dict[Path, str]]:
+    """And each image's film. A copy of a film's file, under the same name, is that film."""
+    paths = [*map(absolute, (*contents.images.values(), *contents.other_images))]
+    old, ids = study.films, edits.film_ids(study)
+    found = films.contents(Film(str(path), path) for path in {*paths} - ids.keys())
+    known = films.by_content(study)
+    for path, content in zip(map(Path, found), found.values(), strict=True):
+        if content in known and old[known[content]].path.name == path.name:
+            ids[path] = known[content]
+    lost = {ids[path]: path for path in paths if path in ids and not old[ids[path]].path.exists()}
+    study = edits.add_films(relink(study, lost), (path for path in paths if path not in ids))
+    ids |= edits.film_ids(study)
+    study = films.note_contents(study, {ids[Path(path)]: each for path, each in found.items()})
+    headers = {ids.get(absolute(path), ""): header for path, header in contents.headers.items()}
+    # An image that was here before may have been replaced since.
+    traced_on = {ids[path]: path for path in map(absolute, contents.images.values())}
+    for name, path in traced_on.items():
+        if name in old and (header := headers.get(name) or readable_header(path)):
+            headers[name] = (
+                films.checked(old[name], header) if films.in_use(study, old[name]) else header
+            )
+    return films.adopt_headers(study, headers), ids
 
 
 def _with_protocol(study: Study, contents: Contents) -> Study:
@@ -102,17 +123,29 @@ def _specimen(study: Study, whole: Configuration, film: str | None) -> Specimen:
     return Specimen.of(whole, film=film, **({"calibration": None} if is_films else {}))
 
 
-def _put_on_films(study: Study, films: Mapping[str, str]) -> Study:
-    """Curves in pixels that were imported earlier go onto the new films of their name."""
-    placed = [
-        replace(specimen, film=film)
+def namesakes(study: Study, among: Iterable[str]) -> dict[str, str]:
+    """Of the specimens in pixels that have no film, the one of their name among these films.
+
+    It may be another site's, so a person decides.
+    """
+    named = {film.casefold(): film for film in among}
+    return {
+        specimen.id: film
         for specimen in study.specimens.values()
-        if (film := films.get(specimen.id.casefold()) or films.get(specimen.subject.casefold()))
-        and not (specimen.film or specimen.calibration)
+        if not (specimen.film or specimen.calibration)
+        and (film := named.get(specimen.id.casefold()) or named.get(specimen.subject.casefold()))
         # A TPS curve read with no image lies above it.
         and all(
             o.handles.size and np.median(o.handles[:, 1]) > 0 for o in specimen.outlines.values()
         )
+    }
+
+
+def put_on_films(study: Study, places: Mapping[str, str]) -> Study:
+    placed = [
+        replace(study.specimens[name], film=film)
+        for name, film in places.items()
+        if name in study.specimens and film in study.films
     ]
     return with_headers(edits.put_specimens(study, placed), placed)
 

@@ -2,10 +2,11 @@
 
 import json
 import sqlite3
+import stat
 import uuid
 import zlib
 from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -13,12 +14,14 @@ import numpy as np
 
 from aias_app.errors import InputError
 from aias_app.formats.files import absolute
+from aias_app.formats.saving import atomic
 from aias_app.progress import Progress, unreported
 from aias_app.study.editing.change import TABLES, VALUES, Change
 from aias_app.study.project.migrations import STEPS, Tables
 from aias_app.study.project.schema import VERSION, Beside, form_of
 from aias_app.study.state.ids import in_order
 from aias_app.study.state.study import Study
+from aias_app.threads import no_collection
 
 SUFFIX = ".aias"
 APPLICATION_ID = int.from_bytes(b"AIAS")
@@ -55,7 +58,7 @@ class ProjectFile:
     def open(cls, path: Path, progress: Progress = unreported) -> "ProjectFile":
         path = located(path)
         path.stat()
-        with _transaction(path, "BEGIN") as database:
+        with no_collection(), _transaction(path, "BEGIN") as database:
             version = _version(database, path)
             try:
                 tables = _loaded(_rows(database, version), path.parent, progress)
@@ -70,19 +73,20 @@ class ProjectFile:
         return cls(path, study, own["stamp"])
 
     @classmethod
-    def create(cls, path: Path, study: Study) -> "ProjectFile":
-        """Write a whole project. A file of that name is replaced only once the new one is safe."""
+    def create(cls, path: Path, study: Study, like: Path | None = None) -> "ProjectFile":
+        """Write a whole project, for no more people than may read the one that it is `like`.
+
+        A file of that name is replaced only once the new one is safe.
+        """
         path = located(path)
-        partial = path.with_name(f".{uuid.uuid4().hex}.partial")
-        try:
-            with _transaction(path, "BEGIN", partial) as database:
+        with atomic(path, durable=True) as draft:
+            with _transaction(path, "BEGIN", draft) as database:
                 stamp = _write_afresh(database, study, path.parent)
+            if like and like.exists():
+                with suppress(OSError):  # some shares have no permissions
+                    draft.chmod(like.stat().st_mode | stat.S_IWUSR)
             # The journal of a crash would be played back into the new file.
             journal(path).unlink(missing_ok=True)
-            partial.replace(path)
-        finally:
-            if partial.exists():
-                partial.unlink()
         return cls(path, study, stamp)
 
     def save(self, study: Study) -> None:
@@ -134,6 +138,8 @@ def _transaction(path: Path, begin: str, new: Path | None = None) -> Iterator[sq
             database.text_factory = lambda text: text.decode(errors="surrogatepass")
             database.execute("PRAGMA trusted_schema = OFF")
             database.execute("PRAGMA secure_delete = ON")
+            # A commit is the journal's removal, which lasts only once the folder is synced.
+            database.execute("PRAGMA synchronous = EXTRA")
             database.execute(begin)
             yield database
             database.execute("COMMIT")

@@ -94,8 +94,9 @@ PATH = Form(
 CALIBRATION = record(Calibration, "source magnification unit", pixel=TUPLE)
 FILM = record(
     Film,
-    "id aspect mirrored status reason note subject visit",
+    "id aspect mirrored status reason note subject visit content copy_of sample",
     path=PATH,
+    size=TUPLE,
     calibration=CALIBRATION,
 )
 OUTLINE = record(
@@ -107,7 +108,7 @@ OUTLINE = record(
 )
 READING = record(
     Reading,
-    "status reader time automatic confidence",
+    "status reader time automatic confidence sample revises",
     outlines=by_name(OUTLINE),
     points=by_name(TUPLE),
     corrections=by_name(TUPLE),

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Literal
 
 from aias_app.curves.curve import Point
-from aias_app.formats.pictures.images import Header
-from aias_app.imaging.image import Image
+from aias_app.formats import cells
+from aias_app.formats.pictures.images import Header, image_name
 
 FilmStatus = Literal["to do", "traced", "checked", "excluded"]
 
@@ -38,9 +38,18 @@ class Film:
     note: str = ""
     subject: str = ""
     visit: str = ""
+    content: str = ""  # by which its file is known, wherever that lies
+    size: tuple[int, int] | None = None  # in pixels, once its header has been read
+    copy_of: str = ""  # the content of the film that it is a bare copy of
+    sample: str = ""  # the blind sample that it was copied for
+
+    @property
+    def alias(self) -> str | None:
+        """Its ID, if it was renamed: exports then give that, and not its path."""
+        return None if self.id.endswith(cells.composed(image_name(self.path))) else self.id
 
 
-def header_calibration(image: Image | Header) -> Calibration | None:
+def header_calibration(image: Header) -> Calibration | None:
     """What the image's own header says of its pixels."""
     if image.spacing is None:
         return None

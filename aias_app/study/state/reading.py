@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Literal
 
-from aias_app.curves.curve import Point
+import numpy as np
+
+from aias_app.curves.curve import Array, Point
 from aias_app.study.state.outline import Outline
 
 Status = Literal["to do", "to review", "traced", "checked"]
@@ -29,6 +31,8 @@ class Reading:
     time: str = ""  # of its last edit, in ISO 8601; empty where that is not known
     automatic: bool = False  # just as the search found it
     confidence: float | None = None  # of the search that it is, or began as; from 0 to 1
+    sample: str = ""  # the blind sample that it was read in
+    revises: bool = False  # it began as a person's reading, and so is no independent one
 
     @property
     def finished(self) -> bool:
@@ -37,6 +41,12 @@ class Reading:
     @property
     def parts(self) -> set[str]:
         return {*self.outlines, *self.points}
+
+    @property
+    def places(self) -> Array:
+        """The (n, 2) points of all its parts."""
+        free = np.reshape(list(self.points.values()), (-1, 2))
+        return np.vstack([free, *(each.points for each in self.outlines.values())])
 
     def same_tracing(self, other: "Reading") -> bool:
         """Whether the analysis would see no difference."""

@@ -60,16 +60,18 @@ class Specimen:
     def revised(self, by: Signature | None = None, **values: Any) -> "Specimen":
         """With these fields set in the reading that counts.
 
-        The search's reading, or another reader's, stays as it is beside the revision.
+        The search's reading, another reader's or a blind one stays as it is beside the revision.
         """
         old = self.reading
         if (new := replace(old, **values)) == old:
             return self
         new = replace(new, automatic=False)
         if by:
-            new = replace(new, reader=by.reader or old.reader, time=by.time)
-        if not self.readings or old.automatic or old.reader not in ("", new.reader):
+            new = replace(new, reader=by.reader, time=by.time)
+        if not self.readings or old.automatic:
             return self.with_reading(new)
+        if old.sample or old.reader not in ("", new.reader):
+            return self.with_reading(replace(new, sample="", revises=True))
         readings = (*self.readings[: self.chosen], new, *self.readings[self.chosen + 1 :])
         return replace(self, readings=readings)
 

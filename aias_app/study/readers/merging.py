@@ -1,0 +1,94 @@
+"""Bringing a blind reading back into the study that it was drawn from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from aias_app.errors import InputError
+from aias_app.study.editing import edits, films
+from aias_app.study.editing.readings import add_readings
+from aias_app.study.project.file import read_project
+from aias_app.study.readers import blind
+from aias_app.study.state.reading import Reading
+from aias_app.study.state.specimen import Specimen
+from aias_app.study.state.study import Study
+from aias_app.words import counted, listed
+
+
+@dataclass(frozen=True)
+class Returned:
+    readings: dict[str, Reading]  # by the study's specimens
+    unread: int  # films of the sample on which nothing is finished
+    strays: list[str]  # the reader's specimens that are none of the study's
+
+    @property
+    def unsigned(self) -> bool:
+        return not all(each.reader for each in self.readings.values())
+
+    def __str__(self) -> str:
+        text = f"Merged {counted(len(self.readings), 'blind reading')}."
+        text += f" Not read: {counted(self.unread, 'film')}." * bool(self.unread)
+        return text + f" Not in this study: {listed(self.strays)}." * bool(self.strays)
+
+
+def is_blind(study: Study) -> bool:
+    return any(film.sample for film in study.films.values())
+
+
+def returned(study: Study, path: Path) -> Returned:
+    """From the reading's project, or from its package if that was read here."""
+    theirs = read_project(blind.unpacked(path) if blind.is_package(path) else path)
+    if not is_blind(theirs):
+        raise InputError(f"{path}: is no blind reading")
+    ids = films.by_content(films.note_contents(study, films.contents(study.films.values())))
+    if not any(film.copy_of in ids for film in theirs.films.values()):
+        raise InputError(f"{path}: was drawn from another study")
+    readings, strays, unread = dict[str, Reading](), [], 0
+    for film in theirs.films.values():
+        finished = [each for each in theirs.specimens_on(film.id) if theirs.admits(each)]
+        unread += not finished
+        for specimen in finished:
+            own = study.specimens_on(ids[film.copy_of]) if film.copy_of in ids else []
+            if (name := _counterpart(specimen, own)) is None or name in readings:
+                strays.append(specimen.id)
+            else:
+                readings[name] = replace(specimen.reading, sample=film.sample, revises=False)
+    if not readings:
+        raise InputError(
+            f"{path}: holds no finished reading. The reader's work is in the project "
+            f"“Blind reading {next(iter(theirs.films.values())).sample}”, which they send back."
+        )
+    return Returned(readings, unread, strays)
+
+
+def merge(study: Study, found: Returned, reader: str = "") -> Study:
+    """Beside the readings that count. `reader` signs those that have no name.
+
+    To merge a reader's sample again brings it up to date, and is no repeat reading.
+    """
+    changed, fresh = [], {}
+    for name, new in found.readings.items():
+        new, specimen = replace(new, reader=new.reader or reader), study.specimens[name]
+        owners = [(each.sample, each.reader) for each in specimen.readings]
+        if (new.sample, new.reader) in owners:
+            readings = list(specimen.readings)
+            readings[owners.index((new.sample, new.reader))] = new
+            changed.append(replace(specimen, readings=tuple(readings)))
+        else:
+            fresh[name] = [new]
+    return add_readings(edits.put_specimens(study, changed), fresh)
+
+
+def _counterpart(theirs: Specimen, own: Sequence[Specimen]) -> str | None:
+    """The one of its side or, where a side is not known, the one that it lies on."""
+    if same_side := [each.id for each in own if theirs.side and each.side == theirs.side]:
+        return same_side[0]
+    middle = theirs.reading.places.mean(0)
+    for each in own:
+        if each.reading.parts and not (each.side and theirs.side):
+            points = each.reading.places
+            if np.hypot(*(points.mean(0) - middle)) < np.hypot(*np.ptp(points, axis=0)) / 2:
+                return each.id
+    return None
