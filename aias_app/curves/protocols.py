@@ -87,8 +87,8 @@ _OF_THE_HIP = (
           means="The shortest distance from the sourcil to the head's outline"),
     _step("down the neck", "line", HEAD_CENTRE, "neck centre"),
     _step("half a radius", "point along", "down the neck", "head_diameter", number=0.25),
-    _step("upper neck end", "start", "neck"),
-    _step("upwards", "perpendicular", "down the neck", "upper neck end"),
+    _step("upper side", "upper neck", FEMUR),
+    _step("upwards", "perpendicular", "down the neck", "upper side"),
     _step("across the head", "parallel", "upwards", "half a radius"),
     _step("triangular point", "crossing", "across the head", FEMUR),
     _step("triangular radius", "distance", HEAD_CENTRE, "triangular point"),
@@ -109,18 +109,17 @@ _OF_THE_CHEST = (
 )
 
 _OF_THE_LEG = (
-    _step("head", "femoral head", FEMUR),
-    _step(HEAD_CENTRE, "centre", "head"),
+    _step(HEAD_CENTRE, "hip centre", FEMUR),
     _step("condyles", "lowest part", FEMUR, number=8),
     _step("knee centre", "centre", "condyles"),
     _step("plateau", "highest part", "tibia", number=8),
     _step("plateau centre", "centre", "plateau"),
-    _step("plafond", "lowest part", "tibia", number=8),
+    _step("plafond", "lowest part", "tibia", number=12),
     _step("ankle centre", "centre", "plafond"),
     _step("femoral axis", "line", HEAD_CENTRE, "knee centre"),
     _step("tibial axis", "line", "plateau centre", "ankle centre"),
-    _step("shaft axis", "femoral shaft", FEMUR),
-    _step("medial", "perpendicular", "shaft axis", HEAD_CENTRE),
+    _step("femur's axis", "long axis", FEMUR),
+    _step("medial", "perpendicular", "femur's axis", HEAD_CENTRE),
     _step("hip_knee_ankle_angle", "signed angle", "femoral axis", "tibial axis", "medial",
           means="From the femur's mechanical axis to the tibia's; 0 in a straight leg, and "
                 "positive if the ankle lies medial (varus)"),

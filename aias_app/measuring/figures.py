@@ -1,6 +1,6 @@
 """What a construction takes and gives. Places are complex numbers, in true proportions."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -8,6 +8,8 @@ import numpy as np
 from aias_app.curves.alignment import Complex, as_complex, as_points
 from aias_app.curves.circle import Circle
 from aias_app.curves.polyline import points_at, project, resample
+from aias_app.measuring.femur.cortices import Brightness
+from aias_app.measuring.memory import Memory
 
 
 class Unmeasurable(Exception):
@@ -45,10 +47,6 @@ class Line:
         return self.start + self.direction * float(self.seen(place).real)
 
 
-# The brightness of a film at any places; NaN where it shows nothing.
-Brightness = Callable[[Complex], np.ndarray]
-
-
 @dataclass(frozen=True, eq=False)
 class Contour:
     """A traced structure, or a part of one."""
@@ -57,6 +55,7 @@ class Contour:
     closed: bool = False
     landmarks: Mapping[str, complex] = field(default_factory=dict)
     film: Brightness | None = None
+    memory: Memory = field(default_factory=Memory)
 
     @property
     def path(self) -> Complex:

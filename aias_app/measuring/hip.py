@@ -1,7 +1,5 @@
 """The constructions that know the anatomy of the hip."""
 
-from weakref import WeakKeyDictionary
-
 import numpy as np
 
 from aias_app.curves import protocols
@@ -26,20 +24,21 @@ _UNSETTLED = 11  # degrees: the spread of the junction above which the alpha ang
 _TEARDROPS_APART = 2, 10  # in head radii, from an infant to the widest pelvis
 _STEEPEST = np.radians(35)  # tilt of a pelvis on its film
 
-_found: WeakKeyDictionary[Contour, Femur | str] = WeakKeyDictionary()
-
 
 def _femur(curve: Contour) -> Femur:
     """Found once for all the constructions on a curve."""
-    if curve not in _found:
+
+    def find() -> Femur | str:
         landmarks = {
             name.casefold().replace("_", " "): place for name, place in curve.landmarks.items()
         }
         try:
-            _found[curve] = find_femur(as_points(curve.points), curve.closed, landmarks)
+            return find_femur(as_points(curve.points), curve.closed, landmarks)
         except NotFound as reason:
-            _found[curve] = f"Not recognised as a proximal femur: {reason}"
-    if isinstance(femur := _found[curve], str):
+            return f"Not recognised as a proximal femur: {reason}"
+
+    grounds = curve.points.tobytes(), curve.closed, curve.landmarks
+    if isinstance(femur := curve.memory.recall("femur", grounds, find), str):
         raise Unmeasurable(femur)
     return femur
 
@@ -64,6 +63,18 @@ def _corrected_head(step: Step, femur: Femur) -> Circle:
     if radius < 1e-3 * found.radius:
         raise Unmeasurable("The head's edge lies on its centre")
     return Circle(centre, radius)
+
+
+@kind("hip centre", POINT, "The centre of the head of the femur {0}, round or not", CURVE)
+def hip_centre(step: Step, curve: Contour) -> Spot:
+    return Spot(step.grip(step.name, _femur(curve).head.centre))
+
+
+@kind("upper neck", POINT, "The upper end of the narrowest chord of the neck of {0}", CURVE)
+def upper_neck(step: Step, curve: Contour) -> Spot:
+    if not (femur := _femur(curve)).sided:
+        raise Unmeasurable(_NO_UPPER_SIDE)
+    return Spot(step.grip(protocols.UPPER_NECK, femur.neck[0], curve))
 
 
 @kind("femoral neck", LINE, "The narrowest chord of the neck of the femur {0}", CURVE)
@@ -98,7 +109,9 @@ def head_outline(step: Step, curve: Contour) -> Contour:
 @kind("femoral shaft", LINE, "The axis of the shaft of the femur {0}, towards the knee", CURVE)
 def shaft_axis(step: Step, curve: Contour) -> Line:
     femur = _femur(curve)
-    shaft = followed_shaft(femur, curve.film) if curve.film and not curve.closed else femur.shaft
+    shaft = femur.shaft
+    if curve.film and not curve.closed:
+        shaft = followed_shaft(femur, curve.film, curve.memory)
     if shaft is None:
         raise Unmeasurable(_NO_SHAFT)
     middle = complex(shaft.midpoints.mean())

@@ -1,5 +1,6 @@
 """Carrying out a protocol's constructions on a specimen."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -12,8 +13,10 @@ from aias_app.curves.alignment import Complex, as_complex, as_points
 from aias_app.curves.configuration import Configuration
 from aias_app.curves.construction import Construction, renamed
 from aias_app.curves.curve import Array, Curve, Point, defect, opposite
-from aias_app.measuring.figures import Brightness, Contour, Figure, Line, Spot, Unmeasurable
+from aias_app.measuring.femur.cortices import Brightness
+from aias_app.measuring.figures import Contour, Figure, Line, Spot, Unmeasurable
 from aias_app.measuring.kinds import columns, fault, what_each_gives
+from aias_app.measuring.memory import Memory
 from aias_app.measuring.step import CURVE, KINDS, NUMBERS, POINT, Step
 
 Constructions = tuple[Construction, ...]
@@ -53,17 +56,21 @@ def measure(
     corrections: Mapping[str, Point] | None = None,
     film: Pixels | np.ndarray | None = None,
     show: str = "",
+    memories: defaultdict[str, Memory] | None = None,
 ) -> Measurements:
     """By default, take the built-in measurements that suit its structures.
 
     `other` is the specimen on the other side of the same film. `show` names a step of any
-    kind whose lines, or reason, are wanted as well.
+    kind whose lines, or reason, are wanted as well. `memories`, by structure, speed up the next
+    call for the same film.
     """
     whole = Configuration.of(specimen) if isinstance(specimen, Curve) else specimen
     steps = built_in([whole], insist=True) if constructions is None else tuple(constructions)
     scale = np.array(whole.spacing)
     placed = {name: _place(point, scale) for name, point in (corrections or {}).items()}
-    figures, reasons = _traced(whole, other, None if film is None else _brightness(film, scale))
+    brightness = None if film is None else _brightness(film, scale)
+    memories = defaultdict(Memory) if memories is None else memories
+    figures, reasons = _traced(whole, other, brightness, memories)
     done = _carry_out(steps, figures, reasons, placed)
 
     names = [column.name for column in columns(steps)]
@@ -171,7 +178,10 @@ def _inherit(step: Step, source: Step, drawn: bool) -> None:
 
 
 def _traced(
-    specimen: Configuration, other: Configuration | None, film: Brightness | None
+    specimen: Configuration,
+    other: Configuration | None,
+    film: Brightness | None,
+    memories: Mapping[str, Memory],
 ) -> tuple[dict[str, Figure], dict[str, str]]:
     """The figures that constructions start from, and why any structure is none."""
     scale = np.array(specimen.spacing)
@@ -186,7 +196,9 @@ def _traced(
             reasons[name] = f"The {name} {problem}"
         else:
             landmarks = {key: _place(point, scale) for key, point in curve.landmarks.items()}
-            figures[name] = Contour(as_complex(curve.points * scale), curve.closed, landmarks, film)
+            figures[name] = Contour(
+                as_complex(curve.points * scale), curve.closed, landmarks, film, memories[name]
+            )
     return figures, reasons
 
 

@@ -28,11 +28,6 @@ def centre(step: Step, shape: Contour | Circle | Line) -> Spot:
     return Spot(step.grip(step.name, mean) if shape.closed else mean)
 
 
-@kind("start", POINT, "The start of {0}", LINE)
-def line_start(step: Step, line: Line) -> Spot:
-    return Spot(line.start)
-
-
 @kind("midpoint", POINT, "Halfway between {0} and {1}", POINT, POINT)
 def midpoint(step: Step, one: Spot, other: Spot) -> Spot:
     return Spot((one.at + other.at) / 2)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 from itertools import groupby
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -64,16 +65,10 @@ class Inputs:
     film: Path | None
 
     def measure(
-        self, steps: Constructions, pixels: Pixels | np.ndarray | None, show: str = ""
+        self, steps: Constructions, pixels: Pixels | np.ndarray | None, **more: Any
     ) -> Measurements:
-        return measure(
-            self.specimen,
-            steps,
-            other=self.other,
-            corrections=self.corrections,
-            film=pixels,
-            show=show,
-        )
+        more |= {"other": self.other, "corrections": self.corrections, "film": pixels}
+        return measure(self.specimen, steps, **more)
 
 
 def constructions_of(study: Study, insist: bool = False) -> Constructions:

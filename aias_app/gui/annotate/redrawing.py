@@ -8,7 +8,9 @@ from aias_app.gui.canvas.editor import Editor
 from aias_app.gui.canvas.host import Host
 from aias_app.gui.canvas.ink import Ink
 from aias_app.gui.canvas.tool import Pointer
+from aias_app.gui.canvas.viewport import Viewport
 from aias_app.study.editing import reshape
+from aias_app.study.state.outline import Outline
 
 
 def install(host: Host) -> None:
@@ -19,6 +21,8 @@ def install(host: Host) -> None:
 class RedrawTool(WireTool):
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
+        self._viewport: Viewport | None = None
+        self._outline: Outline | None = None  # the one that was clicked on
         self.document.selection_changed.connect(self.discard)
 
     @property
@@ -28,9 +32,12 @@ class RedrawTool(WireTool):
             return "Choose a curve to redraw."
         if self.trace is None:
             return "Click on the curve where it starts to go wrong, or on an end to lengthen it."
-        ending = "" if outline.closed else "[Enter] end the curve here "
+        if self._rejoins:
+            ending = "[Enter] rejoin the curve here"
+        else:
+            ending = "[Enter] " + ("rejoin the curve" if outline.closed else "end the curve here")
         plain = PLAIN if self.editor.image else ""
-        return f"Click along the right path, then on the curve to rejoin it. {ending}{plain}{KEYS}"
+        return f"Click along the right path, back to the curve. {ending} {plain}{KEYS}"
 
     def start_at(self, pointer: Pointer) -> Point | None:
         outline = self.editor.outline
@@ -41,17 +48,13 @@ class RedrawTool(WireTool):
             return tuple(ends[end])
         return pointer.on(outline.points, outline.closed)
 
-    def end_at(self, pointer: Pointer) -> Point | None:
-        return self.start_at(pointer)
+    def click(self, pointer: Pointer) -> None:
+        """No click ends it, for the right path mostly runs close to the wrong one."""
+        self._viewport, self._outline = pointer.viewport, self.editor.outline
+        super().click(pointer)
 
     def finish(self, joined: bool) -> None:
-        if self.trace is None:
-            return
-        handles, self.trace = self.trace.handles, None
-        status = finished_status(self.editor.reading.status)
-        self.editor.apply(
-            "Redraw", lambda each: reshape.redraw(each, handles, joined), status=status
-        )
+        self._apply()
         self.editor.tool_done.emit()
 
     def paint(self, ink: Ink) -> None:
@@ -60,6 +63,25 @@ class RedrawTool(WireTool):
         elif self._pointer and (start := self.start_at(self._pointer)):
             ink.dots(start, WIRE, 5)
         super().paint(ink)
+        if self.trace and self._rejoins:
+            ink.dots(self.trace.clicks[-1], ink.colours.text, 6)
 
     def reset(self) -> None:
+        """To take up another tool is to finish, where the path is back at the curve."""
+        if self._rejoins and self.editor.outline is self._outline:
+            self._apply()
         self.trace = self._pointer = None
+
+    @property
+    def _rejoins(self) -> bool:
+        if not (self.trace and self.trace.legs and self._viewport):
+            return False
+        return self.start_at(Pointer(tuple(self.trace.clicks[-1]), self._viewport)) is not None
+
+    def _apply(self) -> None:
+        if self.trace:
+            rejoins, handles, self.trace = self._rejoins, self.trace.handles, None
+            status = finished_status(self.editor.reading.status)
+            self.editor.apply(
+                "Redraw", lambda each: reshape.redraw(each, handles, rejoins), status=status
+            )

@@ -1,5 +1,6 @@
 """The measurements of the specimen in hand, kept up with every edit and drag."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import islice
@@ -10,6 +11,7 @@ from aias_app.curves.curve import Point
 from aias_app.gui.canvas.editor import Editor
 from aias_app.measuring.kinds import Column, columns
 from aias_app.measuring.measure import TRIED, Constructions, Measurements
+from aias_app.measuring.memory import Memory
 from aias_app.study.measuring import constructions_of, inputs_of, other_side
 
 
@@ -27,6 +29,8 @@ class Live(QObject):
         self._chosen_for: object = None
         self._grounds: object = None
         self._measured: object = None
+        self._memories = defaultdict[str, Memory](Memory)
+        editor.image_shown.connect(self._forget)
         editor.changed.connect(self._refresh)
 
     @property
@@ -44,6 +48,9 @@ class Live(QObject):
         self._refresh()
         self.changed.emit()
 
+    def _forget(self) -> None:
+        self._memories.clear()
+
     def _refresh(self) -> None:
         editor, study = self.editor, self.editor.document.study
         self._choose_steps()
@@ -56,8 +63,8 @@ class Live(QObject):
             return
         self._measured, self.found = (state, image, steps, show), Measurements()
         if specimen and (reading.parts or reading.corrections):
-            inputs = inputs_of(study, specimen, reading)
-            self.found = inputs.measure(steps, image.pixels if image else None, show)
+            inputs, pixels = inputs_of(study, specimen, reading), image.pixels if image else None
+            self.found = inputs.measure(steps, pixels, show=show, memories=self._memories)
             self.unit = inputs.specimen.unit
         self.changed.emit()
 

@@ -93,13 +93,16 @@ def test_a_trace_that_was_excluded_midway_stays_so(bench):
     assert bench.specimen.status == "excluded"
 
 
-def test_a_redrawn_stretch_replaces_the_wrong_one(bench):
+@pytest.mark.parametrize("ending", ["Return", "E"])
+def test_a_redrawn_stretch_replaces_the_wrong_one_however_near_it_runs(bench, ending):
     bench.add_films("a")
     bench.add_arc()
     bench.drag(bench.rim(120), bench.rim(120, 80))
     dented = bench.outline
     bench.press("D")
-    bench.click(*bench.rim([210, 120, 30]))
+    bench.click(*bench.rim([240, 210, 120, 30]))
+    assert bench.outline == dented
+    bench.press(ending)
     assert_allclose(bench.radii(bench.outline.points), 120, atol=1.5)
     assert_allclose(bench.outline.points[[0, -1]], bench.rim([0, 270]))
     bench.press("Ctrl+Z")
