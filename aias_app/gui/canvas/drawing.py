@@ -1,11 +1,13 @@
 """How outlines, their ends and their landmarks look, and what stands in for a missing image."""
 
+from collections.abc import Mapping
+
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor
 
 from aias_app.curves import polyline
-from aias_app.curves.curve import Array
+from aias_app.curves.curve import Array, Point
 from aias_app.gui.canvas.editor import Editor
 from aias_app.gui.canvas.ink import Ink
 from aias_app.study.editing.sides import extent
@@ -61,7 +63,7 @@ def draw_marks(editor: Editor, ink: Ink) -> None:
             _draw_side(ink, reading, specimen.side, colour)
     if (outline := editor.outline) and is_drawable(outline):
         draw_ends(ink, outline.points, outline.closed, curve_colour(editor, ink))
-        _draw_landmarks(ink, outline)
+        draw_landmarks(ink, outline, outline.landmarks, landmark_colour(ink))
 
 
 def draw_absence(editor: Editor, ink: Ink) -> None:
@@ -102,17 +104,17 @@ def _turned(corners: np.ndarray, heading: complex) -> Array:
     return np.stack([(corners * heading).real, (corners * heading).imag], axis=1)
 
 
-def _draw_landmarks(ink: Ink, outline: Outline) -> None:
-    for point in outline.landmarks.values():
-        ink.shape(point, _DIAMOND, landmark_colour(ink))
-    if not 0 < len(outline.landmarks) <= _MOST_NAMES:
+def draw_landmarks(ink: Ink, outline: Outline, landmarks: Mapping[str, Point], colour: str) -> None:
+    for point in landmarks.values():
+        ink.shape(point, _DIAMOND, colour)
+    if not 0 < len(landmarks) <= _MOST_NAMES:
         return
     # Each name goes on the outer side, which the curve's sense and its rise there give.
     coarse = polyline.resample(outline.points, 200)
     x, y = (coarse - coarse[0]).T
     sense = x[:-1] @ y[1:] - y[:-1] @ x[1:]
-    positions, _ = polyline.project(coarse, [*outline.landmarks.values()])
+    positions, _ = polyline.project(coarse, [*landmarks.values()])
     around = polyline.points_at(coarse, np.add.outer(positions, [-0.01, 0.01]))
-    for (name, point), (before, after) in zip(outline.landmarks.items(), around, strict=True):
+    for (name, point), (before, after) in zip(landmarks.items(), around, strict=True):
         leftward = (after[1] - before[1]) * sense < 0
-        ink.text(point, name[:_LONGEST_NAME], landmark_colour(ink), leftward)
+        ink.text(point, name[:_LONGEST_NAME], colour, leftward)

@@ -47,6 +47,19 @@ def put_landmark(
     return put_outline(study, name, structure, replace(outline, landmarks=new), by)
 
 
+def put_landmarks(
+    study: Study, structure: str, table: Mapping[str, Mapping[str, Point]], by: Signature | None
+) -> Study:
+    """Place landmarks on one structure, by specimen and name."""
+
+    def placed(specimen: Specimen) -> Specimen:
+        old = specimen.outlines[structure]
+        new = replace(old, landmarks={**old.landmarks, **table[specimen.id]})
+        return specimen.revised(by, outlines={**specimen.outlines, structure: new})
+
+    return edits.put_specimens(study, [placed(study.specimens[name]) for name in table])
+
+
 def add_landmarks(study: Study, table: Mapping[str, Mapping[str, Point]]) -> Study:
     """Place landmarks by specimen and name. Rows of unknown specimens are passed over.
 

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from numpy.testing import assert_allclose
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
@@ -73,3 +75,40 @@ def test_the_protocol_dialog_renames_orders_and_refuses_twins(bench):
     QTest.keyClick(bench.dialog, Qt.Key.Key_Return)
     assert bench.document.study.protocol.structures[0].landmarks == tuple(FEMUR_LANDMARKS)
     assert len(bench.outline.landmarks) == 2
+
+
+def proposed_on_three_arcs(bench):
+    for name, start in (("d", 40), ("c", 25), ("b", 10)):
+        bench.add_arc(name, range(start, start + 271, 30))
+    bench.add_arc("a", landmarks={"near": bench.rim(60), "far": bench.rim(200)})
+    bench.press("M")
+    panel = bench.page.findChild(LandmarkPanel)
+    QTest.mouseClick(panel.propose_button, LEFT)
+    bench.settle()
+    return panel, lambda name: bench.document.study.specimens[name].outlines[SOLE].landmarks
+
+
+def test_proposals_are_moved_left_out_and_accepted(bench):
+    panel, placed = proposed_on_three_arcs(bench)
+    assert (bench.document.current, placed("b")) == ("b", {})
+    bench.drag(bench.rim(70), bench.rim(90))
+    bench.press("Return")
+    assert_allclose([placed("b")["near"], placed("b")["far"]], bench.rim([90, 210]), atol=1.5)
+    assert bench.document.current == "c"
+    bench.press("Space", "Return")
+    assert list(placed("c")) == ["far"]
+    assert panel.all_button.text() == "Accept all 1"
+    QTest.mouseClick(panel.all_button, LEFT)
+    assert_allclose(placed("d")["near"], bench.rim(100), atol=1.5)
+    assert not panel.all_button.isVisible()
+    bench.document.undo()
+    assert (placed("d"), panel.all_button.isVisible()) == ({}, True)
+
+
+def test_proposals_follow_a_changed_outline_and_go_with_a_renamed_landmark(bench):
+    panel, placed = proposed_on_three_arcs(bench)
+    bench.editor.apply("Grow", lambda old: replace(old, handles=bench.rim(range(10, 281, 30), 130)))
+    bench.press("Return")
+    assert_allclose(bench.radii([*placed("b").values()]), 130, atol=0.5)
+    bench.document.edit("List", set_landmark_names, SOLE, ("tip", "far"), {"near": "tip"})
+    assert not panel.all_button.isVisible()
