@@ -1,10 +1,13 @@
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QInputDialog
 
-from aias_app.study.editing import edits
+from aias_app.curves.protocols import WHOLE_HIP
+from aias_app.gui.listing.table import shortened
+from aias_app.gui.subjects.dialog import SubjectDialog
+from aias_app.study.editing import edits, review
 from aias_app.study.state.study import Study
 
 from making import found, traced
@@ -38,15 +41,20 @@ def shown(listing):
     return [name for name, _ in listing.model.rows]
 
 
+def summary(listing):
+    listing.tally()
+    return listing.summary.text().replace("\xa0", " ")
+
+
 def click(qtbot, listing, row, modifier=Qt.KeyboardModifier.NoModifier):
-    at = listing.table.visualRect(listing.model.index(row)).center()
+    at = listing.table.visualRect(listing.model.index(row, 0)).center()
     qtbot.mouseClick(listing.table.viewport(), Qt.MouseButton.LeftButton, modifier, at)
 
 
 def test_it_opens_at_the_first_row_that_waits_for_work(listing, document):
     assert shown(listing) == ["hip1", "hip2", "hip3", "hip4", "hip10"]
     assert (document.current, document.film) == (None, "hip3")
-    assert listing.summary.text() == "1 image · 4 curves\n2 for the model"
+    assert summary(listing) == "1 image · 4 curves\n2 for the model · 1 to do · 2 to review"
 
 
 def test_search_and_filters(qtbot, listing):
@@ -120,3 +128,62 @@ def test_flags_are_listed_and_explained(listing, document):
     document.filter_requested.emit("Flagged")
     assert shown(listing) == ["hip2", "hip3"]
     assert listing.details.remarks.text() == "Fits the model badly"
+
+
+@pytest.fixture
+def cohort(listing, document):
+    """Whole hips on three films, of which one has a femur."""
+    paths = [Path(f"{name}.png") for name in ("a_v2", "b_v1", "b_v2")]
+    study = edits.add_films(Study(protocol=WHOLE_HIP), paths)
+    femur = traced("b_v1_left", POINTS, "femur", film="b_v1", side="left")
+    document.reset(edits.add_specimens(study, [femur]))
+    listing.tally()
+    return listing
+
+
+def test_subjects_come_through_a_preview_and_then_sort_and_filter(qtbot, cohort, document):
+    assert cohort.model.columns == ["Name", "Side"]
+    dialog = SubjectDialog(document, cohort)
+    dialog.open()
+    dialog.pattern.setCurrentText("{person}")
+    qtbot.waitUntil(dialog.error.isVisible)
+    assert not dialog.apply.isEnabled()
+    dialog.pattern.setCurrentText(dialog.pattern.itemText(0))
+    qtbot.waitUntil(dialog.apply.isEnabled)
+    assert dialog.summary.text() == "Found for 3 of 3: 2 subjects, 2 visits."
+    qtbot.mouseClick(dialog.apply, Qt.MouseButton.LeftButton)
+    cohort.tally()
+    assert cohort.model.columns == ["Name", "Subject", "Visit", "Side"]
+
+    header, before = cohort.table.horizontalHeader(), document.selection
+    at = QPoint(header.sectionPosition(2) + 9, 5)
+    qtbot.mouseClick(header.viewport(), Qt.MouseButton.LeftButton, pos=at)
+    assert shown(cohort)[:3] == ["b_v1_left", "b_v1_right", "a_v2_left"]
+    assert [place for place in range(6) if cohort.model.starts_group(place)] == [2]
+    assert document.selection == before
+    at = cohort.table.visualRect(cohort.model.index(2, 1)).center()
+    qtbot.mouseClick(cohort.table.viewport(), Qt.MouseButton.LeftButton, pos=at)
+    qtbot.mouseDClick(cohort.table.viewport(), Qt.MouseButton.LeftButton, pos=at)
+    assert (cohort.subset.currentText(), shown(cohort)) == (
+        "Subject a",
+        ["a_v2_left", "a_v2_right"],
+    )
+
+
+def test_every_expected_hip_is_counted_and_can_be_listed(qtbot, cohort, document):
+    click(qtbot, cohort, 0)
+    qtbot.keyClick(cohort.table, Key.Key_0)
+    document.edit("Exclude", review.set_absent, "b_v2_left", "excluded", "Implant")
+    counts = "1 for the model · 3 to do · 1 not on the film · 1 excluded"
+    assert summary(cohort) == f"3 images · 6 hips\n{counts}"
+    for view, expected in (("Not on the film", ["a_v2_left"]), ("Incomplete", ["b_v1_left"])):
+        cohort.view.setCurrentText(view)
+        assert shown(cohort) == expected
+    click(qtbot, cohort, 0)
+    assert cohort.details.remarks.text() == "Lacks sourcil, teardrop"
+
+
+def test_a_long_name_keeps_its_visit(listing):
+    name, metrics = "Hospital of the north_0001234567_pelvis AP_visit2", listing.fontMetrics()
+    short = shortened(name, metrics, 120)
+    assert short[0] == "H" and short.endswith("visit2") and metrics.horizontalAdvance(short) <= 120

@@ -17,8 +17,8 @@ from aias_app.formats.tabular.sheet import (
     read_sheets,
 )
 
-_SIDE_COLUMNS = ("side", "hip", "laterality")
-_VISIT_COLUMNS = ("visit", "visitid", "timepoint", "session", "wave")
+SIDE_COLUMNS = ("side", "hip", "laterality")
+VISIT_COLUMNS = ("visit", "visitid", "timepoint", "session", "wave")
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ def read_covariates(path: Path) -> Covariates:
 def _named(columns: list[str], read: list[tuple[int, str, dict[str, str]]]) -> Covariates:
     side, visit = (
         None if (place := find_column(columns, wanted)) is None else columns[place]
-        for wanted in (_SIDE_COLUMNS, _VISIT_COLUMNS)
+        for wanted in (SIDE_COLUMNS, VISIT_COLUMNS)
     )
     repeats = len({key for _, key, _ in read}) < len(read)
     sides = [(line, row[side]) for line, _, row in read if side and row[side]]

@@ -12,6 +12,7 @@ from aias_app.gui.annotate.tracing import TraceTool
 from aias_app.gui.canvas.host import Host
 from aias_app.gui.controls import theme
 from aias_app.gui.controls.widgets import action, button, label, tool, tooltip
+from aias_app.gui.listing.curve_actions import CurveActions
 from aias_app.gui.protocols.commands import choose
 from aias_app.gui.protocols.diagram import Diagram
 from aias_app.gui.protocols.dialog import ProtocolDialog
@@ -62,6 +63,7 @@ class PartsPanel(QWidget):
         self._shown: object = None
         make = partial(action, self)
         self.again = make("Trace this part a&gain", self._again, "Shift+T", "restore")
+        self._absent = CurveActions.of(host.document).absent
         remove = partial(remove_part_in_hand, host.document)
         self.remove = make("Delete this &part", remove, icon="delete-outline")
         onward = make("Next that is m&issing\tSpace", self._onward)
@@ -76,6 +78,7 @@ class PartsPanel(QWidget):
         self._lay_out()
         self.list.itemClicked.connect(self._choose)
         self._trace.triggered.connect(self._pick_up)
+        self._absent.triggered.connect(self._pass_over)
         host.canvas.onward.connect(self._onward)
         host.editor.changed.connect(self._refresh)
         host.editor.turned.connect(self._turned)
@@ -86,7 +89,7 @@ class PartsPanel(QWidget):
         row = QHBoxLayout()
         row.setSpacing(0)
         row.addWidget(self.summary, 1)
-        for each in (self.again, self.remove):
+        for each in (self.again, self.remove, self._absent):
             row.addWidget(made := tool(each, text=False))
             made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         column = QVBoxLayout(self)
@@ -115,6 +118,10 @@ class PartsPanel(QWidget):
         else:
             self._editor.tool_done.emit()
             self._document.say("No other image lacks anything.")
+
+    def _pass_over(self) -> None:
+        if self._trace.isChecked() and not self._guide.advance():
+            self._editor.tool_done.emit()
 
     def _again(self) -> None:
         remove_part_in_hand(self._document)

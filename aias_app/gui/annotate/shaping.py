@@ -84,8 +84,7 @@ class CurvePanel(QWidget):
 
     def _refresh(self) -> None:
         outline, image, specimen = self._editor.outline, self._editor.image, self._editor.specimen
-        self.setVisible(bool(self._editor.document.study.protocol.structures))
-        self.setEnabled(outline is not None)
+        self.setVisible(outline is not None)
         self.smooth.setEnabled(outline is not None)
         for each, command in zip(self.buttons, self.commands, strict=True):
             each.setText(command.iconText().split()[0])

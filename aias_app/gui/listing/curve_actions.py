@@ -12,7 +12,8 @@ from aias_app.curves.curve import Side
 from aias_app.formats.files import natural_order
 from aias_app.gui.controls.widgets import action
 from aias_app.gui.core.document import Document
-from aias_app.study.editing import edits, review, sides, tracings
+from aias_app.gui.listing import columns, rows
+from aias_app.study.editing import edits, review, sides, subjects, tracings
 from aias_app.study.state.reading import Status
 from aias_app.study.state.study import Study
 from aias_app.words import counted
@@ -24,6 +25,7 @@ REASONS = (
     "Fracture",
     "Duplicate",
 )
+_MOST_OFFERED = 200
 
 
 class CurveActions(QObject):
@@ -40,18 +42,29 @@ class CurveActions(QObject):
         self.traced = make("Mark as traced", partial(self.set_status, "traced"))
         self.to_do = make("Mark as to do", partial(self.set_status, "to do"))
         self.exclude = make("E&xclude…", self._exclude, "X")
+        self.absent = make("Mark as not on the &film", self._mark_absent, "0", "image-off-outline")
         self.include = make("&Include again", self._include, "Shift+X")
         self.reverse = make("Re&verse direction", self._reverse, "V", tip="Swap the two ends")
         self.close = make("", self._close_or_open, "O", tip="Join the two ends, or part them")
-        self.group = make("Set &group…", self._set_group)
+        self.subject = make("Set su&bject…", partial(self._set_field, columns.SUBJECT))
+        self.visit = make("Set v&isit…", partial(self._set_field, columns.VISIT))
+        self.group = make("Set &group…", partial(self._set_field, columns.GROUP))
         self.rename = make("Rena&me…", self._rename, "F2")
         self.delete = make("&Delete", self._delete)
         self.remove_film = make("Remove image from project", self._remove_films)
         self.reshaping = [self.reverse, self.close]  # their keys work only where curves are edited
+        self.statuses = [
+            self.check,
+            self.traced,
+            self.to_do,
+            self.absent,
+            self.exclude,
+            self.include,
+        ]
         self.entries: list[QAction | None] = [
-            *(self.check, self.traced, self.to_do, self.exclude, self.include, None),
-            *(self.left, self.right, self.no_side, None),
-            *(self.group, self.rename, self.delete, self.remove_film),
+            *(*self.statuses, None),
+            *(self.left, self.right, self.no_side, self.subject, self.visit, self.group, None),
+            *(self.rename, self.delete, self.remove_film),
         ]
         document.selection_changed.connect(self._enable)
         document.changed.connect(self._enable)
@@ -98,8 +111,10 @@ class CurveActions(QObject):
         films = [study.films[name] for name in document.selected_films]
         for each in (self.left, self.right, self.no_side, self.traced, self.reverse, self.group):
             each.setEnabled(bool(specimens))
-        for each in (self.check, self.to_do, self.exclude, self.rename):
+        for each in (self.check, self.to_do, self.exclude, self.rename, self.subject, self.visit):
             each.setEnabled(bool(specimens or films))
+        self.absent.setVisible(bool(study.films))
+        self.absent.setEnabled(bool(specimens and films))
         absent = any(each.absence for each in specimens)
         self.include.setEnabled(absent or any(each.status == "excluded" for each in films))
         closed, asked = self._all_closed(), study.protocol.structure(document.part)
@@ -118,9 +133,8 @@ class CurveActions(QObject):
         """Edit, and say so: a single key can do this to rows that are out of sight."""
         specimens = self._document.selection
         films = self._films_alone() if films is None else films
-        counts = [
-            counted(len(n), noun) for n, noun in ((specimens, "curve"), (films, "image")) if n
-        ]
+        kinds = (specimens, rows.noun(self._document.study)), (films, "image")
+        counts = [counted(len(ids), noun) for ids, noun in kinds if ids]
         names = [*specimens, *films]
         if done := self._document.edit(label, edit):
             self._document.say(f"{label}: {names[0] if len(names) == 1 else ' and '.join(counts)}")
@@ -155,17 +169,23 @@ class CurveActions(QObject):
         specimens, films = self._document.selection, self._films_alone()
         self._do("Include", lambda study: review.include(study, specimens, films))
 
-    def _set_group(self) -> None:
-        document = self._document
-        own = document.specimen.group if document.specimen else ""
-        groups = sorted(
-            {"", *(o.group for o in document.study.specimens.values())}, key=natural_order
+    def _mark_absent(self) -> None:
+        self._edit("Mark as not on the film", review.set_absent, "not on the film")
+
+    def _set_field(self, column: str) -> None:
+        document, field = self._document, column.lower()
+        item = document.specimen or document.study.films[document.selected_films[0]]
+        own = columns.VALUES[column](document.study, item)
+        used = columns.values_in(document.study).get(column, set())
+        texts = sorted({"", own, *(used if len(used) <= _MOST_OFFERED else ())}, key=natural_order)
+        text, agreed = QInputDialog.getItem(
+            QApplication.activeWindow(), f"Set {field}", f"{column}:", texts, texts.index(own)
         )
-        group, agreed = QInputDialog.getItem(
-            QApplication.activeWindow(), "Set group", "Group:", groups, groups.index(own)
-        )
-        if agreed:
-            self._edit("Set group", edits.update_specimens, group=group.strip())
+        if agreed and column == columns.GROUP:
+            self._edit("Set group", edits.update_specimens, group=text.strip())
+        elif agreed:
+            where = document.selection, document.selected_films
+            self._do(f"Set {field}", lambda s: subjects.set_field(s, *where, field, text.strip()))
 
     def _rename(self) -> None:
         document = self._document

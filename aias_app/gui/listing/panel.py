@@ -1,6 +1,6 @@
 """The list with its search and filters, kept in step with the document."""
 
-from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtCore import QPoint, QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
     QComboBox,
@@ -14,20 +14,21 @@ from PySide6.QtWidgets import (
 from aias_app.formats.files import natural_order
 from aias_app.gui.controls.widgets import combo_box, label, menu_of, tool
 from aias_app.gui.core.document import Document
-from aias_app.gui.listing import rows
+from aias_app.gui.listing import columns, rows
 from aias_app.gui.listing.curve_actions import CurveActions
 from aias_app.gui.listing.details import Details
-from aias_app.gui.listing.table import RowModel, RowTable
+from aias_app.gui.listing.table import Index, RowModel, RowTable
 from aias_app.study.editing.change import Change
 from aias_app.words import counted
 
 SIDES: dict[str, rows.Subset | None] = {
     "Any side": None,
-    "Left": ("side", "left"),
-    "Right": ("side", "right"),
-    "No side": ("side", None),
+    "Left": (columns.SIDE, "left"),
+    "Right": (columns.SIDE, "right"),
+    "No side": (columns.SIDE, ""),
 }
-MAX_GROUPS = 200  # more are found by search
+MOST_VALUES = 200  # of a column in the filter; more are found by search
+_NAMES_WIDTH = 176  # the least that the columns leave to the names
 
 
 class Listing(QFrame):
@@ -37,9 +38,10 @@ class Listing(QFrame):
         self._syncing = False
         self._place = 0  # of the current row or, once that has left the list, of its successor
         self._subsets = SIDES
+        self._values: dict[str, set[str]] = {}  # of each column beside the names
         self.search = QLineEdit(placeholderText="Search names and notes", clearButtonEnabled=True)
-        self.view = _choice("Show by status", rows.VIEWS)
-        self.subset = _choice("Show by side or group", tuple(SIDES))
+        self.view = _choice("Show by status", rows.views(document.study))
+        self.subset = _choice("Show one side, visit, group or subject", list(SIDES))
         self.model = RowModel(document)
         self.table = RowTable(self.model)
         self.summary = label(role="muted", wrap=True)
@@ -57,6 +59,8 @@ class Listing(QFrame):
         self.subset.currentIndexChanged.connect(self._refill)
         self.table.selectionModel().selectionChanged.connect(self._picked)
         self.table.selectionModel().currentChanged.connect(self._picked)
+        self.table.horizontalHeader().sectionClicked.connect(self._sort)
+        self.table.doubleClicked.connect(self._isolate)
         self.table.delete_pressed.connect(actions.delete.trigger)
         self.table.customContextMenuRequested.connect(self._offer)
         document.was_reset.connect(self._show_all)
@@ -101,15 +105,20 @@ class Listing(QFrame):
     def tally(self) -> None:
         study = self._document.study
         parts = [counted(len(study.films), "image")] if study.films else []
-        parts.append(counted(len(study.specimens), "curve"))
-        admitted, more = len(study.admitted), []
+        parts.append(counted(len(study.specimens), rows.noun(study)))
+        census, admitted, more = rows.census(study), len(study.admitted), []
         if admitted != len(study.specimens):
             more.append(f"{admitted:,} for the model")
+            out = (name for name in census if name not in ("Traced", "Checked"))
+            more += [f"{census[name]:,} {name.lower()}" for name in out]
         if self.filter != rows.Filter():
             more.append(f"{len(self.model.rows):,} shown")
-        self.summary.setText("\n".join(" · ".join(line) for line in (parts, more) if line))
-        groups = sorted({each.group for each in study.specimens.values()} - {""}, key=natural_order)
-        self._offer_groups(groups[:MAX_GROUPS])
+        lines = (" · ".join(each.replace(" ", "\xa0") for each in line) for line in (parts, more))
+        self.summary.setText("\n".join(filter(None, lines)))
+        _refill_box(self.view, rows.views(study))
+        if (values := columns.values_in(study)) != self._values:
+            self._values = values
+            self._offer_subsets()
 
     def _lay_out(self) -> None:
         filters = QGridLayout()
@@ -128,20 +137,41 @@ class Listing(QFrame):
         column.addLayout(self._footer)
         column.addWidget(self.details)
 
-    def _offer_groups(self, groups: list[str]) -> None:
-        subsets = {**SIDES, **{f"Group {group}": ("group", group) for group in groups}}
-        if subsets != self._subsets:
-            chosen, self._subsets = self.subset.currentText(), subsets
-            self.subset.blockSignals(True)
-            self.subset.clear()
-            self.subset.addItems(list(subsets))
-            self.subset.setItemText(0, "Side, group" if groups else "Any side")
-            self.subset.setCurrentText(chosen)
-            self.subset.blockSignals(False)
-            self._refill()
+    def _offer_subsets(self, chosen: rows.Subset | None = None) -> None:
+        """The one that is `chosen`, or was, is offered however many others there are."""
+        chosen = chosen or self.filter.subset
+        self._subsets = dict(SIDES)
+        for column in (columns.VISIT, columns.GROUP, columns.SUBJECT):
+            values = self._values.get(column, set())
+            some = sorted(values, key=natural_order) if len(values) <= MOST_VALUES else []
+            some += [chosen[1]] if chosen and chosen[0] == column and chosen[1] in values else []
+            self._subsets |= {f"{column} {value}": (column, value) for value in some}
+        titles = list(self._subsets)
+        titles[0] = "Everyone" if len(titles) > len(SIDES) else titles[0]
+        current = next((text for text, each in self._subsets.items() if each == chosen), "")
+        _refill_box(self.subset, titles, current)
+        if self.model.order.column not in self._values:
+            self.model.order = rows.Order()
+        self._refill()
+        self.setMinimumWidth(_NAMES_WIDTH + self.table.fit_columns(self._values))
+
+    def _sort(self, section: int) -> None:
+        column, old = self.model.columns[section], self.model.order
+        self.model.order = rows.Order(column, column == old.column and not old.descending)
+        self._refill()
+        self.table.horizontalHeader().viewport().update()
+
+    def _isolate(self, index: Index) -> None:
+        """Show only the rows of this value or, the second time, all again."""
+        column = self.model.columns[index.column()]
+        subset = column, columns.VALUES[column](self._document.study, self.model.item(index.row()))
+        if subset == self.filter.subset:
+            self.subset.setCurrentIndex(0)
+        elif column != columns.NAME:
+            self._offer_subsets(subset)
 
     def _show_all(self) -> None:
-        self._place = 0
+        self._place, self.model.order = 0, rows.Order()
         self._show_view(rows.ALL)
 
     def _show_view(self, view: str) -> None:
@@ -153,16 +183,24 @@ class Listing(QFrame):
             self._select([0], 0)
 
     def _changed(self, change: Change) -> None:
-        if not (change.films or change.specimens):
+        if not (change.films or change.specimens or "protocol" in change.values):
             return
-        in_place = all(old and new for old, new in change.films.values()) and all(
-            old and new and old.film == new.film for old, new in change.specimens.values()
-        )
-        if in_place and self.filter == rows.Filter():
+        if self._leaves_rows(change):
             self.table.viewport().update()
             self._tally_soon.start()
         else:
             self._refill()
+
+    def _leaves_rows(self, change: Change) -> bool:
+        """Whether the same rows stay in the same order, as after most edits."""
+        pairs = [*change.films.values(), *change.specimens.values()]
+        if self.filter == rows.Filter() and self.model.order == rows.Order():
+            return all(old and new and rows.film_of(old) == rows.film_of(new) for old, new in pairs)
+        is_geometry = not (change.films or change.values or self.filter.view == rows.FLAGGED)
+        return is_geometry and all(
+            old and new and rows.standing(old) == rows.standing(new)
+            for old, new in change.specimens.values()
+        )
 
     def _flagged(self) -> None:
         if self.filter.view == rows.FLAGGED:
@@ -173,7 +211,8 @@ class Listing(QFrame):
         scrolled = self.table.verticalScrollBar().value()
         if self.sender() in (self.search, self.view, self.subset):
             self._place = scrolled = 0
-        self.model.show(rows.rows(self._document, self.filter))
+        shown = rows.rows(self._document, self.filter, self.model.order)
+        self.model.show(shown, [columns.NAME, *self._values])
         self.table.verticalScrollBar().setValue(scrolled)
         self._follow()
         self._tally_soon.start()
@@ -235,7 +274,18 @@ class Listing(QFrame):
         self._menu.popup(self.table.viewport().mapToGlobal(point))
 
 
-def _choice(tip: str, options: tuple[str, ...]) -> QComboBox:
+def _refill_box(box: QComboBox, options: list[str], current: str | None = None) -> None:
+    """With no signal, unless its choice is gone."""
+    current = box.currentText() if current is None else current
+    if options != list(map(box.itemText, range(box.count()))):
+        with QSignalBlocker(box):
+            box.clear()
+            box.addItems(options)
+            box.setCurrentIndex(box.findText(current))
+    box.setCurrentIndex(max(box.findText(current), 0))
+
+
+def _choice(tip: str, options: list[str]) -> QComboBox:
     box = combo_box(tip, options)
     box.setMinimumContentsLength(6)
     box.setToolTip(f"{tip}. What is hidden here stays in the model.")

@@ -109,7 +109,7 @@ def set_protocol(study: Study, protocol: Protocol, renamed: Names | None = None)
     specimens = {
         name: renamed_parts(each, renamed)
         for name, each in study.specimens.items()
-        if protocol.paired or not each.blank
+        if protocol.paired or not (each.blank and study.protocol.paired)
     }
     modelled = (renamed.get(name, name) for name in study.settings.parts)
     settings = replace(study.settings, parts=tuple(n for n in modelled if n in protocol.parts))

@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 
 from aias_app.curves.protocol import FreePoint, Protocol, Structure
 from aias_app.gui.annotate.parts import Offer, PartsPanel
-from aias_app.study.editing import edits
+from aias_app.study.editing import edits, review
 from aias_app.study.editing.protocols import choose_protocol
 
 LEFT = Qt.MouseButton.LeftButton
@@ -111,3 +111,33 @@ def test_free_points_are_placed_skipped_dragged_and_deleted(bench):
 def test_curves_alone_meet_no_protocol(bench):
     bench.add_arc()
     assert not any(bench.page.findChild(kind).isVisible() for kind in (Offer, PartsPanel))
+
+
+def test_a_hip_that_is_not_on_the_film_is_passed_over(hips):
+    hips.press("0")
+    assert in_hand(hips) == ("a_left", "femur")
+    trace(hips, ARCH)
+    assert [each.status for each in hips.document.study.specimens_on("a")] == [
+        "traced",
+        "not on the film",
+    ]
+
+
+def test_accepting_and_checking_a_range_leave_an_exclusion_alone(bench):
+    bench.add_films("film")
+    for name in "abc":
+        bench.add_arc(name, status="to review", automatic=True)
+    bench.document.edit("Exclude", review.set_absent, "b", "excluded", "Implant")
+    table = bench.window.listing.table
+
+    def click_row(row, modifier=Qt.KeyboardModifier.NoModifier):
+        at = table.visualRect(table.model().index(row, 0)).center()
+        QTest.mouseClick(table.viewport(), LEFT, modifier, at)
+
+    click_row(1)
+    bench.press("Y")
+    click_row(0)
+    click_row(2, Qt.KeyboardModifier.ShiftModifier)
+    bench.press("C")
+    rows = [(each.status, each.reason) for each in bench.document.study.specimens.values()]
+    assert rows == [("checked", ""), ("excluded", "Implant"), ("checked", "")]

@@ -1,0 +1,1 @@
+"""Telling a study its subjects, sides and visits."""

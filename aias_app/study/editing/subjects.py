@@ -1,0 +1,141 @@
+"""Whose each film and specimen is, of which side and at which visit."""
+
+import re
+import secrets
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path, PureWindowsPath
+from typing import TypeVar
+
+from aias_app.curves.curve import Identity, opposite
+from aias_app.formats.assembling.patterns import NamePattern
+from aias_app.formats.pictures import patients
+from aias_app.formats.tabular.landmarks import match_ids
+from aias_app.progress import Progress, unreported
+from aias_app.study.editing import edits
+from aias_app.study.state.film import Film
+from aias_app.study.state.ids import Ids, each_of, unused
+from aias_app.study.state.specimen import Specimen
+from aias_app.study.state.study import Study
+
+Item = TypeVar("Item", Film, Specimen)
+
+_PSEUDONYM = re.compile(r"P[A-Z2-7]{9}")
+
+
+@dataclass(frozen=True)
+class Told:
+    """What a source says, by ID. What it leaves empty stays as it is."""
+
+    films: Mapping[str, Identity] = field(default_factory=dict)
+    specimens: Mapping[str, Identity] = field(default_factory=dict)
+
+
+def places(study: Study) -> list[tuple[str, ...]]:
+    """The folders and the name of each film, and of each specimen that has no film."""
+    loose = (each for each in study.specimens.values() if not each.film)
+    return [*map(_place_of, study.films.values()), *(_place(each.id) for each in loose)]
+
+
+def by_pattern(study: Study, pattern: NamePattern) -> Told:
+    """A specimen's own ID is read where its film's name does not fit."""
+    films = {f.id: told for f in study.films.values() if (told := pattern.read(_place_of(f)))}
+    rest = (each for each in study.specimens.values() if each.film not in films)
+    places = ((each.id, _place(each.id, study.film_of(each))) for each in rest)
+    return Told(films, {name: told for name, place in places if (told := pattern.read(place))})
+
+
+def by_table(study: Study, table: Mapping[str, Identity]) -> Told:
+    """A row may name a file by its path, where no other row has a file of that name."""
+    names = Counter(PureWindowsPath(key).name for key in table)
+    known = study.films.keys() | study.specimens.keys()
+    table = {
+        key if key in known or names[name := PureWindowsPath(key).name] > 1 else name: told
+        for key, told in table.items()
+    }
+    films = match_ids(table, study.films)
+    specimens = match_ids([key for key in table if key not in films], study.specimens)
+    return Told(*({name: table[key] for key, name in each.items()} for each in (films, specimens)))
+
+
+def by_headers(study: Study, progress: Progress = unreported) -> Told:
+    """Pseudonyms for DICOM's patients, and their visits by date.
+
+    The key that makes them is random and is not kept, so nothing leads back to a patient's ID.
+    A person who has a pseudonym keeps it, and it passes to their new films.
+    """
+    ids = edits.film_ids(study)
+    found = patients.identities(list(ids), secrets.token_bytes(32), progress)
+    known = ((told.subject, study.films[ids[path]].subject) for path, told in found.items())
+    kept = {new: old for new, old in known if _PSEUDONYM.fullmatch(old)}
+    return Told(
+        {ids[p]: replace(t, subject=kept.get(t.subject, t.subject)) for p, t in found.items()}
+    )
+
+
+def identify(study: Study, told: Told) -> Study:
+    """A subject and a visit go to the film, so that all that is traced on it later has them."""
+    films, specimens = dict(study.films), []
+    for film in study.films.values():
+        on_it = study.specimens_on(film.id)
+        own = [told.specimens[each.id] for each in on_it if each.id in told.specimens]
+        agreed = {replace(each, side=None) for each in own}
+        if said := told.films.get(film.id) or (agreed.pop() if len(agreed) == 1 else None):
+            films[film.id] = _with(film, said)
+            on_it = [_leaving(each, said) for each in _sided(study, film, said)]
+        for each in on_it:
+            if new := told.specimens.get(each.id):
+                each = replace(each if said else _with(each, new), side=new.side or each.side)
+            specimens.append(each)
+    for name, new in told.specimens.items():
+        if not (each := study.specimens[name]).film:
+            specimens.append(replace(_with(each, new), side=new.side or each.side))
+    return edits.put_specimens(replace(study, films=films), specimens)
+
+
+def set_field(study: Study, ids: Ids, films: Ids, name: str, text: str) -> Study:
+    """The "subject" or the "visit" of these specimens and films. A film shows one person once."""
+    chosen = [study.specimens[each] for each in each_of(ids)]
+    under = {*each_of(films), *(each.film for each in chosen if each.film)}
+    on_them = [each.id for film in under for each in study.specimens_on(film)]
+    study = edits.update_films(study, under, **{name: text})
+    study = edits.update_specimens(study, on_them, **{name: ""})
+    return edits.update_specimens(study, [s.id for s in chosen if not s.film], **{name: text})
+
+
+def _sided(study: Study, film: Film, said: Identity) -> list[Specimen]:
+    """The film's specimens, if it shows only the side that is said."""
+    on_it = study.specimens_on(film.id)
+    if not said.side:
+        return on_it
+    if not on_it:
+        return [Specimen(unused(film.id, study.specimens), film=film.id, side=said.side)]
+    if len(on_it) == 1:
+        return [replace(on_it[0], side=said.side)]
+    return [
+        replace(each, absence="not on the film")
+        if each.blank and each.side == opposite(said.side)
+        else each
+        for each in on_it
+    ]
+
+
+def _with(item: Item, said: Identity) -> Item:
+    return replace(item, subject=said.subject or item.subject, visit=said.visit or item.visit)
+
+
+def _leaving(specimen: Specimen, said: Identity) -> Specimen:
+    """With what is said left to its film."""
+    subject, visit = specimen.subject * (not said.subject), specimen.visit * (not said.visit)
+    return replace(specimen, subject=subject, visit=visit)
+
+
+def _place_of(film: Film) -> tuple[str, ...]:
+    # An ID has its folders before it where names clash.
+    stem = film.path.stem
+    return (*film.path.parts[:-1], stem if stem in film.id else film.id)
+
+
+def _place(name: str, film: Film | None = None) -> tuple[str, ...]:
+    return (*film.path.parts[:-1], name) if film else Path(name).parts or (name,)
