@@ -31,6 +31,7 @@ from aias_app.study.comparison import runs
 from aias_app.study.comparison.assessment import MEASURES
 from aias_app.study.comparison.batch import Entry, compare
 from aias_app.study.comparison.presets import EXPERIMENTS, verdicts
+from aias_app.study.proposals import without_proposed
 from aias_app.study.results.inputs import with_tables
 from aias_app.study.results.variables import Variable
 from aias_app.study.state.specimen import Specimen
@@ -65,7 +66,7 @@ def run(args: argparse.Namespace) -> None:
     project = project_in(args)
     settings = read_settings(args, runs.unguided(project.settings))
     contents = load_specimens(args)
-    specimens = with_landmarks(contents.specimens, project)
+    specimens = without_proposed(with_landmarks(contents.specimens, project), project)
     specimens = mirror(specimens) if args.mirror else specimens
     names = SpecimenSet.to_model(specimens, settings).names
     variables = _variables(args, contents, _columns(args, contents, project), names)

@@ -1,12 +1,13 @@
 """Carrying landmarks from the curves that have them to those that do not."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from aias_app.correspondence.pins import landmark_positions
 from aias_app.correspondence.settings import Settings
-from aias_app.curves.configuration import Specimens, configurations
+from aias_app.curves.configuration import Configuration, Specimens, configurations
 from aias_app.curves.curve import Curve, Point
 from aias_app.curves.polyline import points_at
 from aias_app.errors import InputError
@@ -14,6 +15,8 @@ from aias_app.model.placement import carried
 from aias_app.model.sides import mirror
 from aias_app.progress import Progress, unreported
 from aias_app.study.build import build
+from aias_app.study.state.outline import Outline
+from aias_app.study.state.study import Study
 
 # By specimen, then by landmark, in the specimen's own coordinates.
 Proposals = dict[str, dict[str, Point]]
@@ -33,6 +36,26 @@ def propose_landmarks(
         for name, landmarks in propose_on(curves, free_ends, progress).items():
             proposals.setdefault(name, {}).update(landmarks)
     return proposals
+
+
+def without_proposed(specimens: Iterable[Configuration], study: Study) -> list[Configuration]:
+    """With only the landmarks that a person placed or moved.
+
+    The others came through a correspondence, so they can neither judge one nor be carried on.
+    """
+
+    def placed(curve: Curve, outline: Outline | None) -> Curve:
+        if not (outline and outline.proposed):
+            return curve
+        kept = {name: at for name, at in curve.landmarks.items() if at not in outline.proposed}
+        return replace(curve, landmarks=kept)
+
+    def cleared(whole: Configuration) -> Configuration:
+        outlines = study.specimens[whole.name].outlines if whole.name in study.specimens else {}
+        curves = {name: placed(c, outlines.get(name)) for name, c in whole.curves.items()}
+        return whole if curves == whole.curves else replace(whole, curves=curves)
+
+    return [cleared(each) for each in specimens]
 
 
 def propose_on(

@@ -92,7 +92,7 @@ class Proposals(QObject):
         document = self._document
         table = {name: self.pending(document.study.specimens[name]) for name in names}
         where = self._structure, table, document.signature()
-        document.edit("Accept landmarks", tracings.put_landmarks, *where)
+        document.edit("Accept landmarks", tracings.accept_landmarks, *where)
 
     def _keep(self, study: Study, structure: str, table: Table) -> None:
         self._table, self._structure, self._study = table, structure, study
@@ -118,12 +118,12 @@ class Proposals(QObject):
 
 
 def _carry(study: Study, structure: str, job: Job) -> Table:
-    from aias_app.study.proposals import propose_on  # slow to import
+    from aias_app.study.proposals import propose_on, without_proposed  # slow to import
 
     traced = (
         s for s in study.specimens.values() if study.status(s) in ("to review", "traced", "checked")
     )
-    wholes = (study.configuration(each, study.side) for each in traced)
+    wholes = without_proposed((study.configuration(each, study.side) for each in traced), study)
     curves = [each.curves[structure] for each in wholes if structure in each.curves]
     if not any(curve.landmarks for curve in curves):
         raise InputError(

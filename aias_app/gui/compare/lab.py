@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from aias_app.curves.configuration import Configuration
 from aias_app.gui.core.document import Document
 from aias_app.gui.core.jobs import Job
 from aias_app.study.comparison import runs
@@ -17,6 +18,7 @@ from aias_app.study.comparison.ranking import Comparison
 from aias_app.study.comparison.runs import Moment, Plan
 from aias_app.study.editing import edits
 from aias_app.study.editing.change import Change
+from aias_app.study.proposals import without_proposed
 from aias_app.study.state.ids import unused
 from aias_app.study.state.run import Run, fingerprint
 from aias_app.study.state.study import Study
@@ -137,7 +139,7 @@ class Lab(QObject):
         study = self._document.study
 
         def work(job: Job) -> Run:
-            return runs.run_of_file(path, study.configurations(), study.settings, job.progress)
+            return runs.run_of_file(path, _compared(study), study.settings, job.progress)
 
         def keep(run: Run) -> None:
             kept = self._document.study.runs
@@ -231,13 +233,17 @@ class Lab(QObject):
         self._document.edit("Run methods", edits.put_run, run, merge=f"runs {self._batch}")
 
 
+def _compared(study: Study) -> list[Configuration]:
+    return without_proposed(study.configurations(), study)
+
+
 def _look(study: Study) -> tuple[str, int, bool]:
-    specimens = study.configurations()
+    specimens = _compared(study)
     return fingerprint(specimens), len(specimens), runs.has_landmarks(specimens)
 
 
 def _assess(run: Run, study: Study, job: Job) -> Assessment:
-    return assess(run, study.configurations(), job.progress)
+    return assess(run, _compared(study), job.progress)
 
 
 def _strict(assessment: Assessment, job: Job) -> Assessment:
@@ -245,4 +251,4 @@ def _strict(assessment: Assessment, job: Job) -> Assessment:
 
 
 def _search(plan: Plan, study: Study, job: Job) -> Generator[Moment, None, Run]:
-    return runs.perform(study.configurations(), plan, job.progress)
+    return runs.perform(_compared(study), plan, job.progress)

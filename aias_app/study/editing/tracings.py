@@ -47,14 +47,17 @@ def put_landmark(
     return put_outline(study, name, structure, replace(outline, landmarks=new), by)
 
 
-def put_landmarks(
+def accept_landmarks(
     study: Study, structure: str, table: Mapping[str, Mapping[str, Point]], by: Signature | None
 ) -> Study:
-    """Place landmarks on one structure, by specimen and name."""
+    """Place proposed landmarks on one structure, by specimen and name."""
 
     def placed(specimen: Specimen) -> Specimen:
         old = specimen.outlines[structure]
-        new = replace(old, landmarks={**old.landmarks, **table[specimen.id]})
+        own = table[specimen.id]
+        new = replace(
+            old, landmarks={**old.landmarks, **own}, proposed=(*old.proposed, *own.values())
+        )
         return specimen.revised(by, outlines={**specimen.outlines, structure: new})
 
     return edits.put_specimens(study, [placed(study.specimens[name]) for name in table])

@@ -105,6 +105,7 @@ OUTLINE = record(
     handles=ARRAY,
     pins=several(TUPLE),
     doubt=TUPLE,
+    proposed=several(TUPLE),
 )
 READING = record(
     Reading,

@@ -15,6 +15,7 @@ from aias_app.curves.spline import through
 WHOLE = (0.0, 1.0)
 
 _shape = attrgetter("smooth", "closed", "trim", "keep_start", "landmarks")
+_origins = attrgetter("pins", "doubt", "proposed")
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +30,7 @@ class Outline:
     landmarks: Mapping[str, Point] = field(default_factory=dict)
     pins: tuple[Point, ...] = ()  # handles that a person has placed, and that a refit keeps
     doubt: tuple[float, ...] = ()  # the search's, from 0 to 1, evenly along `whole`
+    proposed: tuple[Point, ...] = ()  # where landmarks were accepted as they were proposed
 
     def __post_init__(self) -> None:
         handles = np.array(self.handles, dtype=float).reshape(-1, 2)
@@ -38,7 +40,7 @@ class Outline:
         vars(self).update(handles=handles, landmarks=marks, trim=trim)
 
     def __eq__(self, other: Any) -> bool:
-        return self.same_curve(other) and (self.pins, self.doubt) == (other.pins, other.doubt)
+        return self.same_curve(other) and _origins(self) == _origins(other)
 
     @classmethod
     def of(cls, curve: Curve) -> "Outline":

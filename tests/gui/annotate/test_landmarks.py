@@ -8,6 +8,7 @@ from aias_app.curves.protocol import SOLE
 from aias_app.curves.protocols import FEMUR_LANDMARKS
 from aias_app.gui.annotate.landmarks import LandmarkPanel
 from aias_app.study.editing.protocols import set_landmark_names
+from aias_app.study.proposals import without_proposed
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -94,6 +95,11 @@ def test_proposals_are_moved_left_out_and_accepted(bench):
     bench.drag(bench.rim(70), bench.rim(90))
     bench.press("Return")
     assert_allclose([placed("b")["near"], placed("b")["far"]], bench.rim([90, 210]), atol=1.5)
+    study = bench.document.study
+    judges = {
+        each.name: each.curves[SOLE] for each in without_proposed(study.configurations(), study)
+    }
+    assert list(judges["b"].landmarks) == ["near"]
     assert bench.document.current == "c"
     bench.press("Space", "Return")
     assert list(placed("c")) == ["far"]
