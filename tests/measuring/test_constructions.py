@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -113,3 +115,8 @@ def test_any_chain_of_steps_gives_finite_numbers_or_reasons(data):
         steps.append(Construction(f"s{number}", name, inputs, data.draw(st.integers(-1, 100))))
         sorts |= what_each_gives(steps)
     assert np.isfinite(list(measure(SPECIMEN, steps).values.values())).all()
+
+
+def test_the_manual_lists_every_kind():
+    page = (Path(__file__).parents[2] / "docs/measurements.md").read_text("utf-8")
+    assert [name for name in KINDS if f"| `{name}` |" not in page] == []
