@@ -14,15 +14,18 @@ from aias_app.cli.inputs import (
 from aias_app.cli.messages import progress_bar, say
 from aias_app.errors import InputError
 from aias_app.formats.pictures.images import readable_header
+from aias_app.formats.protocol_file import read_protocol
 from aias_app.formats.records import Contents
 from aias_app.formats.saving import together
 from aias_app.study.editing import edits
 from aias_app.study.editing.calibrating import with_headers
 from aias_app.study.editing.importing import add_contents
-from aias_app.study.measuring import export_measurements
+from aias_app.study.editing.protocols import choose_protocol
+from aias_app.study.measuring import constructions_of, export_measurements
 from aias_app.study.project.file import is_project, read_project
 from aias_app.study.state.film import Calibration
 from aias_app.study.state.study import Study
+from aias_app.words import listed
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -39,7 +42,10 @@ def run(args: argparse.Namespace) -> None:
     path, sheet = args.out / "measurements.csv", args.out / "overlays.pdf"
     has_project = any(map(is_project, args.curves))
     contents = Contents() if has_project else load_specimens(args)
-    study = _project(args) if has_project else _calibrated(args, _imported(contents))
+    study = _project(args) if has_project else _calibrated(args, _imported(args, contents))
+    if not constructions_of(study, insist=True):
+        parts = listed(study.protocol.parts)
+        raise InputError(f"nothing built in measures {parts}: give a --protocol with measurements")
     with together(files_read(args, contents), outdated=[sheet]):
         with progress_bar("Measuring", "specimens") as progress:
             measured = export_measurements(study, path, progress)
@@ -52,9 +58,11 @@ def run(args: argparse.Namespace) -> None:
     say(f"{measured}. Wrote {path}")
 
 
-def _imported(contents: Contents) -> Study:
+def _imported(args: argparse.Namespace, contents: Contents) -> Study:
     """With no row for a side that the files do not hold."""
     study = add_contents(Study(), contents)
+    if args.protocol:
+        study = choose_protocol(study, read_protocol(args.protocol))
     traced = {name: each for name, each in study.specimens.items() if not each.blank}
     return replace(study, specimens=traced)
 

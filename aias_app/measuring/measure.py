@@ -122,12 +122,11 @@ def built_in(specimens: Iterable[Configuration], insist: bool = False) -> Constr
             )
     structures = {name for each in tried for name in each.curves}
     femur = structures.pop() if len(structures) == 1 else names.get(protocols.FEMUR)
-    steps = renamed(
-        protocols.PROXIMAL_FEMUR.measurements, {protocols.FEMUR: femur or protocols.FEMUR}
-    )
-    if insist or 2 * sum(bool(measure(each, steps).values) for each in tried) >= max(len(tried), 1):
-        return steps
-    return ()
+    if femur is None:
+        return ()
+    steps = renamed(protocols.PROXIMAL_FEMUR.measurements, {protocols.FEMUR: femur})
+    found = (measure(each, steps).values for each in tried)
+    return steps if insist or 2 * sum(map(bool, found)) >= len(tried) else ()
 
 
 def _carry_out(

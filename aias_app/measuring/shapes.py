@@ -7,9 +7,9 @@ from aias_app.curves.alignment import Complex, as_points
 from aias_app.curves.circle import Circle, fit_circle
 from aias_app.curves.curve import Array, defect
 from aias_app.measuring.figures import Contour, Line, Spot, Unmeasurable
-from aias_app.measuring.step import CIRCLE, CURVE, LENGTH, LINE, POINT, Step, kind
+from aias_app.measuring.step import CIRCLE, CURVE, GROUP, LENGTH, LINE, POINT, Step, kind
 
-_ROUND = CURVE, CIRCLE
+_EXTENDED = CURVE, CIRCLE, GROUP
 _SAMPLES = 256
 
 
@@ -40,27 +40,27 @@ def _extreme(step: Step, shape: Contour | Circle, direction: complex) -> Spot:
     return Spot(step.grip(step.name, found, shape))
 
 
-@kind("highest point", POINT, "The highest point of {0}", _ROUND)
+@kind("highest point", POINT, "The highest point of {0}", _EXTENDED)
 def highest(step: Step, shape: Contour | Circle) -> Spot:
     return _extreme(step, shape, -1j)
 
 
-@kind("lowest point", POINT, "The lowest point of {0}", _ROUND)
+@kind("lowest point", POINT, "The lowest point of {0}", _EXTENDED)
 def lowest(step: Step, shape: Contour | Circle) -> Spot:
     return _extreme(step, shape, 1j)
 
 
-@kind("leftmost point", POINT, "The point of {0} farthest to the image's left", _ROUND)
+@kind("leftmost point", POINT, "The point of {0} farthest to the image's left", _EXTENDED)
 def leftmost(step: Step, shape: Contour | Circle) -> Spot:
     return _extreme(step, shape, -1)
 
 
-@kind("rightmost point", POINT, "The point of {0} farthest to the image's right", _ROUND)
+@kind("rightmost point", POINT, "The point of {0} farthest to the image's right", _EXTENDED)
 def rightmost(step: Step, shape: Contour | Circle) -> Spot:
     return _extreme(step, shape, 1)
 
 
-@kind("farthest along", POINT, "The point of {0} farthest in the direction of {1}", _ROUND, LINE)
+@kind("farthest along", POINT, "The point of {0} farthest in the direction of {1}", _EXTENDED, LINE)
 def farthest_along(step: Step, shape: Contour | Circle, line: Line) -> Spot:
     return _extreme(step, shape, line.direction)
 
@@ -209,7 +209,7 @@ def _circle(step: Step, points: Complex) -> Circle:
     return circle
 
 
-@kind("both", CURVE, "{0} and {1} together", CURVE, CURVE)
+@kind("both", GROUP, "{0} and {1} together", (CURVE, GROUP), (CURVE, GROUP))
 def both(step: Step, one: Contour, other: Contour) -> Contour:
     return Contour(np.concatenate([one.path, other.path]))
 

@@ -10,6 +10,7 @@ from aias_app.curves.alignment import Complex
 from aias_app.measuring.figures import Contour, Figure
 
 POINT, LINE, CIRCLE, CURVE = "point", "line", "circle", "curve"
+GROUP = "group"  # of curves, which has an extent but no length or area
 LENGTH, AREA, ANGLE, RATIO, PERCENT = "length", "area", "angle", "ratio", "percent"
 NUMBERS = (LENGTH, AREA, ANGLE, RATIO, PERCENT)
 LIKE_ITS_INPUTS = "like its inputs"

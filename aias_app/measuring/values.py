@@ -12,6 +12,7 @@ from aias_app.measuring.step import (
     AREA,
     CIRCLE,
     CURVE,
+    GROUP,
     LENGTH,
     LIKE_ITS_INPUTS,
     LINE,
@@ -58,12 +59,12 @@ def diameter(step: Step, circle: Circle) -> float:
     return 2 * circle.radius
 
 
-@kind("width", LENGTH, "The extent of {0} across the image", CURVE)
+@kind("width", LENGTH, "The extent of {0} across the image", (CURVE, GROUP))
 def width(step: Step, curve: Contour) -> float:
     return _extent(step, curve, 1, ("left", "right"))
 
 
-@kind("height", LENGTH, "The extent of {0} down the image", CURVE)
+@kind("height", LENGTH, "The extent of {0} down the image", (CURVE, GROUP))
 def height(step: Step, curve: Contour) -> float:
     return _extent(step, curve, 1j, ("top", "bottom"))
 

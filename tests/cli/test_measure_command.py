@@ -7,9 +7,12 @@ import pytest
 
 from aias_app.cli.main import main
 from aias_app.curves import protocols
+from aias_app.curves.construction import Construction
+from aias_app.curves.protocol import FreePoint, Protocol
 from aias_app.curves.synthetic.femur import femurs_with_geometry
 from aias_app.curves.synthetic.kinds import KINDS
 from aias_app.curves.synthetic.pelvis import hips_with_truth
+from aias_app.formats.protocol_file import write_protocol
 from aias_app.formats.tabular.tables import write_points, write_structures, write_table
 from aias_app.study.editing import edits
 from aias_app.study.project.file import write_project
@@ -120,3 +123,16 @@ def test_femur_sourcil_and_teardrop_give_the_whole_hip(table, tmp_path):
             assert float(row[name]) == pytest.approx(truth[name], abs=1)
     assert "the horizontal is the image's" in rows["pelvis_02_right"]["notes"]
     assert (tmp_path / "out/overlays.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_a_protocols_own_measurements_are_taken_of_free_points(table, tmp_path, capsys):
+    marks = tmp_path / "landmarks.csv"
+    marks.write_text("curve,landmark,x,y\nskull,a,0,0\nskull,b,3,4\nskull,c,3,0\n")
+    assert main(["measure", str(marks), "--out", str(tmp_path / "out")]) == 1
+    assert "give a --protocol" in capsys.readouterr().err
+    steps = Construction("span", "distance", ("a", "b")), Construction("side", "ruler")
+    write_protocol(
+        tmp_path / "own.json", Protocol("", (), tuple(map(FreePoint, "abc")), False, steps)
+    )
+    row = table(marks, "--protocol", tmp_path / "own.json")["skull"]
+    assert (float(row["span"]), row["side (measured)"]) == (5, "")

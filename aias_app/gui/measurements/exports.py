@@ -8,7 +8,8 @@ from aias_app.gui.controls.widgets import action
 from aias_app.gui.core.document import Document
 from aias_app.gui.core.exporting import export
 from aias_app.gui.core.jobs import Job
-from aias_app.study.measuring import export_measurements
+from aias_app.measuring.kinds import columns
+from aias_app.study.measuring import constructions_of, export_measurements
 from aias_app.words import counted
 
 _FIGURES = "PNG image, 300 dpi (*.png);;PDF (*.pdf);;SVG drawing (*.svg)"
@@ -31,6 +32,10 @@ class Exports:
         document, study = self._document, self._document.study
         if not study.specimens:
             document.complain("There are no curves to measure. Trace or import some first.")
+        elif not columns(constructions_of(study)):
+            document.complain(
+                "This study has no measurements. Add some with Tools > Edit measurements."
+            )
         elif path := choose_target(
             self._parent, "Export measurements", "measurements.csv", CSV_OR_EXCEL
         ):

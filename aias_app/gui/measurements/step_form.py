@@ -8,14 +8,23 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QFormLayout,
 
 from aias_app.curves.construction import Construction
 from aias_app.gui.controls.widgets import label
-from aias_app.measuring.step import CIRCLE, CURVE, KINDS, LIKE_ITS_INPUTS, LINE, NUMBERS, POINT
+from aias_app.measuring.step import (
+    CIRCLE,
+    CURVE,
+    GROUP,
+    KINDS,
+    LIKE_ITS_INPUTS,
+    LINE,
+    NUMBERS,
+    POINT,
+)
 from aias_app.study.state.ids import unused
 
 _GROUPS = {
     "Numbers": (*NUMBERS, LIKE_ITS_INPUTS),
     "Points": (POINT,),
     "Lines": (LINE,),
-    "Circles and curves": (CIRCLE, CURVE),
+    "Circles and curves": (CIRCLE, CURVE, GROUP),
 }
 _LETTERS = "ABC"
 
