@@ -79,7 +79,8 @@ def wording(construction: Construction) -> str:
     kind = KINDS.get(construction.kind)
     if kind is None or len(kind.takes) != len(construction.inputs):
         return construction.kind
-    return kind.wording.format(*construction.inputs, number=f"{construction.number:g}")
+    text = kind.wording.format(*construction.inputs, number=f"{construction.number:g}")
+    return text.removeprefix("1 times ")
 
 
 def fault(construction: Construction, inputs: Sequence[str | None]) -> str | None:

@@ -31,6 +31,7 @@ from aias_app.study.state.study import Study
 _GRID = 3, 3  # rows and columns of a sheet
 _PAGE = 11.69, 8.27  # A4, in inches
 _MARGIN = 0.1  # round what is traced, as a share of its longer side
+_BORDER = 0.15  # of a film, where its labels lie
 _STYLE: dict[Any, Any] = {"text.parse_math": False, "pdf.fonttype": 42, "svg.fonttype": "none"}
 _GROUND, _TEXT = "#101418", "#e8ecf0"
 
@@ -80,7 +81,7 @@ class _Painter:
         found = inputs.measure(self._steps, image.pixels if image else None)
         traced, inks = inputs.specimen, colours(shown)
         axes = figure.add_axes((0.01, 0.01, 0.6 if shown else 0.98, 0.92))
-        corners = _joint(specimen, self._steps, np.array(traced.spacing))
+        corners = _crop(_joint(specimen, self._steps), np.array(traced.spacing), image)
         if image:
             corners = _show_film(axes, image, corners if self._crop else None, most)
         width = font / 9
@@ -108,7 +109,7 @@ def _readable(path: Path | None) -> Image | None:
     return None
 
 
-def _joint(specimen: Specimen, steps: Constructions, spacing: Array) -> Array:
+def _joint(specimen: Specimen, steps: Constructions) -> Array:
     """The (2, 2) corners of a box round what a person has traced, placed or drawn."""
     reading = specimen.reading
     drawn = tuple(each.name for each in steps if each.kind in (RULER, PROTRACTOR))
@@ -121,8 +122,16 @@ def _joint(specimen: Specimen, steps: Constructions, spacing: Array) -> Array:
     points = np.vstack(parts) if parts else np.empty((0, 2))
     if not len(points := points[np.isfinite(points).all(1)]):
         raise InputError(f"{specimen.id} has nothing traced to show.")
-    margin = np.maximum(_MARGIN * np.max(np.ptp(points, axis=0) * spacing) / spacing, 1e-6)
-    return np.array([points.min(0) - margin, points.max(0) + margin])
+    return np.array([points.min(0), points.max(0)])
+
+
+def _crop(joint: Array, spacing: Array, image: Image | None) -> Array:
+    """With a margin, which hardly enters the film's border."""
+    margin = np.outer([-1, 1], _MARGIN * (np.max(np.ptp(joint, axis=0) * spacing) or 1) / spacing)
+    if image is None:
+        return joint + margin
+    middle = np.outer([_BORDER, 1 - _BORDER], image.pixels.shape[::-1])
+    return middle.clip(*np.sort([joint + margin / 8, joint + margin], axis=0))
 
 
 def _show_film(axes: Axes, image: Image, corners: Array | None, most: int) -> Array:
