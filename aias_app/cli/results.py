@@ -39,6 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     several("--by", "COLUMN", "a covariate, side, visit, size or a measurement to test against")
     several("--adjust", "COLUMN", "what to hold equal in each test")
     add = parser.add_argument
+    add("--against", default="", metavar="GROUP", help="the group that the others are set against")
     add("--model", type=Path, metavar="FILE", help="score on this frozen model")
     add("--method", choices=METHODS, default=argparse.SUPPRESS, help="of the study's own model")
     add = parser.add_argument_group("what is written").add_argument
@@ -93,7 +94,9 @@ def _analyses(args: argparse.Namespace, table: StudyTable) -> list[Analysis]:
     with progress_bar("Testing", "variables") as progress:
         for done, name in enumerate(dict.fromkeys(args.by)):
             progress(done, len(args.by))
-            found.append(analyse(table, name, args.adjust))
+            # Of several variables, it is meant for those that have such a group.
+            has = len(args.by) == 1 or args.against in table.variable(name).levels
+            found.append(analyse(table, name, args.adjust, args.against * has))
     return found
 
 

@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from aias_app.curves.curve import Array
-from aias_app.report.chart import Axis, Chart, Dots, Layer, Lines, xy
+from aias_app.report.chart import Axis, Band, Chart, Dots, Layer, Lines, xy
+from aias_app.report.results_tables import less
 from aias_app.report.score_charts import by_group, specimen_dots
 from aias_app.study.results.analysis import Analysis
 from aias_app.study.results.columns import Column
@@ -31,7 +32,7 @@ def forest(analysis: Analysis, group: int = 1) -> Chart:
         bar = Lines(xy(each.scale * np.array(each.effect.interval()), y), 2.0, colour="muted")
         bar = replace(bar, colour="accent") if clear else bar
         layers += [bar, Dots(xy(each.scale * np.array([each.effect.value]), y), colour=bar.colour)]
-    unit = f"{wanted} less {variable.levels[0]}, SD" if wanted else f"SD per SD of {variable.name}"
+    unit = f"{less(variable, group)}, SD" if wanted else f"SD per SD of {variable.name}"
     rows = Axis(limits=ends, names=[each.column.label for each in effects])
     caption = "With 95% intervals. Blue is significant at 0.05 after correction."
     return Chart(title, layers, Axis(unit), rows, caption=caption)
@@ -50,6 +51,8 @@ def figure_against(analysis: Analysis, column: Column) -> Chart:
 
 def against(variable: Variable, values: Array, names: Sequence[str], label: str) -> Chart:
     """Specimens' values by group or against a number, and a summary that can stand without them."""
+    if len(variable.levels) == 2 and len(partners := variable.partners()):
+        return _paired(variable, values[partners], [names[row] for row in partners[:, 1]], label)
     summary: list[Layer] = []
     if variable.levels:
         scatter = np.random.default_rng(0).uniform(-0.22, 0.22, len(values))
@@ -65,7 +68,19 @@ def against(variable: Variable, values: Array, names: Sequence[str], label: str)
         shown, across = [specimen_dots(xy(variable.values, values), names)], variable.values
         at = across.mean() + 1.5 * across.std() * np.array([-1, 1])
         line = np.polynomial.Polynomial.fit(across, values, int(np.ptp(across) > 0))
-        summary, x = [Lines(xy(at, line(at)), 2.0)], Axis(variable.name)
-        caption = "The line is the least-squares fit."
+        spread, x = (values - line(across)).std(), Axis(variable.name)
+        band = Band(at, line(at) - spread, line(at) + spread, colour="muted", opacity=0.2)
+        summary = [band, Lines(xy(at, line(at)), 2.0)]
+        caption = "The line is the least-squares fit, and the band ± SD around it."
     plain = Chart("", summary, x, Axis(label), caption=caption)
     return replace(plain, layers=[*shown, *summary], discreet=plain if variable.personal else None)
+
+
+def _paired(variable: Variable, points: Array, names: Sequence[str], label: str) -> Chart:
+    ends = np.array([points.min(), points.max()])
+    layers: list[Layer] = [
+        Lines(xy(ends, ends), 1.0, True, colour="muted"),
+        specimen_dots(points, names),
+    ]
+    x, y = (Axis(f"{label}: {each}") for each in variable.labels)
+    return Chart("", layers, x, y, caption="Each dot is a pair. On the line, the two are equal.")

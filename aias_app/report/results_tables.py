@@ -8,6 +8,7 @@ from aias_app.study.results.analysis import Analysis, FigureEffect
 from aias_app.study.results.contrast import Contrast
 from aias_app.study.results.counts import counts
 from aias_app.study.results.table import StudyTable
+from aias_app.study.results.variables import Variable
 
 _INDENT = "\N{NO-BREAK SPACE}" * 4
 _MOST_CONFUSED = 12  # groups, past which a column for each would not fit
@@ -54,6 +55,10 @@ def shape_tests(contrast: Contrast) -> Table:
     return Table("Whole shape", header, rows, caption)
 
 
+def less(variable: Variable, group: int) -> str:
+    return f"{variable.labels[group]} less {variable.labels[0]}"
+
+
 def effects(analysis: Analysis, group: int | None = None, every: bool = True) -> Table:
     """Of all groups against the first, or of one. Unless `every`, only the significant ones."""
     variable = analysis.sample.variable
@@ -63,8 +68,8 @@ def effects(analysis: Analysis, group: int | None = None, every: bool = True) ->
     with_odds = any(each.odds_ratio for each in shown)
     effect = Cell("Slope", f"per unit of {variable.name}")
     if variable.levels:
-        what = "each" if named or not shown else shown[0].group
-        effect = Cell("Difference", f"{what} less {variable.levels[0]}")
+        several = f"each less {variable.labels[0]}"
+        effect = Cell("Difference", several if named else less(variable, group or 1))
     header = [Cell("Figure"), *[Cell("Group")] * named, effect, Cell("In SD")]
     header += [*[Cell("Odds ratio", "per SD")] * with_odds, Cell("p"), Cell("Corrected p")]
 
@@ -82,7 +87,7 @@ def effects(analysis: Analysis, group: int | None = None, every: bool = True) ->
     )
     caption += " Only those that stay significant are listed." * (not every)
     if with_odds:
-        caption += f" The odds are of {variable.levels[1]}."
+        caption += f" The odds are of {variable.labels[1]}."
     return Table("Effects", header, [*map(row, shown)], caption, words=1 + named)
 
 

@@ -48,7 +48,8 @@ def summary(table: StudyTable) -> str:
 
 def asked(sample: Sample) -> str:
     """Who was compared, and how."""
-    text = f"{len(sample.rows):,} specimens of {sample.subjects:,} subjects"
+    text = f"{len(sample.rows):,} specimens"
+    text += f" of {sample.subjects:,} subjects" * (sample.subjects < len(sample.rows))
     text += ", each against its own partner" * (sample.variable.pairs is not None)
     text += f", with {joined(sample.adjusted)} held equal." if sample.adjusted else "."
     if sample.rare:
@@ -62,7 +63,10 @@ def asked(sample: Sample) -> str:
 def shape_outcome(contrast: Contrast) -> str:
     test, name = contrast.test, contrast.variable.name
     verdict = "Shape goes with" if test.p < 0.05 else "No clear link of shape with"
-    return f"{verdict} {name}: p {_stated(test.p)}, {test.explained:.1%} of the variance."
+    relation = "≤" if test.p * (test.shuffles + 1) < 1.5 else "="  # no shuffle came as far
+    return (
+        f"{verdict} {name}: p {relation} {p_value(test.p)}, {test.explained:.1%} of the variance."
+    )
 
 
 def classed(contrast: Contrast) -> str:
@@ -79,10 +83,6 @@ def methods_paragraph(table: StudyTable, analyses: Sequence[Analysis]) -> str:
     return " ".join([*_tracing(table), *_modelling(table), *_testing(analyses)])
 
 
-def _stated(p: float) -> str:
-    return text if (text := p_value(p)).startswith("<") else f"= {text}"
-
-
 def _tracing(table: StudyTable) -> Iterator[str]:
     analysed, protocol = table.analysed, table.study.protocol
     specimens, subjects = analysed.sum(), len(set(table["subject"][analysed]))
@@ -94,7 +94,7 @@ def _tracing(table: StudyTable) -> Iterator[str]:
         corrected = int((origins == "corrected").sum())
         yield f"The image search outlined {found:,} of them, of which {corrected:,} were corrected."
     if table.unit == "px":
-        yield "Lengths are in pixels."
+        yield "Lengths are uncalibrated."
     else:
         sources = set(table["calibration"][analysed & (table["unit"] == table.unit)])
         yield f"Lengths are in {table.unit}, calibrated by: {joined(sorted(sources))}."
@@ -108,7 +108,7 @@ def _modelling(table: StudyTable) -> Iterator[str]:
         yield "One side was mirrored to match the other."
     if model.topology.structures:
         how = HOW.get(settings.method, settings.method)
-        yield f"On each outline, {settings.marks} corresponding marks were placed by {how}."
+        yield f"On each outline, {settings.marks} marks were placed by {how}."
     yield (
         f"Shapes were aligned by generalised Procrustes analysis ({settings.alignment} alignment;"
         " Gower 1975) and modelled by principal component analysis (Cootes et al. 1995), of which"

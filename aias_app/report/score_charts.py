@@ -23,7 +23,8 @@ _LEADING = 5
 _NINETY_FIVE = (
     -2 * np.log(0.05)
 ) ** 0.5  # the radius that holds 95% of a normal, in two dimensions
-_MOST_AXIS_SHAPES = 7
+_MOST_AXIS_SHAPES = 8
+_MOST_THREADS = 200
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ def by_group(dots: Dots, variable: Variable) -> list[Layer]:
     members = (variable.values == place for place in range(len(variable.levels)))
     return [
         replace(dots, points=dots.points[own], ids=ids[own].tolist(), name=level, colour=place)
-        for place, (level, own) in enumerate(zip(variable.levels, members, strict=True))
+        for place, (level, own) in enumerate(zip(variable.labels, members, strict=True))
     ]
 
 
@@ -68,7 +69,9 @@ def score_plot(
     assert isinstance(dots, Dots)
     under, caption = _parabola(dots.points, view.modes)
     if view.axis_shapes and max(view.modes) < len(model.modes):
-        under += _axis_shapes(model, view.modes, dots.points)
+        around = _regions(dots.points, variable, "ellipses") if variable and variable.levels else ()
+        edges = [each.points for each in around if isinstance(each, Lines)]
+        under += _axis_shapes(model, view.modes, np.vstack([dots.points, *edges]))
         caption += " The grey shapes show each mode at that score."
     chart = replace(chart, layers=[*under, dots], caption=chart.caption + caption, one_scale=True)
     if variable is None:
@@ -78,6 +81,10 @@ def score_plot(
         ramp = Axis(variable.name, limits=(variable.values.min(), variable.values.max()))
         own = replace(chart, layers=[*under, replace(dots, values=variable.values)], ramp=ramp)
         return replace(own, discreet=chart if variable.personal else None)
+
+    if len(joins := variable.partners()) and len(joins) <= _MOST_THREADS:
+        under = [*under, Lines(dots.points[joins], 1.0, colour="muted", opacity=0.5)]
+        chart = chart.captioned(" A thread joins partners.")
 
     def with_regions(shown: Sequence[Layer], region: Region) -> Chart:
         words = " An ellipse holds about 95% of its group." * (region == "ellipses")
@@ -118,7 +125,7 @@ def _axis_shapes(model: ShapeModel, modes: tuple[int, int], points: Array) -> li
     for axis, mode in enumerate(modes):
         scores = step * np.arange(np.ceil(low[axis] / step), high[axis] // step + 1)
         shapes.append(model.shape(scores[:, None] * np.eye(mode + 1)[mode]))
-        places.append(np.tile(low - 0.8 * step, (len(scores), 1)))
+        places.append(np.tile(low - 0.6 * step, (len(scores), 1)))
         places[-1][:, axis] = scores
     drawn = np.concatenate(shapes) * (1, -1)  # an image's y runs downward
     drawn -= (drawn.min(1, keepdims=True) + drawn.max(1, keepdims=True)) / 2
@@ -129,12 +136,12 @@ def _axis_shapes(model: ShapeModel, modes: tuple[int, int], points: Array) -> li
 def _regions(points: Array, variable: Variable, region: Region) -> Iterator[Layer]:
     """Where the colours run out, lines are dashed and each group is named at its centre."""
     groups = [points[variable.values == place] for place in range(len(variable.levels))]
-    for place, (level, own) in enumerate(zip(variable.levels, groups, strict=True)):
+    for place, (level, own) in enumerate(zip(variable.labels, groups, strict=True)):
         if region != "none" and len(own) >= FEWEST_SUBJECTS:
             edge = _ellipse(own) if region == "ellipses" else _hull(own)
             yield Lines(edge, 1.5, place >= len(SERIES), closed=True, name=level, colour=place)
     if len(groups) > len(SERIES):
-        yield Labels(np.array([own.mean(0) for own in groups]), variable.levels)
+        yield Labels(np.array([own.mean(0) for own in groups]), variable.labels)
 
 
 def _ellipse(points: Array) -> Array:

@@ -64,7 +64,7 @@ def _sections(
 
 def shape_section(contrast: Contrast, view: View, texts: Sequence[str] = ()) -> Section:
     variable, sample = contrast.variable, contrast.sample
-    outcome = f"{wording.shape_outcome(contrast)} {wording.classed(contrast)}"
+    outcome = f"{wording.shape_outcome(contrast)} {wording.classed(contrast)}".strip()
     pair = view.pair if max(view.pair) < len(contrast.labels) else (0, 1)
     charts = [
         score_plot(contrast.modelled, sample.rows, variable, view.scores),

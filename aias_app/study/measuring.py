@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from itertools import groupby
+from operator import is_not
 from pathlib import Path
 from typing import Any
 
@@ -156,6 +157,25 @@ def measure_study(
     return Measured(columns(steps), rows)
 
 
+def measure_changed(
+    study: Study, earlier: Study, measured: Measured, progress: Progress = unreported
+) -> Measured:
+    """As `measure_study`, but it keeps what still holds of an earlier study's measurements."""
+    steps = constructions_of(study)
+    if steps != constructions_of(earlier):
+        return measure_study(study, progress, steps)
+
+    def bases(whole: Study, name: str) -> tuple[object, ...]:
+        own = whole.specimens.get(name)
+        return (own, whole.film_of(own), other_side(whole, own)) if own else (None,) * 3
+
+    stale = {n for n in study.specimens if any(map(is_not, bases(study, n), bases(earlier, n)))}
+    stale |= {o.id for name in stale if (o := other_side(study, study.specimens[name]))}
+    some = {name: each for name, each in study.specimens.items() if name in stale}
+    rows = {**measured.rows, **measure_study(replace(study, specimens=some), progress, steps).rows}
+    return Measured(measured.columns, {name: rows[name] for name in study.specimens})
+
+
 def _absence(study: Study, specimen: Specimen) -> str:
     if cause := study.excluded_by(specimen):
         return f"Excluded: {cause.reason}" if cause.reason else "Excluded"
@@ -174,13 +194,18 @@ def export_measurements(study: Study, path: Path, progress: Progress = unreporte
     return measured
 
 
+def remarks(found: Measurements, names: Sequence[str]) -> tuple[str, str]:
+    """The cells of its notes, and of the measurements that a person has corrected."""
+    notes = (
+        note if len(about) == len(names) else f"{note} ({', '.join(about)})"
+        for note, about in found.measures_by_note().items()
+    )
+    return ". ".join(notes), ", ".join(name for name in names if name in found.corrected)
+
+
 def _row(study: Study, specimen: Specimen, names: list[str], found: Measurements) -> list[object]:
     calibration, identity = study.calibration(specimen), study.identity(specimen)
     status = study.status(specimen)
-    notes = [
-        note if len(about) == len(names) else f"{note} ({', '.join(about)})"
-        for note, about in found.measures_by_note().items()
-    ]
     values = (found.values.get(name) for name in names)
     return [
         specimen.id,
@@ -192,8 +217,7 @@ def _row(study: Study, specimen: Specimen, names: list[str], found: Measurements
         specimen.group,
         specimen.film,
         "automatic" if status == "to review" else status,
-        ". ".join(notes),
-        ", ".join(name for name in names if name in found.corrected),
+        *remarks(found, names),
         identity.subject,
         identity.visit,
     ]

@@ -7,9 +7,11 @@ import pytest
 from cohort import GROWTH, cohort
 from python_calamine import CalamineWorkbook
 
-from aias_app import InputError, analyse, save_model, study_table, write_study_table
+from aias_app import InputError, Settings, analyse, save_model, study_table, write_study_table
+from aias_app.formats.tabular.tables import write_marks
 from aias_app.study.build import build
 from aias_app.study.editing import edits
+from aias_app.study.measuring import measure_changed, measure_study
 from aias_app.study.results.counts import counts
 from aias_app.study.results.finding import matching, ordered
 from aias_app.study.results.table import STEM, StudyTable
@@ -67,8 +69,8 @@ def test_cases_differ_and_the_number_of_modes_is_allowed_for(table):
     assert (len(found.sample.rows), found.sample.subjects) == (48, 12)
     assert found.shape.test.p < 0.05
     widths = np.ptp(found.shape.shapes[..., 0], axis=1) / np.ptp(found.shape.shapes[..., 1], axis=1)
-    assert found.shape.labels == ("case", "control")
-    assert widths[0] / widths[1] == pytest.approx(1.15, abs=0.1)
+    assert found.shape.labels == ("control", "case")
+    assert widths[1] / widths[0] == pytest.approx(1.15, abs=0.1)
     best = min((e for e in found.effects if e.column.kind == "mode"), key=lambda e: e.effect.p)
     assert best.corrected_p == pytest.approx(len(table.modelled.model.modes) * best.effect.p)
 
@@ -155,3 +157,32 @@ def test_groups_are_found_in_the_ids(shared):
     found = analyse(table, STEM).shape
     assert found.counts == (30, 23, 23)
     assert all(test.p < 0.01 for test in (found.test, *found.pairs.values()))
+
+
+def test_another_reference_turns_the_effect_round(table):
+    usual, turned = (effect(analyse(table, "diagnosis", reference=r), "size") for r in ("", "case"))
+    assert (usual.group, turned.group) == ("case", "control")
+    assert turned.effect.value == pytest.approx(-usual.effect.value)
+    assert turned.odds_ratio[0] == pytest.approx(1 / usual.odds_ratio[0])
+
+
+def test_a_table_can_give_the_subjects_and_a_status_of_its_own(tmp_path):
+    curves = cohort().curves()
+    write_marks(tmp_path / "c.csv", [f"n{k}" for k in range(48)], [c.points for c in curves])
+    rows = [f"n{k},{k // 4},{'ab'[k // 4 % 2]}" for k in range(48)]
+    (tmp_path / "t.csv").write_text("\n".join(["id,Subject,status", *rows]))
+    settings = Settings("arc-length", marks=16)
+    table = study_table(tmp_path / "c.csv", covariates=tmp_path / "t.csv", settings=settings)
+    found = analyse(table, "status")
+    assert (found.sample.subjects, found.sample.variable.levels) == (12, ("a", "b"))
+
+
+def test_only_what_has_changed_is_measured_again():
+    study = cohort()
+    measured = measure_study(study)
+    changed = edits.update_specimens(study, "p03_1_left", calibration=Calibration((2, 2), "ruler"))
+    again = measure_changed(edits.remove_specimens(changed, "p00_1_left"), study, measured)
+    old, new = (each.rows["p03_1_left"].values["head_diameter"] for each in (measured, again))
+    assert new == pytest.approx(2 * old)
+    kept = [name for name, row in again.rows.items() if row is measured.rows[name]]
+    assert (len(again.rows), len(kept)) == (47, 44)

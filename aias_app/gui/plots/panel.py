@@ -81,6 +81,7 @@ class Panel(QFrame):
     def _lay_out(self) -> None:
         head, self._controls, self.body = QHBoxLayout(), QHBoxLayout(), QHBoxLayout()
         head.setSpacing(0)
+        self._controls.setSpacing(4)
         head.addWidget(self.tabs)
         head.addStretch()
         head.addLayout(self._controls)

@@ -9,6 +9,7 @@ from aias_app.gui.plots.sheet import Sheet
 from aias_app.gui.results.source import Source
 from aias_app.gui.results.tab import Tab, captioned
 from aias_app.report import effect_charts, results_tables, results_wording
+from aias_app.report.results_tables import less
 
 
 class EffectsTab(Tab):
@@ -30,7 +31,8 @@ class EffectsTab(Tab):
         analysis = self.source.analysis
         levels = analysis.sample.variable.levels if analysis else ()
         effects = analysis.effects if analysis else ()
-        fill(self.group, {k: f"{level} less {levels[0]}" for k, level in enumerate(levels) if k})
+        groups = range(1, len(levels))
+        fill(self.group, {k: less(analysis.sample.variable, k) for k in groups} if analysis else {})
         strongest = min(effects, key=lambda each: each.effect.p).column.name if effects else ""
         figures = {each.column.name: each.column.label for each in effects}
         fill(self.figure, figures, self.source.view.figure or strongest)

@@ -16,7 +16,6 @@ from aias_app.gui.core.exporting import export, offer_to_open
 from aias_app.gui.core.jobs import Job
 from aias_app.gui.results.source import Source
 from aias_app.report.study_report import write_study_report
-from aias_app.study.results.analysis import analyse
 from aias_app.study.results.exports import write_study_table
 from aias_app.study.results.table import StudyTable
 
@@ -49,7 +48,7 @@ class Exports(QObject):
 
     def _report(self) -> None:
         source, titles, answer = self._source, dict(self._document.titles), SUMMARIES
-        views = dict(source.reported) or {source.question: source.view}
+        views = source.views
         known = source.table.columns if source.table else {}
         if any(each.by in known and known[each.by].kind == "covariate" for each in views):
             question = "Should the charts show each specimen’s group or value?"
@@ -62,7 +61,7 @@ class Exports(QObject):
             analyses = {}
             for each, view in views.items():
                 with suppress(InputError):  # the window says why it cannot be tested
-                    analyses[analyse(table, each.by, each.adjust, job.progress)] = view
+                    analyses[each.put_to(table, job.progress)] = view
             write_study_report(path, table, analyses, answer == EACH_SPECIMEN, titles, job.progress)
 
         if answer:

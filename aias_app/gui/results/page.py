@@ -81,4 +81,5 @@ class ResultsPage(Page):
     def _turn(self, index: int) -> None:
         tab = self.tab(list(_TABS)[index])
         self.question.setVisible(tab.asks)
+        self.source.set_asking(tab.asks)
         self._stack.setCurrentWidget(tab)

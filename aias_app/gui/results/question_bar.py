@@ -1,8 +1,11 @@
 """Where the user says what to set shape against, and what to hold equal."""
 
+from dataclasses import replace
+
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QMenu, QPushButton, QWidget
 
+from aias_app.formats.files import natural_order
 from aias_app.gui.controls.choosers import chooser, fill
 from aias_app.gui.controls.widgets import label, literal
 from aias_app.gui.results.source import Question, Source
@@ -15,6 +18,7 @@ class QuestionBar(QWidget):
         self._source = source
         self.by = chooser("What to set shape and the measurements against", self._choose)
         self.by.setMaxVisibleItems(25)
+        self.reference = chooser("The group that the others are set against", self._refer)
         self.adjust, self.held = QPushButton(), QMenu(self)
         self.adjust.setToolTip("What to hold equal")
         self.adjust.setMenu(self.held)
@@ -26,7 +30,9 @@ class QuestionBar(QWidget):
         self.reported.clicked.connect(source.set_reported)
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
-        for part in (label("By"), self.by, label(" Adjust for"), self.adjust, self.reported):
+        self._against = label(" Against")
+        by = label("By"), self.by, self._against, self.reference
+        for part in (*by, label(" Adjust for"), self.adjust, self.reported):
             row.addWidget(part)
         row.addStretch()
         source.changed.connect(self._show)
@@ -36,6 +42,15 @@ class QuestionBar(QWidget):
         source = self._source
         question, offered = source.question, source.table.variables if source.table else []
         fill(self.by, {name: name or "Nothing" for name in ("", *offered)}, question.by)
+        levels = source.analysis.sample.variable.levels if source.analysis else ()
+        if levels or not source.busy:  # or it would flicker while the test runs
+            fill(
+                self.reference,
+                {a: a for a in sorted(levels, key=natural_order)},
+                "".join(levels[:1]),
+            )
+            for part in (self._against, self.reference):
+                part.setVisible(bool(levels))
         self.adjust.setText(literal(listed(question.adjust, 3)) or "Nothing")
         self.adjust.setEnabled(bool(question.by) and len(offered) > 1)
         self.reported.setEnabled(bool(question.by))
@@ -53,7 +68,10 @@ class QuestionBar(QWidget):
 
     def _toggle(self, entry: QAction) -> None:
         held = tuple(each.data() for each in self.held.actions() if each.isChecked())
-        self._source.ask(Question(self._source.question.by, held))
+        self._source.ask(replace(self._source.question, adjust=held))
+
+    def _refer(self) -> None:
+        self._source.ask(replace(self._source.question, reference=self.reference.currentData()))
 
     def _choose(self) -> None:
         self._source.ask(Question(self.by.currentData(), self._source.question.adjust))

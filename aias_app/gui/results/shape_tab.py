@@ -89,6 +89,7 @@ class ShapeTab(Tab):
     def _spin(self, name: str, most: int) -> QSpinBox:
         box = QSpinBox(minimum=1, maximum=most)
         box.setToolTip(name)
+        box.setMaximumWidth(62)
         box.setAccessibleName(name)
         box.valueChanged.connect(self._choose)
         return box

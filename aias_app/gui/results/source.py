@@ -10,9 +10,10 @@ from aias_app.errors import InputError
 from aias_app.gui.core.document import Document
 from aias_app.gui.core.jobs import Job
 from aias_app.model.result import Result
+from aias_app.progress import Progress
 from aias_app.report.study_report import View
 from aias_app.study.editing.calibrating import with_headers
-from aias_app.study.measuring import Measured, measure_study
+from aias_app.study.measuring import Measured, measure_changed, measure_study
 from aias_app.study.results.analysis import Analysis, analyse
 from aias_app.study.results.modelled import Modelled
 from aias_app.study.results.table import StudyTable
@@ -26,6 +27,10 @@ _SHOWN_IN_STAGES = 500  # specimens: fewer are done before anyone could look
 class Question:
     by: str = ""
     adjust: tuple[str, ...] = ()
+    reference: str = ""
+
+    def put_to(self, table: StudyTable, progress: Progress) -> Analysis:
+        return analyse(table, self.by, self.adjust, self.reference, progress)
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +40,7 @@ class _Parts:
     measured: Measured | None = None
     modelled: Modelled | None = None
     unmodelled: str = ""
+    earlier: tuple[Study, Measured] | None = None  # the last that was measured
 
     @property
     def whole(self) -> bool:
@@ -48,7 +54,7 @@ class Source(QObject):
 
     def __init__(self, document: Document, parent: QObject) -> None:
         super().__init__(parent)
-        self._document, self._awake = document, False
+        self._document, self._awake, self._asking = document, False, False
         self._tabulating: Job | None = None
         self._analysing: Job | None = None
         self._soon = QTimer(self, singleShot=True, interval=_SETTLE_MS)
@@ -85,15 +91,18 @@ class Source(QObject):
         offered = self.table.variables if self.table else []
         if self._wanted is None or self._wanted.by not in ("", *offered):
             return Question(self.table.first_variable if self.table else "")
-        by = self._wanted.by
-        return Question(
-            by, tuple(name for name in self._wanted.adjust if name in offered and name != by)
-        )
+        held = (name for name in self._wanted.adjust if name in offered and name != self._wanted.by)
+        return replace(self._wanted, adjust=tuple(held))
 
     def ask(self, question: Question) -> None:
         self._wanted = question
         self.view = self.reported.get(question, View(self.view.scores))
         self._analyse()
+
+    @property
+    def views(self) -> dict[Question, View]:
+        """For the report: those that were added to it, or else the one that was last in view."""
+        return dict(self.reported) or ({self.question: self.view} if self.analysis else {})
 
     def set_view(self, **values: object) -> None:
         self.view = replace(self.view, **values)  # type: ignore[arg-type]
@@ -112,6 +121,11 @@ class Source(QObject):
             self._tabulate()
         elif not self._users:
             self._cancel()
+
+    def set_asking(self, asking: bool) -> None:
+        """Nothing is tested while no tab shows the answer."""
+        self._asking = asking
+        self._analyse()
 
     def when_current(self, use: Callable[[StudyTable], object]) -> None:
         self._users.append(use)
@@ -137,7 +151,7 @@ class Source(QObject):
             self._cancel()
             same_model = (old.settings, old.model_file) == (study.settings, study.model_file)
             if not same_model or self._revision != document.curves_revision:
-                parts = _Parts(parts.measured)
+                parts = replace(parts, modelled=None, unmodelled="")
             if any(
                 getattr(old, k) is not getattr(study, k) for k in ("specimens", "films", "protocol")
             ):
@@ -161,7 +175,7 @@ class Source(QObject):
             if self.current:
                 self._serve()
             elif self._study is self._document.study:  # stopped, or failed
-                self._users = []
+                self._users, self.analysis = [], None
                 self.changed.emit()
 
     def _serve(self) -> None:
@@ -173,13 +187,19 @@ class Source(QObject):
 
     def _analyse(self) -> None:
         table, question = self.table, self.question
-        if self._awake and table and self.current and self._answered != (table, question):
+        if (
+            self._awake
+            and self._asking
+            and table
+            and self.current
+            and self._answered != (table, question)
+        ):
             if self._analysing:
                 self._analysing.cancel()
             self.analysis, self.trouble, self._answered = None, "", None
             if question.by:
                 self._analysing = self._document.jobs.start(
-                    lambda job: analyse(table, question.by, question.adjust, job.progress),
+                    lambda job: question.put_to(table, job.progress),
                     f"Testing {question.by}",
                     on_done=partial(self._answer, (table, question), trouble=""),
                     on_error=partial(self._answer, (table, question), None),
@@ -213,5 +233,10 @@ def _tables(
             parts = replace(parts, unmodelled=str(error))
         if not parts.whole and len(study.specimens) > _SHOWN_IN_STAGES:
             yield stage()
-    parts = replace(parts, measured=parts.measured or measure_study(study, job.progress))
+    if not (measured := parts.measured):
+        if parts.earlier:
+            measured = measure_changed(study, *parts.earlier, job.progress)
+        else:
+            measured = measure_study(study, job.progress)
+    parts = replace(parts, measured=measured, earlier=(study, measured))
     yield stage()

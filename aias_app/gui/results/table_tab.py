@@ -14,7 +14,7 @@ from aias_app.report import results_tables
 from aias_app.study.results.table import StudyTable
 from aias_app.words import counted
 
-_COUNTS_WIDTH, _WIDEST_COLUMN, _ROWS_MEASURED = 250, 220, 60
+_COUNTS_WIDTH, _WIDEST_COLUMN, _ROWS_MEASURED = 230, 420, 60
 _FILTER_TIP = "Any text, or comparisons, parted by commas:\nleft, status = checked, mode_1 > 2"
 
 
@@ -29,7 +29,6 @@ class Grid(QTableView):
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
-        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
         header = self.horizontalHeader()

@@ -51,10 +51,14 @@ class Analysis:
 
 
 def analyse(
-    table: StudyTable, by: str, adjust: Iterable[str] = (), progress: Progress = unreported
+    table: StudyTable,
+    by: str,
+    adjust: Iterable[str] = (),
+    reference: str = "",
+    progress: Progress = unreported,
 ) -> Analysis:
-    """Sides and visits are compared in pairs, where most specimens have a partner."""
-    variable = table.variable(by)
+    """Groups are set against `reference`, or else the first. Sides and visits go in pairs."""
+    variable = table.variable(by).against(reference) if reference else table.variable(by)
     held = [table.variable(name) for name in ([adjust] if isinstance(adjust, str) else adjust)]
     held = list({each.name: each for each in held if each.name != variable.name}.values())
     sample = Sample.of(variable, held, table.subjects, table.analysed)

@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 
 from aias_app.curves.curve import Array
-from aias_app.study.measuring import Measured
+from aias_app.study.measuring import Measured, remarks
 from aias_app.study.results.modelled import Modelled
 from aias_app.study.results.variables import numbers, text_of
 from aias_app.study.state.specimen import Specimen
@@ -51,7 +51,9 @@ def origin(specimen: Specimen) -> str:
         return ""
     if reading.automatic:
         return "automatic"
-    return "by hand" if reading.confidence is None else "corrected"
+    if reading.confidence is not None:
+        return "corrected"
+    return "by hand" if reading.time else "imported"
 
 
 def records(study: Study) -> list[Column]:
@@ -78,7 +80,7 @@ def records(study: Study) -> list[Column]:
         texts(
             "origin",
             "record",
-            "By hand (or imported), automatic, or corrected: automatic, then changed by a person",
+            "Imported, by hand, automatic, or corrected: automatic, then changed by a person",
             map(origin, specimens),
         ),
         texts(
@@ -120,9 +122,12 @@ def measurements(measured: Measured, ids: Sequence[str]) -> Iterator[Column]:
         values = np.array([row.values.get(each.name, np.nan) if row else np.nan for row in found])
         unit = each.unit(OWN_UNIT)
         yield Column(each.name, "measurement", each.definition, values, unit, each.title)
-    if measured.columns:
-        notes = (". ".join(row.measures_by_note()) if row else "" for row in found)
-        yield texts("notes", "record", "Why a measurement is missing or in doubt", notes)
+    if names := [each.name for each in measured.columns]:
+        said = [remarks(row, names) if row else ("", "") for row in found]
+        definition = "Why a measurement is missing or in doubt"
+        yield texts("notes", "record", definition, (each[0] for each in said))
+        definition = "The measurements whose construction a person has moved"
+        yield texts("corrected", "record", definition, (each[1] for each in said))
 
 
 def modes(modelled: Modelled, rows: np.ndarray, count: int) -> Iterator[Column]:

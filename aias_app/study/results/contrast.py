@@ -67,7 +67,7 @@ def contrast_of(modelled: Modelled, sample: Sample, progress: Progress = unrepor
         test = permutation_test(rows, design, progress=progress)
         slopes, left = design.slopes(rows), design.residuals(rows)
         if variable.levels:
-            labels, counts = variable.levels, np.bincount(variable.groups).tolist()
+            labels, counts = variable.labels, np.bincount(variable.groups).tolist()
             at = np.eye(len(labels))[:, 1:] - design.tested.mean(0)
             # A specimen is classed by its own shape, and not by how it differs from its partner.
             left = replace(design, pairs=None).residuals(rows)

@@ -8,7 +8,12 @@ from aias_app.study.results.table import StudyTable
 from aias_app.study.state.covariates import spellings
 
 _NOT_ANALYSED = ("to do", "not on the film", "not found", "to review", "excluded")
-_ORIGINS = {"by hand": "By hand", "automatic": "Automatic", "corrected": "Automatic, corrected"}
+_ORIGINS = {
+    "imported": "Imported",
+    "by hand": "By hand",
+    "automatic": "Automatic",
+    "corrected": "Automatic, corrected",
+}
 
 
 class Count(NamedTuple):
@@ -20,8 +25,8 @@ class Count(NamedTuple):
 def counts(table: StudyTable) -> list[Count]:
     """The parts of the specimens add up to them all."""
     study, analysed, statuses = table.study, table.analysed, table["status"]
-    found = [Count(0, "Subjects", len(set(table["subject"])))]
-    found.append(Count(1, "With a specimen analysed", len(set(table["subject"][analysed]))))
+    subjects, present = (len(set(table["subject"][rows])) for rows in (slice(None), analysed))
+    found = [Count(0, "Subjects", subjects), Count(1, "With none analysed", subjects - present)]
     reasons = [film.reason for film in study.films.values() if film.status == "excluded"]
     found += [Count(0, "Films", len(study.films)), Count(1, "Excluded", len(reasons))]
     found += [*_by_reason(reasons), Count(0, "Specimens", len(table))]

@@ -27,6 +27,8 @@ from aias_app.words import listed
 STEM = "ID without its number"
 # Sides are compared on one occasion, and visits on one side.
 _PAIRED_BY = {"side": "visit", "visit": "side"}
+_ATTACHED_KEYS = ("subject", "visit")  # an attached table knows them better than the IDs do
+_TELLING = ("key", "covariate", "measurement", "mode", "record")
 _ALSO_GROUPS = ("side", "visit", "reader", "origin")
 
 
@@ -65,7 +67,11 @@ class StudyTable:
         found += columns.modes(modelled, rows, len(ids)) if modelled else []
         named: dict[str, Column] = {}
         for column in (*found, *columns.covariates(study)):
-            name = unused(column.name, named)
+            name = column.name
+            if column.kind == "covariate" and name.casefold() in _ATTACHED_KEYS:
+                named[name.casefold()] = _overruled(named[name.casefold()], column)
+                continue
+            name = unused(f"{name}_{column.kind}", named) if name in named else name
             named[name] = replace(column, name=name)
         return cls(study, named, modelled, unmodelled)
 
@@ -111,14 +117,17 @@ class StudyTable:
 
     @cached_property
     def telling(self) -> list[Column]:
-        """The columns without those of keys and records that are empty, or repeat the IDs."""
+        """Most telling first, and without keys and records that are empty or repeat the IDs."""
 
         def tells(column: Column) -> bool:
             if column.kind not in ("key", "record") or column.name in ("specimen", "status"):
                 return True
             return bool(column.filled.any()) and not np.array_equal(column.values, self["specimen"])
 
-        return [*filter(tells, self.columns.values())]
+        def place(column: Column) -> int:
+            return _TELLING.index("key" if column.name in ("status", "unit") else column.kind)
+
+        return sorted(filter(tells, self.columns.values()), key=place)
 
     @cached_property
     def words(self) -> list[str]:
@@ -146,7 +155,7 @@ class StudyTable:
         usable = []
         for name in (*covariates, *[STEM] * (not covariates), *_ALSO_GROUPS, *measurements):
             with suppress(InputError):
-                if self.variable(name).levels or name != STEM:
+                if (found := self.variable(name)).name == name and (found.levels or name != STEM):
                     usable.append(name)
         return usable
 
@@ -160,8 +169,10 @@ class StudyTable:
         if name == STEM:
             return Variable.of_cells(STEM, self._stems())
         column = self.column(name)
+        if column.kind == "record" or not column.filled.any():  # as a status of case or control
+            column = self.columns.get(f"{column.name}_covariate", column)
         if column.kind in ("measurement", "mode"):
-            if len(np.unique(values := self.figure(column), equal_nan=True)) < 3:
+            if len(np.unique(values := self.figure(column))) < 3:
                 raise InputError(f"too few specimens have a value of {column.name}")
             return Variable(column.name, values, personal=False)
         cells = np.where(self.analysed, column.values, np.nan if column.numeric else "").tolist()
@@ -178,6 +189,11 @@ class StudyTable:
         """Files are often named by group and number, such as oak_12. Sides are no such group."""
         stems = [re.sub(r"\d+", "", name).strip("_- .") for name in self["specimen"]]
         return stems if len(set(stems)) <= MOST_GROUPS and not any(self["side"]) else []
+
+
+def _overruled(key: Column, attached: Column) -> Column:
+    cells = [f"{v:.15g}" for v in attached.values] if attached.numeric else attached.values
+    return replace(key, values=np.where(attached.filled, np.array(cells, dtype=object), key.values))
 
 
 def _rows_of(modelled: Modelled | None, ids: list[str]) -> np.ndarray:

@@ -18,6 +18,11 @@ FEWEST_SUBJECTS = (
     3  # of a group: fewer cannot be tested, and a report of them would single them out
 )
 _MOST_GRADES = 5  # numbers that repeat so few values, such as a grade, are groups
+# Groups that come first, so that the others are set against them.
+_REFERENCES = {
+    *("control", "controls", "healthy", "normal", "placebo", "unaffected", "wild", "wt"),
+    *("absent", "negative", "never", "no", "none", "baseline", "bl", "before", "pre"),
+}
 _NO_VALUE = {"", "nan", "na", "n/a", "#n/a", "null", "."}
 
 
@@ -48,13 +53,18 @@ class Variable:
                 f"{name} has {len(counts):,} different values that are not all numbers,"
                 " which is too many to be groups"
             )
-        levels = sorted(counts, key=natural_order)
+        levels = sorted(counts, key=lambda t: (t.casefold() not in _REFERENCES, natural_order(t)))
         places = {level: float(place) for place, level in enumerate(levels)}
         return cls(name, np.array([places.get(text, np.nan) for text in texts]), tuple(levels))
 
     @property
     def known(self) -> Mask:
         return ~np.isnan(self.values)
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """Of the groups. A bare number, such as a grade, says whose it is."""
+        return tuple(f"{self.name} {a}" if a.isdecimal() else a for a in self.levels)
 
     @property
     def groups(self) -> Codes:
@@ -64,6 +74,24 @@ class Variable:
     def columns(self) -> Array:
         """(m, j), in a design."""
         return indicators(self.values, len(self.levels)) if self.levels else self.values[:, None]
+
+    def partners(self) -> np.ndarray:
+        """The (pairs, 2) rows of each paired specimen and of its partner in the next group."""
+        if self.pairs is None:
+            return np.empty((0, 2), dtype=np.intp)
+        order = np.lexsort([self.values, self.pairs])
+        steps = np.stack([order[:-1], order[1:]], 1)
+        return steps[(np.diff(self.pairs[order]) == 0) & (np.diff(self.values[order]) > 0)]
+
+    def against(self, reference: str) -> "Variable":
+        """With this group first."""
+        if reference not in self.levels:
+            choices = f": choose from {listed(self.levels, 10)}" * bool(self.levels)
+            raise InputError(f"{self.name} has no group {reference}{choices}")
+        first = self.levels.index(reference)
+        values = np.where(self.values == first, 0, self.values + (self.values < first))
+        others = (level for level in self.levels if level != reference)
+        return replace(self, values=values, levels=(reference, *others))
 
     def of_rows(self, rows: np.ndarray) -> "Variable":
         pairs = None if self.pairs is None else self.pairs[rows]
