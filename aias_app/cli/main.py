@@ -19,6 +19,7 @@ COMMANDS = {
     "compare": "compare the methods on curves, and write a report",
     "landmarks": "carry landmarks from a few curves to all the others",
     "measure": "measure hips, or whatever a protocol defines",
+    "results": "write a study's table, its statistics and its report",
     "fit": "find a model's outline in images",
     "convert": "write curves, or a project's annotations, in another format",
     "sample": "draw films of a project at random, for a blind reading",

@@ -5,6 +5,7 @@ which keep them right with few subjects and with unequal groups.
 """
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy.special import expit, stdtr, stdtrit
@@ -57,13 +58,20 @@ def _slopes(values: Array, design: Design) -> list[list[Effect]]:
     span, centred = np.hstack(fitted), design.centred(values)
     weights: np.ndarray = np.linalg.pinv(tested)
     centred[:, np.abs(centred).max(0) <= 1e-12 * np.abs(values).max(0)] = 0  # rounding
-    errors, freedoms = _robust(weights.T, span, without(centred, span), design.subjects)
-    rows = zip((weights @ centred).T.tolist(), errors.T.tolist(), strict=True)
-    return [list(map(Effect, *row, freedoms.tolist())) for row in rows]
+    misses, found = without(centred, span), []
+    for own, inflated in zip(weights, _inflated(weights.T, span, design.subjects).T, strict=True):
+        errors, freedom = _robust(inflated, span, misses, design.subjects)
+        found.append(
+            map(partial(Effect, freedom=freedom), (own @ centred).tolist(), errors.tolist())
+        )
+    return [list(each) for each in zip(*found, strict=True)]
 
 
 def log_odds(values: Array, design: Design) -> Effect:
-    """Of the second of two groups, for each SD of (m,) values, by logistic regression."""
+    """Of the second of two groups, for each SD of (m,) values, by logistic regression.
+
+    Its errors are not inflated, for Wald's interval of few subjects is already on the wide side.
+    """
     known = ~np.isnan(values)
     if (
         len(np.unique(values := values[known])) < 2
@@ -79,19 +87,16 @@ def log_odds(values: Array, design: Design) -> Effect:
         spread = np.sqrt(np.maximum(chances * (1 - chances), 1e-12))
         weighted, misses = columns * spread[:, None], (outcome - chances) / spread
         if abs(step[0]) < 1e-7 and own.std() > 1e-6:
-            weights, span = np.linalg.pinv(weighted)[:1].T, np.linalg.qr(weighted)[0]
+            weights, span = np.linalg.pinv(weighted)[0], np.linalg.qr(weighted)[0]
             error, freedom = _robust(weights, span, misses[:, None], design.subjects)
-            return Effect(float(coefficients[0]), error.item(), freedom.item())
+            return Effect(float(coefficients[0]), error.item(), freedom)
         step = np.linalg.lstsq(weighted.T @ weighted, weighted.T @ misses)[0]
         coefficients += step
     return Effect()  # the values part the groups wholly, so the odds have no bound
 
 
-def _robust(weights: Array, span: Array, misses: Array, subjects: Codes) -> tuple[Array, Array]:
-    """The (j, k) errors and (j,) degrees of freedom of estimates with these (m, j) weights.
-
-    The fit has an orthonormal (m, p) span, and leaves (m, k) misses.
-    """
+def _inflated(weights: Array, span: Array, subjects: Codes) -> Array:
+    """(m, j) weights of rows, raised as far as a fit with this span shrinks the rows' misses."""
     weights, whole = weights.copy(), (weights**2).sum(0)
     alone = np.zeros(len(whole), dtype=bool)  # rests on one subject, whose noise cannot be told
     for subject in np.flatnonzero(np.bincount(subjects, np.vecdot(span, span)) > _SLIGHT):
@@ -100,16 +105,20 @@ def _robust(weights: Array, span: Array, misses: Array, subjects: Codes) -> tupl
         left, along = 1 - sizes**2, axes.T @ weights[rows]
         alone |= (along[left < 1e-9] ** 2).sum(0) > 1e-9 * whole
         weights[rows] += axes * (np.where(left < 1e-9, 1, left) ** -0.5 - 1) @ along
-    errors, freedoms = np.full((len(whole), misses.shape[1]), np.nan), np.full(len(whole), np.nan)
-    for column in np.flatnonzero(~alone):
-        each = weights[:, column, None]
-        errors[column] = np.linalg.norm(sums(each * misses, subjects), axis=0)
-        shared = sums(each * span, subjects)
-        fitted = np.vecdot(shared, shared)
-        own = sums(each[:, 0] ** 2, subjects) - fitted
-        across = ((shared.T @ shared) ** 2).sum() - fitted @ fitted
-        freedoms[column] = own.sum() ** 2 / (own @ own + across)
-    return errors, freedoms
+    return np.where(alone, np.nan, weights)
+
+
+def _robust(weights: Array, span: Array, misses: Array, subjects: Codes) -> tuple[Array, float]:
+    """The (k,) errors and the degrees of freedom of an estimate with these (m,) weights.
+
+    Its fit has an orthonormal (m, p) span, and leaves (m, k) misses.
+    """
+    errors = np.linalg.norm(sums(weights[:, None] * misses, subjects), axis=0)
+    shared = sums(weights[:, None] * span, subjects)
+    fitted = np.vecdot(shared, shared)
+    own = sums(weights**2, subjects) - fitted
+    across = ((shared.T @ shared) ** 2).sum() - fitted @ fitted
+    return errors, float(own.sum() ** 2 / (own @ own + across))
 
 
 def holm(ps: Array) -> Array:
