@@ -103,7 +103,7 @@ def _tracing(table: StudyTable) -> Iterator[str]:
 def _modelling(table: StudyTable) -> Iterator[str]:
     if not (modelled := table.modelled):
         return
-    settings, model = modelled.settings, modelled.model
+    settings, model = modelled.source.settings, modelled.model
     if {"left", "right"} <= set(table["side"]):
         yield "One side was mirrored to match the other."
     if model.topology.structures:
@@ -115,10 +115,10 @@ def _modelling(table: StudyTable) -> Iterator[str]:
         f" {counted(len(model.modes), 'mode')} hold {model.explained.sum():.1%} of the variance."
         " Scores are in standard deviations."
     )
-    if modelled.frozen_from:
+    if table.study.model_file:
         yield (
-            f"The model was built beforehand from {modelled.frozen_from:,} specimens and not"
-            " changed; scores were not centred again."
+            f"The model was built beforehand from {modelled.frozen.curve_count:,} specimens and"
+            " not changed; scores were not centred again."
         )
 
 

@@ -8,6 +8,7 @@ from aias_app.correspondence.settings import Settings
 from aias_app.curves.configuration import Configuration
 from aias_app.curves.curve import Array, Mask
 from aias_app.formats.model_file import load_model
+from aias_app.model.frozen import FrozenModel
 from aias_app.model.result import Result
 from aias_app.model.scored import Scored
 from aias_app.model.shape_model import ShapeModel
@@ -24,12 +25,11 @@ class Modelled:
     scored: Scored
     aligned: Array  # (m, n, 2)
     included: Mask  # the specimens whose shapes are analysed
-    settings: Settings
-    frozen_from: int | None = None  # how many specimens a frozen model was built from
+    source: Result | FrozenModel
 
     @classmethod
     def of(cls, result: Result) -> "Modelled":
-        return cls(result.scored, result.aligned, result.included, result.settings)
+        return cls(result.scored, result.aligned, result.included, result)
 
     @classmethod
     def of_study(
@@ -50,11 +50,16 @@ class Modelled:
             mirrored = {n for f in scored.findings if f.kind == "other side" for n in f.curves}
             usual = scored.specimen_set.whole & np.array([n not in mirrored for n in scored.names])
             aligned = frozen.shape.align(scored.shapes)
-        return cls(scored, aligned, usual, frozen.settings, frozen.curve_count)
+        return cls(scored, aligned, usual, frozen)
 
     @property
     def model(self) -> ShapeModel:
         return self.scored.model
+
+    @property
+    def frozen(self) -> FrozenModel:
+        """On which other readings can be scored."""
+        return self.source.frozen if isinstance(self.source, Result) else self.source
 
 
 def _holds(result: Result, specimens: list[Configuration], settings: Settings) -> bool:
