@@ -31,6 +31,11 @@ def rows(path):
     return list(csv.DictReader(path.read_text(encoding="utf-8").splitlines()))
 
 
+def whole_parts(text):
+    """Of each number: any few digits turn up somewhere among so many decimals."""
+    return set(re.findall(r"(?<![\d.])\d+", text))
+
+
 def data_links(path):
     text = path.read_text(encoding="utf-8")
     return [base64.b64decode(each).decode() for each in re.findall(r'csv;base64,(.*?)"', text)]
@@ -72,7 +77,7 @@ def test_by_default_a_report_holds_nobodys_covariate(tmp_path, undrawn, command)
     text = (tmp_path / "aias-out/report.html").read_text(encoding="utf-8")
     assert "By record" in text
     inside = "".join(base64.b64decode(b).decode() for b in re.findall(r'base64,(.*?)"', text))
-    assert not any(record in text + inside for record in RECORDS.values())
+    assert not whole_parts(text + inside) & set(RECORDS.values())
     links = "".join(data_links(tmp_path / "aias-out/report.html"))
     assert "well,dots" not in links
     assert not re.search(r"dots,p\d\d", links)
@@ -81,7 +86,7 @@ def test_by_default_a_report_holds_nobodys_covariate(tmp_path, undrawn, command)
 def test_each_specimen_is_shown_when_that_is_asked_for(tmp_path, undrawn):
     assert results(*BY, "--per-specimen") == 0
     links = "".join(data_links(tmp_path / "aias-out/report.html"))
-    assert all(record in links for record in RECORDS.values())
+    assert whole_parts(links) >= set(RECORDS.values())
     assert "well,dots,p00_left" in links
 
 
