@@ -27,10 +27,11 @@ from aias_app.formats.records import (
     ReadOptions,
     Skipped,
 )
-from aias_app.formats.tabular import landmarks
+from aias_app.formats.tabular import landmarks, manifest
 from aias_app.formats.tabular.sheet import TEXT_SUFFIXES, WORKBOOK_SUFFIXES
 from aias_app.formats.tools import arrays, cvat, imagej, masks, pts, slicer, tps, volumes
 from aias_app.progress import Progress, unreported
+from aias_app.threads import no_collection
 
 
 @dataclass(frozen=True)
@@ -87,6 +88,8 @@ def read_specimens(
     """
     contents = Contents()
     sources, images, named = _gather(files.expanded(paths), options, contents)
+    manifests = [path for path in sources if manifest.is_manifest(path) and path not in named]
+    sources = [path for path in sources if path not in manifests] if manifests else sources
     tried = _possible_masks(images, not sources, options.pictures, contents)
     sources += tried
     traces: list[RawCurve] = []
@@ -104,10 +107,13 @@ def read_specimens(
     if not (traces or single or contents.skipped):
         traces = _point_sets(named, options, contents)
         options = replace(options, landmarks=None)
+    for path in manifests:
+        manifest.identify(traces, path)
     outlined = set(tried) & ({t.file for t in traces} | {s.file for s in contents.skipped})
     given, trusted = [*images, *find_images(options.images)], bool(options.namesakes)
     finder = ImageFinder(given, known_images, outlined, trusted)
-    assembly.make_specimens(traces, finder, options, single, contents)
+    with no_collection():
+        assembly.make_specimens(traces, finder, options, single, contents)
     if finder.namesakes:
         example = Path(*finder.namesakes[0].parts[-3:])
         text = f"The project has images of these names, such as {example}. Are they these curves’?"

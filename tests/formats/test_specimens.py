@@ -38,6 +38,18 @@ def test_a_file_of_several_structures_is_one_specimen(save, tmp_path):
         aias.read_curves(tmp_path / "in")
 
 
+def test_a_structure_of_one_row_is_a_free_point(save):
+    (specimen,) = aias.read_specimens(save("a.csv", table(tear=[(35, 0)], stem=STEM)))
+    assert (list(specimen.curves), specimen.points) == (["stem"], {"tear": (35, 0)})
+    with pytest.raises(aias.InputError, match="fewer than 3"):
+        aias.read_specimens(save("a.csv", table(**{"stem.": [(35, 0)]}, stem=STEM)))
+
+
+def test_a_nameless_structure_is_the_named_one_beside_it(save):
+    paths = [save("a.csv", table(cup=CUP)), save("b.csv", table(**{"1": CUP}))]
+    assert [list(each.curves) for each in aias.read_specimens(paths)] == [["cup"], ["cup"]]
+
+
 def test_a_subset_of_structures(save):
     path = save("a.csv", table(cup=CUP, stem=STEM, rim=CUP))
     assert list(aias.read_specimens(path, structure="RIM, 2")[0].curves) == ["stem", "rim"]

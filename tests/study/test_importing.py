@@ -8,12 +8,16 @@ import PIL.Image
 import pydicom
 import pytest
 
+import aias_app as aias
 from aias_app.cli.main import main
+from aias_app.curves.curve import Identity
 from aias_app.curves.protocols import WHOLE_HIP
 from aias_app.curves.synthetic.kinds import KINDS
 from aias_app.formats.reading import read_specimens
 from aias_app.formats.records import ReadOptions
 from aias_app.formats.tabular.tables import write_points, write_structures
+from aias_app.study.annotations import export_annotations
+from aias_app.study.editing import edits
 from aias_app.study.editing.importing import add_contents, add_landmark_table
 from aias_app.study.state.study import Study
 
@@ -93,3 +97,14 @@ def test_a_magnification_is_applied_once(tmp_path):
     with (tmp_path / "measurements.csv").open() as table:
         heads = [float(row["head_diameter"]) for row in csv.DictReader(table)]
     assert heads == pytest.approx([heads[0]] * 3, rel=1e-3)
+
+
+@pytest.mark.parametrize("kind", ["csv", "roi", "mat", "masks"])
+def test_an_export_comes_back_with_subjects_and_visits(hips, tmp_path, kind):
+    study = edits.update_specimens(hips, "p2_left", subject="s9", visit="b")
+    study = edits.rename_specimen(study, "p2_left", "third")
+    assert export_annotations(study, tmp_path / "out", kind) == 3
+    assert export_annotations(study, tmp_path / "out", kind) == 3
+    found = {each.name: each for each in aias.read_specimens(tmp_path / "out")}
+    assert found["third"].identity == Identity("s9", "left", "b")
+    assert set(found["third"].curves) == {"femur", "sourcil"}

@@ -66,10 +66,12 @@ def _sound(
 ) -> dict[str, Parts]:
     ranges = conversion.point_ranges(options.points) if options.points else None
     sound: dict[str, Parts] = {}
+    traces = [trace for parts in found.values() for trace in parts if not trace.is_points]
+    are_sound = iter(conversion.surely_sound([trace.points for trace in traces]))
     for name, parts in found.items():
         for trace in parts:
             try:
-                if not trace.is_points:
+                if not trace.is_points and not (next(are_sound) and not ranges):
                     if ranges:
                         conversion.keep_points(trace, ranges)
                     conversion.check_points(trace.points)
@@ -83,17 +85,18 @@ def _sound(
 def _settle_closing(
     specimens: Collection[Parts], structure: str, options: ReadOptions, contents: Contents
 ) -> bool | None:
-    """The user's word, else the protocol's, else the file's, else a repeated first point, else
+    """The user's word, else the file's, else a repeated first point, else the protocol's, else
     ends that all meet. Gives what holds for every curve of the structure, if anything does."""
     traces = [trace for parts in specimens for trace in parts if trace.structure == structure]
     stated = options.protocol and options.protocol.structure(structure)
-    wanted = stated.closed if stated and options.closed is None else options.closed
     unstated = []
     for trace in traces:
-        if wanted is not None:
-            trace.closed = wanted
+        if options.closed is not None:
+            trace.closed = options.closed
         if trace.closed is not False and conversion.repeats_first_point(trace.points):
             trace.points, trace.closed = trace.points[:-1], True
+        if trace.closed is None and stated:
+            trace.closed = stated.closed
         if trace.closed is None:
             unstated.append(trace)
     if layouts.ends_meet([trace.points for trace in unstated]):
@@ -153,7 +156,7 @@ def _convert(
         except InputError as error:
             contents.skipped.append(Skipped(parts[0].file, f"curve {name} {error}", parts[0].line))
             continue
-        mirrored = (identity.side not in (None, contents.side)) != frame.mirrored
+        mirrored = bool(identity.side) and (identity.side != contents.side) != frame.mirrored
         contents.specimens.append(_specimen(name, parts, placed, homes, frame, mirrored, identity))
         contents.sources[name] = parts[0].file
         if frame.image:

@@ -37,6 +37,11 @@ def specimens_among(
         return [[trace] for trace in traces]
     specimens = _together(traces)
     can_join = not single and any(len(parts) > 1 for parts in specimens)
+    nameless = [label for label in labels if _NO_NAME.fullmatch(label)]
+    if not wanted and (len(labels), len(nameless)) == (2, 1) and len(specimens) == len(traces):
+        for trace in traces:  # such as a mask's only label, beside files that name theirs
+            trace.structure *= trace.structure.casefold() not in nameless
+        return specimens
     counts = Counter(trace.structure for trace in traces if trace.structure)
     answer = wanted or (TOGETHER if can_join else counts.most_common(1)[0][0])
     answer = labels.get(answer.strip().casefold(), answer.strip().casefold())
@@ -137,8 +142,10 @@ def _question(
         choices[label] = f"{'Curve ' * label.isdecimal()}{label} ({count:,} found)"
     choices[ALL_STRUCTURES] = f"All, as one set ({len(traces):,} found)"
     file = next((trace.file for trace in traces if trace.number > 1), None)
-    text = f"{file.name + ' holds' if file else 'The files hold'} several structures. Which one?"
-    return Question("structure", text, choices, answer, required)
+    text = f"{file.name + ' holds' if file else 'The files hold'} several structures."
+    return Question(
+        "structure", f"{text} Which{' one' * (not can_join)}?", choices, answer, required
+    )
 
 
 def _chosen(

@@ -10,7 +10,7 @@ import numpy as np
 from aias_app.curves.curve import Identity
 from aias_app.errors import InputError
 from aias_app.formats import cells, limits
-from aias_app.formats.records import NO_IDS, Entry, Question, RawCurve, Skipped
+from aias_app.formats.records import NO_IDS, NO_POINTS, Entry, Question, RawCurve, Skipped
 from aias_app.formats.tabular.blocks import curve_starts
 from aias_app.formats.tabular.sheet import ID_COLUMNS, Columns, Row, Sheet, find_column, run_starts
 from aias_app.words import listed
@@ -59,11 +59,29 @@ def read(
         roles.setdefault("subject", texts[keys[0]])
     table = replace(table, texts=list(roles.values()))
     traces = list(grouped(path, table, list(roles), order is not None, depth is not None))
+    traces = _with_free_points(traces) if parts else traces
     # ImageJ's Label, or an image's name, on every row of a file with one curve.
     is_tag = keys and cells.column_key(names[keys[0]]) in ("label", "image")
     if is_tag and len(traces) == 1 and isinstance(traces[0], RawCurve):
         traces[0].image, traces[0].name = traces[0].name, ""
     yield from traces
+
+
+def _with_free_points(entries: list[Entry]) -> list[Entry]:
+    """A structure that is always one row is a free point, unless its name looks like a slip."""
+    traces = [entry for entry in entries if isinstance(entry, RawCurve)]
+    curves = {cells.column_key(name) for name in {t.structure for t in traces if len(t.points) > 1}}
+    points = [t for t in traces if len(t.points) == 1 and t.structure]
+    points = [t for t in points if cells.column_key(t.structure) not in curves]
+    gone = set(map(id, points))
+    kept = [entry for entry in entries if id(entry) not in gone]
+    owners = {(t.name, t.identity): t for t in reversed(traces) if id(t) not in gone}
+    for point in points:
+        if (key := (point.name, point.identity)) not in owners:
+            kept.append(owners.setdefault(key, replace(point, points=NO_POINTS, structure="")))
+        owner, (x, y) = owners[key], point.points[0].tolist()
+        owner.free = owner.landmarks = {**owner.landmarks, point.structure: (x, y)}
+    return kept
 
 
 def _steady_columns(sheet: Sheet, header: Row, places: Sequence[int]) -> dict[int, int]:

@@ -1,6 +1,5 @@
 """COCO's JSON: polygons, run-length masks and keypoints, for many images in one file."""
 
-import warnings
 from collections.abc import Iterator, Sequence
 from pathlib import Path, PureWindowsPath
 from typing import Any
@@ -11,8 +10,9 @@ import orjson
 from aias_app.curves.configuration import Configuration
 from aias_app.curves.curve import Array
 from aias_app.errors import InputError
-from aias_app.formats import limits, saving
+from aias_app.formats import saving
 from aias_app.formats.outgoing import Outgoing, described, landmarks_of
+from aias_app.formats.pictures import runs
 from aias_app.formats.pictures.images import image_name
 from aias_app.formats.records import NO_POINTS, Entry, RawCurve
 from aias_app.formats.tools.drawing import Drawing, canvas, coordinates
@@ -45,7 +45,7 @@ def _add(drawing: Drawing, annotation: dict[str, Any], category: dict[str, Any])
     shape, keypoints = annotation.get("segmentation"), annotation.get("keypoints") or []
     owner = drawing.owner(annotation.get("group_id"), attributes)
     if isinstance(shape, dict):
-        drawing.add_mask(owner, label, _mask(shape))
+        drawing.add_mask(owner, label, runs.decoded(shape))
     elif shape:
         closed = not isinstance(attributes, dict) or attributes.get("closed") is not False
         for ring in shape:
@@ -60,17 +60,6 @@ def _add(drawing: Drawing, annotation: dict[str, Any], category: dict[str, Any])
             drawing.add_point(
                 owner, str(names[k] if k < len(names) else k + 1), point[:2] - _CORNER
             )
-
-
-def _mask(runs: dict[str, Any]) -> np.ndarray:
-    from pycocotools import mask
-
-    height, width = map(int, runs["size"])
-    limits.check(abs(height * width), limits.IMAGE_PIXELS, "pixels")
-    if isinstance(runs["counts"], list):
-        runs = mask.frPyObjects(runs, height, width)
-    with warnings.catch_warnings(action="ignore"):
-        return mask.decode(runs) > 0
 
 
 def write(path: Path, specimens: Sequence[Configuration], outgoing: Outgoing) -> None:

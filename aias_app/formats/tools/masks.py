@@ -1,7 +1,6 @@
 """Masks in pictures: each label is a structure, and each of its regions an outline."""
 
 import json
-import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -13,6 +12,7 @@ from aias_app.curves.configuration import Configuration
 from aias_app.errors import InputError
 from aias_app.formats import files, limits, saving
 from aias_app.formats.outgoing import Outgoing, described
+from aias_app.formats.pictures import runs
 from aias_app.formats.pictures.images import read_picture
 from aias_app.formats.pictures.regions import MOST_LABELS, labels_of
 from aias_app.formats.records import NO_POINTS, Entry, RawCurve, ReadOptions
@@ -48,6 +48,9 @@ def outlined(
     drawing = Drawing(blank)
     for label, mask in labels.items():
         stated = (legend or {}).get(label, {})
+        if covered := stated.get("covered"):
+            with files.decoding("mask"):
+                mask = mask | runs.decoded(covered)
         drawing.add_mask(drawing.owner(None, stated), str(stated.get("structure", label)), mask)
     return drawing.entries()
 
@@ -68,8 +71,8 @@ def _legend(path: Path) -> dict[str, dict]:
 
 def write(path: Path, specimens: Sequence[Configuration], outgoing: Outgoing) -> None:
     """The specimens of one image. Structures count from 1, and where images bear both sides the
-    left ones follow the right. A smaller structure lies over a larger. An open one is cut off
-    straight between its ends."""
+    left ones follow the right. A smaller structure lies over a larger, and what it covers is
+    noted. An open one is cut off straight between its ends."""
     import PIL.Image
     import PIL.PngImagePlugin
 
@@ -82,7 +85,7 @@ def write(path: Path, specimens: Sequence[Configuration], outgoing: Outgoing) ->
         first = 1 + count * (outgoing.is_paired and specimen.identity.side == "left")
         for name, curve in specimen.curves.items():
             label = first + outgoing.structures.index(name)
-            regions.append((_filled(curve.points, width, height), label))
+            regions.append((runs.filled(curve.points, width, height), label))
             # Several specimens of one label cannot be told apart again.
             legend[label] = {
                 "structure": name,
@@ -91,6 +94,9 @@ def write(path: Path, specimens: Sequence[Configuration], outgoing: Outgoing) ->
     pixels = np.zeros((height, width), np.uint8, order="F")
     for region, label in sorted(regions, key=lambda pair: -np.count_nonzero(pair[0])):
         pixels[region] = label
+    for region, label in regions:
+        if (covered := region & (pixels != label)).any():
+            legend[label]["covered"] = runs.encoded(covered)
     text = PIL.PngImagePlugin.PngInfo()
     text.add_text(_KEY, json.dumps(legend))
     with saving.atomic(path) as draft:
@@ -105,12 +111,3 @@ def _size(specimens: Sequence[Configuration], outgoing: Outgoing) -> tuple[int, 
     if points.min() < -0.5 or width * height > limits.IMAGE_PIXELS:
         raise InputError(f"{specimens[0].name}: has no image, and is not in the pixels of one")
     return width, height
-
-
-def _filled(points: np.ndarray, width: int, height: int) -> np.ndarray:
-    """The pixels whose centres lie inside. The library counts from the first pixel's corner."""
-    from pycocotools import mask
-
-    polygon = np.clip(points + 0.5, -max(width, height), 2 * max(width, height)).ravel().tolist()
-    with warnings.catch_warnings(action="ignore"):
-        return mask.decode(mask.frPyObjects([polygon], height, width))[..., 0].view(bool)

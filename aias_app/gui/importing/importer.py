@@ -148,10 +148,10 @@ class Importer(QObject):
         for table in contents.landmark_tables:
             if table in paths:
                 self.import_landmarks(table)
-            elif curves and contents.protocol.structures:
+            elif curves:
                 # Unasked, they would steer the search: the table may be an answer key.
                 offer = {"Import landmarks": partial(self.import_landmarks, table)}
-                text = f"There are landmarks beside these curves, in {table.name}."
+                text = f"There are landmarks beside these {after.protocol.noun}s, in {table.name}."
                 document.notify(text, offer, key="landmarks")
 
     def _note(self, notes: Sequence[str]) -> None:

@@ -104,7 +104,7 @@ class Preview(QDialog):
         self.report.setVisible(bool(lines))
         self.report.setFixedHeight(self.fontMetrics().lineSpacing() * min(len(lines) + 1, 6) + 12)
         # One curve over its image shows a wrong unit or origin better than all of them do.
-        first = int(bool(contents.images) or len(specimens) == 1)
+        first = int(bool(contents.images) or len(specimens) == 1 or noun != "curve")
         row = self.names.currentIndex().row()
         self._rows.setStringList([f"All {noun}s", *(each.name for each in specimens)])
         self.names.setCurrentIndex(self._rows.index(row if 0 <= row <= len(specimens) else first))

@@ -37,6 +37,9 @@ class Questions(QWidget):
         """A question stays once asked, so that an answer that gave nothing can be taken back."""
         for question in contents.questions:
             self._choice(question.option, question.text, dict(question.choices), question.answer)
+        self._fields["closed"].setHidden(
+            bool(contents.specimens and not contents.protocol.structures)
+        )
         if any(path.suffix.lower() == ".pts" for path in contents.sources.values()):
             self._fields["points"].show()
 
@@ -45,7 +48,7 @@ class Questions(QWidget):
         fields = sorted(self._fields.values(), key=self._column.indexOf)
         for field, following in pairwise(fields):
             self.setTabOrder(field, following)
-        next(field for field in fields if not field.isHidden()).setFocus()
+        next((field for field in fields if not field.isHidden()), self).setFocus()
 
     def _choice(self, option: str, text: str, choices: dict, answer: object) -> None:
         if option not in self.boxes:

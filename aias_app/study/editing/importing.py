@@ -75,11 +75,18 @@ def _with_protocol(study: Study, contents: Contents) -> Study:
     if len(implied.parts) == 1 and implied.structures:  # each tracing says whether it is closed
         implied = replace(implied, structures=(replace(implied.structures[0], closed=None),))
     for known in BUILT_IN:
-        closing = {(each.name, each.closed) for each in known.structures}
-        is_alike = closing == {(each.name, each.closed) for each in implied.structures}
-        if len(known.parts) > 1 and set(known.parts) == set(implied.parts) and is_alike:
-            implied = replace(known, paired=implied.paired)
+        if len(known.parts) > 1 and _kinds(known) <= _kinds(implied):
+            structures = (known.structure(each.name) or each for each in implied.structures)
+            points = [*known.points, *(p for p in implied.points if p.name not in known.parts)]
+            implied = replace(
+                known, paired=implied.paired, structures=tuple(structures), points=tuple(points)
+            )
     return protocols.set_protocol(study, implied, {})
+
+
+def _kinds(protocol: Protocol) -> set[tuple[str, bool | None]]:
+    closing = {each.name: each.closed for each in protocol.structures}
+    return {(name, closing.get(name)) for name in protocol.parts}
 
 
 def _lone_names(study: Study, implied: Protocol) -> dict[str, str]:
