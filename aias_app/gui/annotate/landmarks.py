@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
 
 from aias_app.curves.curve import Point
 from aias_app.curves.protocols import FEMUR_LANDMARKS
+from aias_app.gui.annotate.guide import has_steps
 from aias_app.gui.annotate.proposals import Proposals
 from aias_app.gui.canvas.drags import landmark_drag
 from aias_app.gui.canvas.drawing import draw_landmarks, is_drawable, landmark_colour
@@ -232,8 +233,11 @@ class LandmarkPanel(QWidget):
         self._host.canvas.setFocus()
 
     def _refresh(self) -> None:
-        self.setVisible(bool(self._host.document.study.protocol.structures))
         names, wanted = self._tool.names, self._tool.wanted
+        # Where there are several parts, the column has no room for a panel that lists nothing.
+        self.setVisible(
+            bool(self._open or names) or not has_steps(self._host.document.study.protocol)
+        )
         placed, proposed = set(self._host.editor.landmarks), set(self._tool.proposed)
         if self._shown == (state := (names, placed, proposed, wanted, self._open, self._waiting)):
             return

@@ -7,7 +7,6 @@ import numpy as np
 
 from aias_app.gui.canvas.editor import Editor
 from aias_app.gui.canvas.tool import Drag, Pointer
-from aias_app.study.editing import tracings
 from aias_app.study.state.outline import Outline
 from aias_app.study.state.specimen import Specimen
 
@@ -36,10 +35,14 @@ class PointDrag(Drag):
         self._editor, self._name = editor, name
         self._offset = np.subtract(editor.reading.points[name], grabbed.at)
 
+    def move(self, pointer: Pointer) -> None:
+        self._editor.preview_point(self._name, tuple((self._offset + pointer.at).tolist()))
+
     def release(self, pointer: Pointer) -> None:
-        document, point = self._editor.document, tuple(self._offset + pointer.at)
-        where = document.current, self._name
-        document.edit("Move point", tracings.put_point, *where, point, document.signature())
+        self._editor.put_point("Move point", self._name, tuple(self._offset + pointer.at))
+
+    def cancel(self) -> None:
+        self._editor.preview(None)
 
 
 def point_at(editor: Editor, pointer: Pointer) -> tuple[Specimen, str] | None:

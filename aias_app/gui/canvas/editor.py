@@ -7,7 +7,7 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from aias_app.curves.configuration import Configuration
-from aias_app.curves.curve import Curve, Point
+from aias_app.curves.curve import Point
 from aias_app.gui.canvas.loader import Loader
 from aias_app.gui.canvas.picture import Picture
 from aias_app.gui.core.document import Document
@@ -26,7 +26,6 @@ class Editor(QObject):
     changed = Signal()  # anything that is drawn
     turned = Signal()  # to another film, or another curve that has none
     image_shown = Signal()  # `image` is another
-    curve_shown = Signal(object)  # the `Curve` of `outline`, or None
     tool_done = Signal()  # a tool has finished its job, and hands back to editing
 
     def __init__(self, document: Document, parent: QObject) -> None:
@@ -34,6 +33,7 @@ class Editor(QObject):
         self.document = document
         self.picture: Picture | None = None
         self._draft: Outline | None = None
+        self._dragged: Mapping[str, Point] = {}  # the draft of a free point
         self._scene: tuple[str | None, str | None] = (None, None)
         self._awake = False
         self._loader = Loader(document.jobs, self)
@@ -80,6 +80,8 @@ class Editor(QObject):
     def reading(self) -> Reading:
         """The current specimen's, with the draft in it."""
         reading = self.specimen.reading if self.specimen else UNREAD
+        if self._dragged:
+            return replace(reading, points={**reading.points, **self._dragged})
         if self._draft is None:
             return reading
         return replace(reading, outlines={**reading.outlines, self.document.part: self._draft})
@@ -111,11 +113,6 @@ class Editor(QObject):
         return study.configuration(self.specimen, study.side, reading)
 
     @property
-    def curve(self) -> Curve | None:
-        whole = self.configuration
-        return whole.curves.get(self.document.part) if whole else None
-
-    @property
     def calibration(self) -> Calibration | None:
         if self.specimen:
             return self.document.study.calibration(self.specimen)
@@ -129,9 +126,19 @@ class Editor(QObject):
 
     def preview(self, draft: Outline | None) -> None:
         """Draw this in place of the current outline, with no edit."""
-        self._draft = draft
-        self.curve_shown.emit(self.curve)
+        self._draft, self._dragged = draft, {}
         self.changed.emit()
+
+    def preview_point(self, name: str, point: Point) -> None:
+        self._dragged = {name: point}
+        self.changed.emit()
+
+    def put_point(self, label: str, name: str, point: Point) -> None:
+        document = self.document
+        document.edit(
+            label, tracings.put_point, document.current, name, point, document.signature()
+        )
+        self.preview(None)
 
     def commit(self, label: str, outline: Outline, **values: Any) -> None:
         """Make this the current outline. `values` are further fields of the reading."""

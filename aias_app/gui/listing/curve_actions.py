@@ -13,7 +13,7 @@ from aias_app.formats.files import natural_order
 from aias_app.gui.controls.widgets import action
 from aias_app.gui.core.document import Document
 from aias_app.gui.listing import columns, rows
-from aias_app.study.editing import edits, review, sides, subjects, tracings
+from aias_app.study.editing import edits, renaming, review, sides, subjects, tracings
 from aias_app.study.state.reading import Status
 from aias_app.study.state.study import Study
 from aias_app.words import counted
@@ -192,7 +192,7 @@ class CurveActions(QObject):
         is_film = document.current is None
         old = document.current or document.film or ""
         new, agreed = QInputDialog.getText(QApplication.activeWindow(), "Rename", "Name:", text=old)
-        rename = edits.rename_film if is_film else edits.rename_specimen
+        rename = edits.rename_film if is_film else renaming.rename
         if agreed and document.edit("Rename", rename, old, new):
             (document.select_film if is_film else document.select)(new.strip())
 

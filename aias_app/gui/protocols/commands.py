@@ -48,6 +48,11 @@ def open_protocol(document: Document, path: Path) -> None:
 
 def choose(document: Document, protocol: Protocol) -> None:
     if document.edit("Use protocol", choose_protocol, protocol):
+        if document.film and not document.specimen:
+            document.select(
+                [each.id for each in document.study.specimens_on(document.film)][-1:],
+                films=[document.film],
+            )
         extra = [name for name in document.study.protocol.parts if name not in protocol.parts]
         kept = f" What was traced besides is kept: {listed(extra)}." if extra else ""
         document.say(f"The protocol is now {protocol.name or 'that of the file'}.{kept}")

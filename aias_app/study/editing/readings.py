@@ -29,6 +29,20 @@ def add_readings(study: Study, readings: Mapping[str, Iterable[Reading]]) -> Stu
     return edits.put_specimens(study, (joined(study.specimens[name]) for name in readings))
 
 
+def sign(study: Study, reader: str, since: str = "") -> Study:
+    """Give a name to people's readings that have none, and were last edited `since` that time."""
+
+    def lacks(reading: Reading) -> bool:
+        return bool(reader) and not (reading.reader or reading.automatic) and reading.time >= since
+
+    signed = [
+        replace(s, readings=tuple(replace(r, reader=reader) if lacks(r) else r for r in s.readings))
+        for s in study.specimens.values()
+        if any(map(lacks, s.readings))
+    ]
+    return edits.put_specimens(study, signed)
+
+
 def choose_reading(study: Study, name: str, index: int) -> Study:
     return edits.update_specimens(study, name, chosen=index)
 

@@ -51,7 +51,7 @@ def returned(study: Study, path: Path) -> Returned:
         unread += not finished
         for specimen in finished:
             own = study.specimens_on(ids[film.copy_of]) if film.copy_of in ids else []
-            if (name := _counterpart(specimen, own)) is None or name in readings:
+            if (name := counterpart(specimen, own)) is None or name in readings:
                 strays.append(specimen.id)
             else:
                 readings[name] = replace(specimen.reading, sample=film.sample, revises=False)
@@ -81,14 +81,17 @@ def merge(study: Study, found: Returned, reader: str = "") -> Study:
     return add_readings(edits.put_specimens(study, changed), fresh)
 
 
-def _counterpart(theirs: Specimen, own: Sequence[Specimen]) -> str | None:
+def counterpart(theirs: Specimen, own: Sequence[Specimen]) -> str | None:
     """The one of its side or, where a side is not known, the one that it lies on."""
     if same_side := [each.id for each in own if theirs.side and each.side == theirs.side]:
         return same_side[0]
-    middle = theirs.reading.places.mean(0)
-    for each in own:
-        if each.reading.parts and not (each.side and theirs.side):
-            points = each.reading.places
-            if np.hypot(*(points.mean(0) - middle)) < np.hypot(*np.ptp(points, axis=0)) / 2:
-                return each.id
-    return None
+    unsided = (each for each in own if not (each.side and theirs.side))
+    return next((each.id for each in unsided if lies_on(theirs.reading, each.reading)), None)
+
+
+def lies_on(new: Reading, old: Reading) -> bool:
+    if not (new.parts and old.parts):
+        return False
+    points = old.places
+    apart = np.hypot(*(points.mean(0) - new.places.mean(0)))
+    return bool(apart < np.hypot(*np.ptp(points, axis=0)) / 2)

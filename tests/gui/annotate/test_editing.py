@@ -16,7 +16,7 @@ def test_a_drag_moves_one_handle_in_one_undo_step(bench, with_image):
         bench.add_films("a")
     bench.add_arc()
     before, shown = bench.outline, []
-    bench.editor.curve_shown.connect(shown.append)
+    bench.editor.changed.connect(lambda: shown.append(bench.editor.outline))
     bench.drag(bench.rim(90), bench.rim(90, 135), release=False)
     assert bench.outline is before
     assert isinstance(shown[-1], Curve) and bench.radii(shown[-1].points).max() > 134

@@ -102,6 +102,7 @@ def test_free_points_are_placed_skipped_dragged_and_deleted(bench):
     bench.click((300, 300))
     assert list(bench.specimen.reading.points) == ["a", "c"] and "“b”" in bench.page.hints.hint
     bench.drag((100, 100), (120, 150), release=False)
+    assert_allclose(bench.editor.reading.points["a"], (120, 150), atol=1.5)
     bench.mouse(QTest.mouseRelease, (120, 150))
     bench.double_click((300, 300))
     assert_allclose([*bench.specimen.reading.points.values()], [(120, 150)], atol=1.5)

@@ -1,0 +1,1 @@
+"""The reader, and the readings of a specimen."""

@@ -1,0 +1,134 @@
+"""Importing a colleague's project or curves as readings, once it is known whose they are."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFormLayout,
+    QLineEdit,
+    QPushButton,
+    QWidget,
+)
+
+from aias_app.formats.records import Contents
+from aias_app.gui.controls.dialogs import choose_file
+from aias_app.gui.controls.widgets import action, answers, button, label
+from aias_app.gui.core.document import Document, Level
+from aias_app.gui.readings.reader import LONGEST_NAME, ReaderName
+from aias_app.study.editing import readings
+from aias_app.study.project.file import SUFFIX, read_project
+from aias_app.study.readers import colleagues, merging
+from aias_app.study.state.study import Study
+from aias_app.words import counted
+
+_KEPT = "Nothing here is overwritten, and your own readings go on counting."
+
+
+def install(
+    document: Document, add_to_menu: Callable[[str, list[QAction]], object], window: QWidget
+) -> None:
+    merger = Merger(document, window)
+    add_to_menu("Study", [merger.reader.action])
+    add_to_menu("Import", [merger.action])
+
+
+class Merger(QObject):
+    def __init__(self, document: Document, window: QWidget) -> None:
+        super().__init__(window)
+        self._document, self._window = document, window
+        self.reader = ReaderName(document, window)
+        self.action = action(self, "A colleague's project, as readings…", self._choose)
+
+    def merge_project(self, path: Path) -> None:
+        self._document.jobs.start(
+            lambda _: read_project(path), f"Reading {path.name}", on_done=partial(self._read, path)
+        )
+
+    def offer(self, contents: Contents, again: list[str], keep_apart: Callable[[], object]) -> None:
+        """For files of which some specimens, `again`, have the ID and the place of one here."""
+        study = self._document.study
+        some = counted(len(again), study.protocol.noun)
+        dialog = self._ask(
+            f"These files trace {some} of this project again. {_KEPT}",
+            lambda own: colleagues.study_of(own, contents),
+            unsigned=True,
+        )
+        apart = button("They are different ones", dialog.reject)
+        apart.clicked.connect(lambda: keep_apart())
+        dialog.add_answer(apart)
+
+    def _choose(self) -> None:
+        if path := choose_file(self._window, "A colleague's project", f"AIAS project (*{SUFFIX})"):
+            self.merge_project(path)
+
+    def _read(self, path: Path, theirs: Study) -> None:
+        if merging.is_blind(theirs) > merging.is_blind(self._document.study):
+            self._document.complain(f"{path.name} is a blind reading. Merge it under Results.")
+            return
+        text = f"The tracings of {path.name} become readings here. {_KEPT}"
+        self._ask(text, lambda _: theirs, colleagues.is_unsigned(theirs))
+
+    def _ask(self, text: str, theirs: Callable[[Study], Study], unsigned: bool) -> "NamesDialog":
+        document = self._document
+        own = document.reader if colleagues.is_unsigned(document.study) else None
+        dialog = NamesDialog(self._window, text, unsigned, own)
+        dialog.accepted.connect(lambda: self._merge(theirs, *dialog.names))
+        document.was_reset.connect(dialog.reject)
+        dialog.open()
+        return dialog
+
+    def _merge(self, theirs: Callable[[Study], Study], their_name: str, own_name: str) -> None:
+        document, before = self._document, self._document.study
+        if own_name and not document.reader:
+            self.reader.keep(own_name)
+
+        def commit(merged: colleagues.Merged) -> None:
+            if document.study is not before:  # it was edited in the meantime
+                self._merge(theirs, their_name, own_name)
+                return
+            document.edit("Merge readings", lambda _: merged.study)
+            if shown := [*merged.further, *merged.new]:
+                document.select(shown[0])
+            level: Level = "warning" if merged.other_units else "info"
+            document.notify(str(merged), level=level, key="merged")
+
+        document.jobs.start(
+            lambda _: colleagues.merge(readings.sign(before, own_name), theirs(before), their_name),
+            "Merging",
+            on_done=commit,
+        )
+
+
+class NamesDialog(QDialog):
+    def __init__(self, parent: QWidget, text: str, asks_theirs: bool, own: str | None) -> None:
+        """`own` is the name to offer for the study's unsigned readings; None if there are none."""
+        super().__init__(parent)
+        self.setWindowTitle("Add as readings")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.theirs, self.own = QLineEdit(maxLength=LONGEST_NAME), QLineEdit(maxLength=LONGEST_NAME)
+        self.own.setText(own or "")
+        self.confirm = button("Add as readings", self.accept)
+        self._answers = answers(self, self.confirm)
+        form = QFormLayout(self)
+        form.addRow(label(text, wrap=True))
+        form.addRow("Who traced those?", self.theirs)
+        form.addRow("Who traced the ones here?", self.own)
+        form.addRow(self._answers)
+        form.setRowVisible(self.theirs, asks_theirs)
+        form.setRowVisible(self.own, own is not None)
+        self.confirm.setEnabled(not asks_theirs)
+        self.theirs.textChanged.connect(lambda name: self.confirm.setEnabled(bool(name.strip())))
+        self.setMinimumWidth(460)
+        (self.theirs if asks_theirs else self.own).setFocus()
+
+    @property
+    def names(self) -> tuple[str, str]:
+        return self.theirs.text().strip(), self.own.text().strip()
+
+    def add_answer(self, answer: QPushButton) -> None:
+        self._answers.addButton(answer, QDialogButtonBox.ButtonRole.ActionRole)

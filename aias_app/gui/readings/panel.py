@@ -1,0 +1,100 @@
+"""The readings of the current specimen, where it has several: to view, and to choose from."""
+
+from PySide6.QtCore import QDateTime, QSize, Qt
+from PySide6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem, QVBoxLayout, QWidget
+
+from aias_app.gui.canvas.drawing import is_drawable
+from aias_app.gui.canvas.host import Host
+from aias_app.gui.canvas.ink import Ink
+from aias_app.gui.controls import theme
+from aias_app.gui.controls.widgets import button, tooltip
+from aias_app.study.editing import readings
+from aias_app.study.state.reading import Reading
+
+_MOST_ROWS = 4
+_VIEWED = 3  # its place among the theme's series
+
+
+def install(host: Host) -> None:
+    panel = ReadingsPanel(host)
+    host.add_panel("Readings", panel)
+    host.canvas.layers.append(panel.draw)
+
+
+def title(reading: Reading) -> str:
+    who = "Automatic" if reading.automatic else reading.reader or "No name"
+    when = QDateTime.fromString(reading.time, Qt.DateFormat.ISODate).toLocalTime()
+    words = [who + " (blind)" * bool(reading.sample), when.toString("yyyy-MM-dd HH:mm")]
+    return " · ".join(filter(None, words))
+
+
+class ReadingsPanel(QWidget):
+    def __init__(self, host: Host) -> None:
+        super().__init__()
+        self._document, self._canvas = host.document, host.canvas
+        self._shown: tuple | None = None
+        self.list = QListWidget()
+        self.list.setAccessibleName("Readings")
+        self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.setIconSize(QSize(15, 15))
+        self.use, self.delete = button("Use this one", self._use), button("Delete", self._delete)
+        self._answers = QWidget()
+        row, column = QHBoxLayout(self._answers), QVBoxLayout(self)
+        for layout, parts in ((row, (self.use, self.delete)), (column, (self.list, self._answers))):
+            layout.setContentsMargins(0, 0, 0, 0)
+            layout.setSpacing(4)
+            for part in parts:
+                part.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+                layout.addWidget(part)
+        self.list.currentRowChanged.connect(self._view)
+        host.editor.changed.connect(self._refresh)
+        self._refresh()
+
+    @property
+    def viewed(self) -> Reading | None:
+        """The one that is drawn beside the one that counts."""
+        specimen, row = self._document.specimen, self.list.currentRow()
+        if specimen and row != specimen.chosen and 0 <= row < len(specimen.readings):
+            return specimen.readings[row]
+        return None
+
+    def draw(self, ink: Ink) -> None:
+        if reading := self.viewed:
+            colour = ink.colours.series[_VIEWED]
+            for outline in filter(is_drawable, reading.outlines.values()):
+                ink.shadow(outline.points, 2, outline.closed)
+                ink.line(outline.points, colour, 2, outline.closed)
+            ink.dots([*reading.points.values()], colour, 4.5)
+            ink.text(ink.viewport.to_image((4, 18)), title(reading), colour)
+
+    def _refresh(self) -> None:
+        specimen = self._document.specimen
+        every = specimen.readings if specimen and len(specimen.readings) > 1 else ()
+        state = (specimen.id, specimen.chosen, *map(title, every)) if specimen and every else ()
+        if state == self._shown:
+            return
+        self._shown = state
+        self.setVisible(bool(every))
+        self.list.clear()
+        for place, reading in enumerate(every):
+            counts = place == state[1]
+            icon = ("radiobox-marked", "accent") if counts else ("radiobox-blank", "muted")
+            item = QListWidgetItem(theme.icon(*icon), title(reading), self.list)
+            what = "This one counts for the analysis." if counts else "Click to see it."
+            item.setToolTip(tooltip(f"{title(reading)}\n{reading.status.capitalize()}. {what}"))
+        if specimen and every:
+            self.list.setFixedHeight(min(len(every), _MOST_ROWS) * self.list.sizeHintForRow(0) + 4)
+            self.list.setCurrentRow(specimen.chosen)
+
+    def _view(self) -> None:
+        self._answers.setVisible(self.viewed is not None)
+        self._canvas.update()
+
+    def _use(self) -> None:
+        where = self._document.current, self.list.currentRow()
+        self._document.edit("Choose reading", readings.choose_reading, *where)
+
+    def _delete(self) -> None:
+        where = self._document.current, self.list.currentRow()
+        self._document.edit("Delete reading", readings.remove_reading, *where)

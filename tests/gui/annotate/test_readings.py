@@ -1,0 +1,52 @@
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from aias_app.curves.protocols import PROXIMAL_FEMUR
+from aias_app.gui.readings.merger import Merger
+from aias_app.gui.readings.panel import ReadingsPanel
+from aias_app.study.editing.protocols import choose_protocol
+from aias_app.study.project.file import write_project
+
+from making import alter
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+def test_a_colleagues_project_is_merged_viewed_and_chosen(bench, tmp_path):
+    bench.add_films("a")
+    bench.add_arc()
+    panel, own = bench.page.findChild(ReadingsPanel), bench.outline
+    assert not panel.isVisible()
+    theirs = alter(bench.document.study, "arc", handles=own.handles + 9)
+    write_project(tmp_path / "theirs.aias", theirs)
+    bench.window.findChild(Merger).merge_project(tmp_path / "theirs.aias")
+    bench.document.jobs.wait()
+    QTest.keyClicks(bench.dialog.own, "A")
+    bench.answer("<b>B")
+    assert [panel.list.item(row).text() for row in range(2)] == ["A", "<b>B"]
+    assert bench.outline is own and bench.document.reader == "A"
+
+    rows = panel.list
+    QTest.mouseClick(rows.viewport(), LEFT, pos=rows.visualItemRect(rows.item(1)).center())
+    assert panel.viewed.reader == "<b>B" and bench.outline is own
+    QTest.mouseClick(panel.use, LEFT)
+    bench.drag(bench.rim(90) + 9, bench.rim(90, 90))
+    assert [each.reader for each in bench.specimen.readings] == ["A", "<b>B", "A"]
+
+
+def test_the_name_is_asked_once_after_the_first_film_and_signs_it(bench):
+    bench.add_films("a", "b", "c")
+    bench.document.edit("Use", choose_protocol, PROXIMAL_FEMUR)
+    notices = bench.window.notices
+    for asked in (True, False):
+        bench.press("T")
+        bench.click(*bench.rim([0, 60, 120]), shift=True)
+        bench.press("Return")
+        assert not notices.texts
+        bench.press("N")
+        bench.settle()
+        assert bool(notices.texts) == asked
+        bench.document.dismiss("reader")
+    bench.window.findChild(Merger).reader.action.trigger()
+    bench.answer("A")
+    assert [each.reading.reader for each in bench.document.study.specimens.values()] == ["A", "A"]
