@@ -63,6 +63,7 @@ class Designer(QDialog):
         self.form.edited.connect(self._try)
         live.changed.connect(self._follow)
         self.finished.connect(self._stop)
+        self._document.was_reset.connect(self.reject)
 
     def begin(self) -> None:
         self.show()

@@ -13,7 +13,7 @@ from aias_app.gui.canvas.tool import Drag, Pointer, Tool
 from aias_app.gui.controls.widgets import answers, button, label
 from aias_app.gui.measurements.correcting import Moving, take_back
 from aias_app.gui.measurements.live import Live
-from aias_app.measuring.kinds import columns
+from aias_app.measuring.kinds import columns, traced_parts
 from aias_app.measuring.measure import measure
 from aias_app.measuring.values import PROTRACTOR, RULER, drawn_points
 from aias_app.report.overlay_style import reading_of
@@ -47,7 +47,7 @@ class DrawingTool(Tool, Drag):
             return "Choose an image or a curve to measure."
         if 0 < len(self._points) < self._needed:
             return f"{_AIMS[self._kind][len(self._points)]} [Backspace] take back [Esc] discard"
-        change = " [Drag an end] move it [Double-click an end] delete" * bool(self._ends)
+        change = " [Drag] move an end [Double-click] delete" * bool(self._ends)
         return f"{_AIMS[self._kind][0]}{change} [E] done"
 
     @property
@@ -131,19 +131,16 @@ class DrawingTool(Tool, Drag):
 
     def _ask(self) -> None:
         points, target, document = self._points, self._target(self._points[0]), self.document
-        taken = {each.name for each in self._live.steps}
+        taken = {*traced_parts(document.study.protocol), *(each.name for each in self._live.steps)}
         stem = "length" if self._kind == RULER else "angle"
         fresh = next(name for number in count(1) if (name := f"{stem} {number}") not in taken)
         placed = target.reading.corrections
         due = [name for name in self._names if drawn_points(name, self._kind)[0] not in placed]
         offers = list(dict.fromkeys([*due, fresh, *self._names]))
-        dialog = NameDialog(self._parent, self._value(points), offers)
+        dialog = NameDialog(self._parent, self._value(points), offers, taken - {*self._names})
 
         def keep() -> None:
             name = dialog.name.currentText().strip()
-            if name in taken - {*self._names}:
-                document.complain(f"The name {name} is taken.")
-                return
             specimen = document.study.specimens.get(target.id, target)
             what = specimen, name, self._kind, points, document.signature()
             if document.edit(f"Draw {name}", measurements.draw, *what):
@@ -155,7 +152,7 @@ class DrawingTool(Tool, Drag):
 
 
 class NameDialog(QDialog):
-    def __init__(self, parent: QWidget, value: str, names: list[str]) -> None:
+    def __init__(self, parent: QWidget, value: str, names: list[str], taken: set[str]) -> None:
         super().__init__(parent)
         self.setWindowTitle("Keep the measurement")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -167,7 +164,16 @@ class NameDialog(QDialog):
         column.addWidget(label(value, "title"))
         column.addWidget(label("Its name, which is its column in the table:"))
         column.addWidget(self.name)
-        column.addWidget(answers(self, button("Keep", self.accept, role="primary")))
+        self._taken, self._fault = taken, label(role="error")
+        self._keep = button("Keep", self.accept, role="primary")
+        column.addWidget(self._fault)
+        column.addWidget(answers(self, self._keep))
+        self.name.editTextChanged.connect(self._check)
         self.name.setFocus()
         if field := self.name.lineEdit():
             field.selectAll()
+
+    def _check(self, text: str) -> None:
+        name = text.strip()
+        self._fault.setText("Something else has that name." * (name in self._taken))
+        self._keep.setEnabled(bool(name) and name not in self._taken)
