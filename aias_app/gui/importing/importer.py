@@ -18,6 +18,7 @@ from aias_app.gui.core.document import Document
 from aias_app.gui.importing.exporter import Exporter
 from aias_app.gui.importing.preview import Preview, Read
 from aias_app.gui.importing.pseudonymiser import Pseudonymiser
+from aias_app.gui.readings.merger import Merger
 from aias_app.progress import Progress
 from aias_app.study.editing.importing import (
     add_contents,
@@ -26,6 +27,7 @@ from aias_app.study.editing.importing import (
     namesakes,
     put_on_films,
 )
+from aias_app.study.readers.colleagues import read_again
 from aias_app.study.state.study import Study
 from aias_app.words import counted, listed
 
@@ -40,8 +42,10 @@ def install(
         [
             action(importer, "Curves, with preview…", importer.choose_and_preview),
             action(importer, "Landmark table…", importer.choose_landmarks),
+            importer.merger.action,
         ],
     )
+    add_to_menu("Study", [importer.merger.reader.action])
     add_to_menu("Export", [exporter.action, Pseudonymiser(document, window).action])
 
 
@@ -51,6 +55,7 @@ class Importer(QObject):
     def __init__(self, document: Document, window: QWidget) -> None:
         super().__init__(window)
         self._document, self._window = document, window
+        self.merger = Merger(document, window)
 
     def choose_and_preview(self) -> None:
         if paths := choose_files(self._window, "Import curves", FILE_KINDS):
@@ -116,6 +121,12 @@ class Importer(QObject):
         dialog.open()
 
     def _add(self, paths: list[Path], contents: Contents) -> None:
+        if again := read_again(self._document.study, contents):
+            self.merger.offer(contents, again, partial(self._add_apart, paths, contents))
+        else:
+            self._add_apart(paths, contents)
+
+    def _add_apart(self, paths: list[Path], contents: Contents) -> None:
         before = self._document.study
         self._document.jobs.start(
             lambda _: add_contents(before, contents),
@@ -126,7 +137,7 @@ class Importer(QObject):
     def _commit(self, paths: list[Path], contents: Contents, before: Study, after: Study) -> None:
         document = self._document
         if document.study is not before:  # it was edited in the meantime
-            self._add(paths, contents)
+            self._add_apart(paths, contents)
             return
         document.edit("Import", lambda _: after)
         names = (name for name, each in after.specimens.items() if each.readings)

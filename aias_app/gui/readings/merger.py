@@ -5,7 +5,6 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt
-from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -27,14 +26,6 @@ from aias_app.study.state.study import Study
 from aias_app.words import counted
 
 _KEPT = "Nothing here is overwritten, and your own readings go on counting."
-
-
-def install(
-    document: Document, add_to_menu: Callable[[str, list[QAction]], object], window: QWidget
-) -> None:
-    merger = Merger(document, window)
-    add_to_menu("Study", [merger.reader.action])
-    add_to_menu("Import", [merger.action])
 
 
 class Merger(QObject):

@@ -74,10 +74,9 @@ class Window(QMainWindow):
         """Load what the first sight of the window does not need."""
         from aias_app.gui.importing import importer
         from aias_app.gui.protocols import commands as protocols
-        from aias_app.gui.readings import merger
         from aias_app.gui.subjects import dialog as subjects
 
-        for part in (protocols, subjects, importer, merger):
+        for part in (protocols, subjects, importer):
             part.install(self.document, self.menus.add, self)
 
     def open_paths(self, paths: Sequence[Path]) -> None:

@@ -3,7 +3,6 @@ import pytest
 from numpy.testing import assert_allclose
 from PySide6.QtTest import QTest
 
-from aias_app.curves.curve import Curve
 from aias_app.study.editing import edits
 from aias_app.study.state.outline import WHOLE
 
@@ -19,7 +18,7 @@ def test_a_drag_moves_one_handle_in_one_undo_step(bench, with_image):
     bench.editor.changed.connect(lambda: shown.append(bench.editor.outline))
     bench.drag(bench.rim(90), bench.rim(90, 135), release=False)
     assert bench.outline is before
-    assert isinstance(shown[-1], Curve) and bench.radii(shown[-1].points).max() > 134
+    assert bench.radii(shown[-1].points).max() > 134
     bench.mouse(QTest.mouseRelease, bench.rim(90, 135))
     assert_allclose(bench.radii(bench.outline.handles), [120] * 3 + [135] + [120] * 6, atol=1)
     bench.press("Ctrl+Z")

@@ -1,5 +1,8 @@
+import numpy as np
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QPushButton
 
 from aias_app.curves.protocols import PROXIMAL_FEMUR
 from aias_app.gui.readings.merger import Merger
@@ -50,3 +53,19 @@ def test_the_name_is_asked_once_after_the_first_film_and_signs_it(bench):
     bench.window.findChild(Merger).reader.action.trigger()
     bench.answer("A")
     assert [each.reading.reader for each in bench.document.study.specimens.values()] == ["A", "A"]
+
+
+@pytest.mark.parametrize(("is_reading", "expected"), [(True, [2]), (False, [1, 1])])
+def test_a_curve_of_a_known_id_is_a_reading_unless_it_is_another(bench, is_reading, expected):
+    bench.add_arc()
+    path = bench.folder / "arc.csv"
+    np.savetxt(path, bench.outline.points + 2, delimiter=",", header="x,y", comments="")
+    bench.window.open_paths([path])
+    bench.document.jobs.wait()
+    if is_reading:
+        bench.answer("B")
+    else:
+        [apart] = [b for b in bench.dialog.findChildren(QPushButton) if "different" in b.text()]
+        QTest.mouseClick(apart, LEFT)
+        bench.settle()
+    assert [len(each.readings) for each in bench.document.study.specimens.values()] == expected
