@@ -22,6 +22,7 @@ COMMANDS = {
     "results": "write a study's table, its statistics and its report",
     "fit": "find a model's outline in images",
     "convert": "write curves, or a project's annotations, in another format",
+    "agree": "tell how well two readings of the same specimens agree",
     "sample": "draw films of a project at random, for a blind reading",
     "merge": "bring a blind reading back into its project",
     "pseudonymise": "copy a project without names, and write the key",

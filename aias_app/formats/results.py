@@ -16,6 +16,9 @@ _BEGINNINGS = {
     "counts.csv": rb"of\W+part\W+detail\W",
     "tests.csv": rb"by\W+adjusted_for\W",
     "effects.csv": rb"by\W+adjusted_for\W",
+    "agreement.csv": rb"measure\W+n\W",
+    "differences.csv": rb"curve\W+measure\W",
+    "distances.csv": rb"part\W+n\W",
     "fits.csv": rb"image\W+confidence\W",
 }
 _FIGURE = re.compile(r"figure-\d+\.(csv|pdf|png|svg)")

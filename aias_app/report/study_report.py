@@ -7,12 +7,13 @@ from pathlib import Path
 import numpy as np
 
 from aias_app.progress import Progress, unreported
-from aias_app.report import contrast_charts, effect_charts, model_charts
+from aias_app.report import agreement, contrast_charts, effect_charts, model_charts
 from aias_app.report import results_tables as tables
 from aias_app.report import results_wording as wording
 from aias_app.report.chart import Titles
 from aias_app.report.page import Section, published, write_page
 from aias_app.report.score_charts import ScoreView, score_plot
+from aias_app.study.readers.pairings import of_study, pairings
 from aias_app.study.results.analysis import Analysis
 from aias_app.study.results.contrast import Contrast
 from aias_app.study.results.table import StudyTable
@@ -54,6 +55,7 @@ def _sections(
         Section("Counts", tables=[tables.flow(table)]),
         Section("Measurements", tables=[tables.measurements(table)]),
         _modes(table),
+        *_agreements(table),
         *(_analysis(each, view) for each, view in views.items()),
     ]
     methods = [wording.methods_paragraph(table, list(views)), *(each.methods for each in found)]
@@ -75,6 +77,16 @@ def shape_section(contrast: Contrast, view: View, texts: Sequence[str] = ()) -> 
     ]
     found = [tables.shape_tests(contrast), *filter(None, [tables.confusion(contrast)])]
     return Section(f"By {variable.name}", [*texts, wording.asked(sample), outcome], found, charts)
+
+
+def _agreements(table: StudyTable) -> list[Section]:
+    found = (
+        of_study(table.study, table.modelled.frozen)
+        if table.modelled and pairings(table.study)
+        else []
+    )
+    methods = [agreement.METHODS, *[""] * len(found)]
+    return [replace(agreement.section(a), methods=m) for a, m in zip(found, methods, strict=False)]
 
 
 def _modes(table: StudyTable) -> Section:

@@ -45,6 +45,7 @@ class Document(QObject):
     model_wanted = Signal()  # the user is to be asked for a model file
     model_chosen = Signal(Path)
     tracing_model_changed = Signal()
+    project_requested = Signal(Path)
     import_requested = Signal(list)  # paths of files and folders that hold curves or images
 
     def __init__(self, study: Study | None = None) -> None:

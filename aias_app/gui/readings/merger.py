@@ -21,7 +21,7 @@ from aias_app.gui.core.document import Document, Level
 from aias_app.gui.readings.reader import LONGEST_NAME, ReaderName
 from aias_app.study.editing import readings
 from aias_app.study.project.file import SUFFIX, read_project
-from aias_app.study.readers import colleagues, merging
+from aias_app.study.readers import blind, colleagues
 from aias_app.study.state.study import Study
 from aias_app.words import counted
 
@@ -58,8 +58,10 @@ class Merger(QObject):
             self.merge_project(path)
 
     def _read(self, path: Path, theirs: Study) -> None:
-        if merging.is_blind(theirs) > merging.is_blind(self._document.study):
-            self._document.complain(f"{path.name} is a blind reading. Merge it under Results.")
+        if blind.is_blind(theirs) > blind.is_blind(self._document.study):
+            self._document.complain(
+                f"{path.name} is a blind reading. Use File > Import > Blind reading."
+            )
             return
         text = f"The tracings of {path.name} become readings here. {_KEPT}"
         self._ask(text, lambda _: theirs, colleagues.is_unsigned(theirs))

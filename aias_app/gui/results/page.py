@@ -6,11 +6,13 @@ from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QTabBar, QToolButton,
 from aias_app.gui.controls.widgets import action, menu_of, tool
 from aias_app.gui.core.document import Document
 from aias_app.gui.core.page import Page
+from aias_app.gui.readers.sampling import Sampling
 from aias_app.gui.results.classification_tab import ClassificationTab
 from aias_app.gui.results.covariates import Covariates
 from aias_app.gui.results.effects_tab import EffectsTab
 from aias_app.gui.results.exports import Exports
 from aias_app.gui.results.question_bar import QuestionBar
+from aias_app.gui.results.readers_tab import ReadersTab
 from aias_app.gui.results.shape_tab import ShapeTab
 from aias_app.gui.results.source import Source
 from aias_app.gui.results.tab import Tab
@@ -21,6 +23,7 @@ _TABS: dict[str, type[Tab]] = {
     "Shape": ShapeTab,
     "Effects": EffectsTab,
     "Classification": ClassificationTab,
+    "Readers": ReadersTab,
 }
 
 
@@ -30,10 +33,11 @@ class ResultsPage(Page):
         self.source = Source(document, self)
         self.covariates = Covariates(document, self)
         self.exports = Exports(document, self.source, self)
+        self.sampling = Sampling(document, self)
         self.question = QuestionBar(self.source)
         self._tabs: dict[str, Tab] = {}
-        self.menus["Import"] = [self.covariates.attach]
-        self.menus["Export"] = [*self.exports.entries]
+        self.menus["Import"] = [self.covariates.attach, self.sampling.merge]
+        self.menus["Export"] = [*self.exports.entries, self.sampling.draw]
         self.menus["Edit"] = [self.covariates.remove.menuAction()]
         self._lay_out()
         self.tabs.currentChanged.connect(self._turn)

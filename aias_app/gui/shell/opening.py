@@ -16,6 +16,7 @@ from aias_app.gui.controls.dialogs import (
 from aias_app.gui.core.document import Document
 from aias_app.gui.shell.project import Project
 from aias_app.study.project.file import is_project
+from aias_app.study.readers.blind import is_package
 
 
 class Opening:
@@ -26,7 +27,7 @@ class Opening:
         """Open a project, or add curves and images to this one."""
         if paths:
             remember(paths[0])
-        if projects := [path for path in paths if is_project(path)]:
+        if projects := [path for path in paths if is_project(path) or is_package(path)]:
             if len(paths) == 1:
                 self._project.open(projects[0])
             else:

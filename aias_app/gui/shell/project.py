@@ -12,10 +12,12 @@ from aias_app.gui.core.document import Document
 from aias_app.gui.shell import home
 from aias_app.gui.shell.saver import Saver
 from aias_app.study.project.file import SUFFIX, ProjectFile, located
+from aias_app.study.readers import blind
 from aias_app.study.samples import open_sample
 from aias_app.study.state.study import Study
 
 KINDS = f"AIAS project (*{SUFFIX})"
+_OPENED = f"AIAS project or blind sample (*{SUFFIX} *{blind.SUFFIX})"
 
 
 class Project(QObject):
@@ -26,6 +28,7 @@ class Project(QObject):
         self._asked = False  # by Ctrl+S, whether the work is saved
         self.saver = Saver(document)
         self.saver.changed.connect(self._tell)
+        document.project_requested.connect(self.open)
 
     @property
     def path(self) -> Path | None:
@@ -35,11 +38,17 @@ class Project(QObject):
         self._turn_to("Untitled", Study())
 
     def choose_and_open(self) -> None:
-        if path := choose_file(self._window, "Open a project", KINDS):
+        if path := choose_file(self._window, "Open a project", _OPENED):
             self.open(path)
 
     def open(self, path: Path) -> None:
-        if self._holds(path):
+        if blind.is_package(path):
+            self._document.jobs.start(
+                lambda job: blind.unpacked(path, job.progress),
+                f"Unpacking {path.name}",
+                on_done=self.open,
+            )
+        elif self._holds(path):
             self._document.say(f"{path.name} is open already.")
         else:
             self._read(path)
@@ -135,6 +144,12 @@ class Project(QObject):
                 self._document.notify(text, {"Save as…": self.save_as}, "warning", "copy")
         elif self._turn_to(name, file.study, file, lock) and not is_draft:
             home.set_recent([file.path, *home.recent()])
+            if blind.is_blind(file.study):
+                text = (
+                    "This is a blind reading: trace each film. Then this one file goes back to the "
+                    f"study, by File > Import > Blind reading: {file.path}"
+                )
+                self._document.notify(text, key="blind")
 
     def _turn_to(
         self,

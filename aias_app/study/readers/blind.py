@@ -81,6 +81,10 @@ def write_package(
                 package.write(file, file.relative_to(folder).as_posix())
 
 
+def is_blind(study: Study) -> bool:
+    return any(film.sample for film in study.films.values())
+
+
 def is_package(path: Path) -> bool:
     return path.suffix.lower() == SUFFIX and not path.is_dir()
 

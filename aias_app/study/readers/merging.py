@@ -33,14 +33,10 @@ class Returned:
         return text + f" Not in this study: {listed(self.strays)}." * bool(self.strays)
 
 
-def is_blind(study: Study) -> bool:
-    return any(film.sample for film in study.films.values())
-
-
 def returned(study: Study, path: Path) -> Returned:
     """From the reading's project, or from its package if that was read here."""
     theirs = read_project(blind.unpacked(path) if blind.is_package(path) else path)
-    if not is_blind(theirs):
+    if not blind.is_blind(theirs):
         raise InputError(f"{path}: is no blind reading")
     ids = films.by_content(films.note_contents(study, films.contents(study.films.values())))
     if not any(film.copy_of in ids for film in theirs.films.values()):

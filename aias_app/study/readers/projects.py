@@ -31,7 +31,7 @@ def merge_into(
         theirs = colleagues.study_of(study, read(study.protocol))
     elif not blind.is_package(first):
         theirs = read_project(first)
-    if theirs is None or merging.is_blind(theirs) > merging.is_blind(study):
+    if theirs is None or blind.is_blind(theirs) > blind.is_blind(study):
         found = merging.returned(study, first)
         unsigned, after, summary = found.unsigned, merging.merge(study, found, reader), str(found)
     else:

@@ -1,0 +1,1 @@
+"""The Readers tab of Results: blind samples, agreement, and choosing between readings."""

@@ -1,0 +1,218 @@
+"""The agreement of readers, as tables, charts and a section of a report."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import astuple
+from pathlib import Path
+
+import numpy as np
+
+from aias_app.formats.saving import together
+from aias_app.formats.tabular.tables import write_table
+from aias_app.progress import Progress, unreported
+from aias_app.report.chart import Axis, Band, Chart, Dots, Labels, Layer, Lines, xy
+from aias_app.report.page import Section, published, write_page
+from aias_app.report.results_wording import references
+from aias_app.report.tables import Cell, Table, figure
+from aias_app.statistics.agreement import Interval
+from aias_app.study.readers.agreement import Agreement, Measure
+from aias_app.words import counted
+
+HEADER = (
+    *("measure", "n", "icc", "icc_low", "icc_high", "bias", "lower_limit", "upper_limit"),
+    *("bias_low", "bias_high", "lower_limit_low", "lower_limit_high"),
+    *("upper_limit_low", "upper_limit_high", "sem", "sdc", "unit", "subjects", "first", "second"),
+)
+DISTANCE_HEADER = (
+    *("part", "n", "mean", "mean_low", "mean_high", "median", "p95", "unit", "first", "second"),
+)
+METHODS = (
+    "Agreement is given as ICC(2,1), two-way and for absolute agreement (Shrout and Fleiss 1979),"
+    " and as the mean difference, second less first, with limits of agreement 1.96 SD either side"
+    " (Bland and Altman 1986). The standard error of measurement (SEM) is the SD within a"
+    " specimen, and the smallest detectable change (SDC) is 2.77 times that. Intervals are of 95%,"
+    " and allow for several specimens of one subject by a jackknife over subjects."
+)
+_MODES_DRAWN, _MOST_DRAWN, _MOST_NAMED = 3, 24, 40
+
+
+def write_agreement(
+    folder: Path | str, agreements: Agreement | Sequence[Agreement], progress: Progress = unreported
+) -> None:
+    """agreement.csv, report.html, differences.csv and, for tracings, distances.csv."""
+    folder = Path(folder)
+    every = [agreements] if isinstance(agreements, Agreement) else agreements
+    with together(under=folder):
+        write_figures(folder / "agreement.csv", every)
+        header = (
+            "curve",
+            "measure",
+            "first_value",
+            "second_value",
+            "difference",
+            "first",
+            "second",
+        )
+        write_table(folder / "differences.csv", header, _differences(every))
+        write_table(folder / "distances.csv", DISTANCE_HEADER, _distances(every))
+        sections = [
+            *map(section, every),
+            Section("Methods", [METHODS]),
+            Section("References", references(METHODS)),
+        ]
+        outcome = " ".join(f"{each.title}: {summary(each)}" for each in every)
+        write_page(folder / "report.html", "Agreement", outcome, published(sections), progress)
+
+
+def write_figures(path: Path, agreements: Sequence[Agreement]) -> None:
+    """A row for each measure of each pair of readers, as CSV or xlsx."""
+    rows = []
+    for agreement in agreements:
+        for measure in agreement.measures:
+            found = agreement.figures[measure.name]
+            values, ends = [], []
+            for value, low, high in map(
+                astuple, (found.bias, found.lower_limit, found.upper_limit)
+            ):
+                values.append(value)
+                ends += [low, high]
+            errors = found.error, found.detectable_change
+            rest = measure.unit, found.subjects, *agreement.readers
+            rows.append(
+                [measure.name, found.count, *astuple(found.icc), *values, *ends, *errors, *rest]
+            )
+    write_table(path, HEADER, rows)
+
+
+def summary(agreement: Agreement) -> str:
+    count, subjects = len(agreement.names), len(np.unique(agreement.subjects))
+    text = counted(count, "specimen")
+    text += f" of {counted(subjects, 'subject')}" * (subjects < count)
+    if agreement.gaps and agreement.distances:
+        apart = float(np.nanmean(agreement.gaps.by_part))
+        text += f", traced a mean {figure(apart)} {agreement.gaps.unit} apart"
+    return f"{text}."
+
+
+def section(agreement: Agreement) -> Section:
+    """A column that is the same in both, such as an age, is not drawn."""
+    modes = [each for each in agreement.measures if each.kind == "mode"][:_MODES_DRAWN]
+    measured = [each for each in agreement.measures if each.kind == "measurement"]
+    drawn = [each for each in (*measured, *modes) if np.nan_to_num(each.differences).any()]
+    charts = [along_outline(agreement), *(bland_altman(agreement, m) for m in drawn[:_MOST_DRAWN])]
+    tables = [measures_table(agreement), distances_table(agreement)]
+    return Section(f"Agreement: {agreement.title}", [summary(agreement)], tables, charts)
+
+
+def title_of(measure: Measure) -> str:
+    words = measure.name.replace("_", " ")
+    return words if measure.kind == "coordinate" else words[:1].upper() + words[1:]
+
+
+def measures_table(agreement: Agreement) -> Table:
+    header = [Cell("Measure"), Cell("n"), Cell("ICC"), Cell("Bias"), Cell("Limits of agreement")]
+    rows = []
+    for measure in agreement.measures:
+        found = agreement.figures[measure.name]
+        if measure.kind != "coordinate":
+            limits = _span(found.lower_limit.value, found.upper_limit.value) or "–"
+            row = [
+                Cell(title_of(measure), measure.unit.replace("°", "degrees")),
+                Cell(f"{found.count:,}"),
+            ]
+            row += [_with_interval(found.icc, "{:.3f}".format), _with_interval(found.bias)]
+            errors = found.error, found.detectable_change
+            rows.append([*row, Cell(limits), *(Cell(_number(each)) for each in errors)])
+    caption = (
+        f"The bias is the mean of {agreement.readers[1]} less {agreement.readers[0]}. Ranges in"
+        " small print are 95% intervals. SEM: standard error of measurement. SDC: smallest"
+        " detectable change."
+    )
+    return Table("Measures", [*header, Cell("SEM"), Cell("SDC")], rows, caption)
+
+
+def distances_table(agreement: Agreement) -> Table:
+    unit = agreement.gaps.unit if agreement.gaps else ""
+    header = [Cell("Part"), Cell("n"), *(Cell(t, unit) for t in ("Mean", "Median", "95th centile"))]
+    rows = [
+        [Cell(each.part), Cell(f"{each.count:,}"), _with_interval(each.mean)]
+        + [Cell(figure(value)) for value in (each.median, each.p95)]
+        for each in agreement.distances
+    ]
+    caption = "Point to curve, both ways and along the whole outline; for a point, point to point."
+    return Table("Distance between the tracings", header, rows, caption)
+
+
+def bland_altman(agreement: Agreement, measure: Measure) -> Chart:
+    found, known = agreement.figures[measure.name], ~np.isnan(measure.differences)
+    title, unit = title_of(measure), f" ({measure.unit})" * bool(measure.unit)
+    if found.count < 2:
+        return Chart(title, [])
+    points = xy((measure.first + measure.second) / 2, measure.differences)[known]
+    across = np.array([points[:, 0].min(), points[:, 0].max()])
+    layers: list[Layer] = [Lines(xy(across, np.zeros(2)), 1, colour="line")]
+    for level in (found.lower_limit, found.bias, found.upper_limit):
+        is_limit = level is not found.bias
+        name, colour = ("Limits of agreement", 1) if is_limit else ("Bias", 2)
+        if np.isfinite(level.low):
+            ends = np.full(2, level.low), np.full(2, level.high)
+            layers.append(Band(across, *ends, name=name, colour=colour, opacity=0.12))
+        line = xy(across, np.full(2, level.value))
+        layers.append(Lines(line, dashed=is_limit, name=name, colour=colour))
+    names = np.array(agreement.names, dtype=object)[known].tolist()
+    layers.append(
+        Dots(points, 6 if len(points) <= 400 else 3, colour="accent", opacity=0.8, ids=names)
+    )
+    caption = (
+        f"Bland-Altman plot of {agreement.readers[1]} less {agreement.readers[0]}. Each dot is a"
+        " specimen, and the bands are 95% intervals."
+    )
+    axes = Axis(f"Mean of the two readings{unit}"), Axis(f"Difference{unit}")
+    return Chart(title, layers, *axes, caption=caption)
+
+
+def along_outline(agreement: Agreement) -> Chart:
+    title, gaps = "Where the tracings differ", agreement.gaps
+    if gaps is None or not agreement.distances:
+        return Chart(title, [], shapes=True)
+    topology, shape = gaps.topology, gaps.mean_shape
+    counts = np.count_nonzero(~np.isnan(gaps.at_marks), axis=0)
+    means = np.nansum(gaps.at_marks, axis=0) / np.maximum(counts, 1)
+    free = topology.mask(topology.points)
+    layers: list[Layer] = [Lines(topology.lines(shape), 1, colour="muted")] * (not free.all())
+    for which, size in ((~free & (counts > 0), 7), (free & (counts > 0), 12)):
+        layers += [Dots(shape[which], size, means[which])] * bool(which.any())
+    if 0 < len(topology.points) <= _MOST_NAMED:
+        beside = shape[free] + (0.025 * np.ptp(shape, axis=0).max(), 0)
+        layers.append(Labels(beside, topology.points, "left", colour="muted"))
+    ramp = Axis(f"Mean distance ({gaps.unit})", limits=(0, float(means.max()) or 1))
+    caption = "The mean distance between the two tracings, drawn along the mean shape."
+    return Chart(title, layers, shapes=True, caption=caption, ramp=ramp)
+
+
+def _differences(agreements: Sequence[Agreement]) -> Iterator[list[object]]:
+    for agreement in agreements:
+        for each in agreement.measures:
+            for name, *values in zip(
+                agreement.names, each.first, each.second, each.differences, strict=True
+            ):
+                yield [name, each.name, *values, *agreement.readers]
+
+
+def _distances(agreements: Sequence[Agreement]) -> Iterator[list[object]]:
+    for agreement in agreements:
+        for each in agreement.distances:
+            assert agreement.gaps
+            figures = *astuple(each.mean), each.median, each.p95
+            yield [each.part, each.count, *figures, agreement.gaps.unit, *agreement.readers]
+
+
+def _number(value: float, write: Callable[[float], str] = figure) -> str:
+    return write(value).replace("-", "−") if np.isfinite(value) else "–"
+
+
+def _span(low: float, high: float, write: Callable[[float], str] = figure) -> str:
+    return f"{_number(low, write)} to {_number(high, write)}" if np.isfinite(low + high) else ""
+
+
+def _with_interval(found: Interval, write: Callable[[float], str] = figure) -> Cell:
+    return Cell(_number(found.value, write), _span(found.low, found.high, write))
