@@ -8,6 +8,7 @@ from typing import Literal
 import numpy as np
 
 from aias_app.curves.curve import Array
+from aias_app.model.sampling import some_rows
 from aias_app.model.shape_model import ShapeModel
 from aias_app.report.chart import Axis, Chart, Dots, Labels, Layer, Lines, xy
 from aias_app.report.palette import SERIES
@@ -19,7 +20,7 @@ from aias_app.study.results.variables import FEWEST_SUBJECTS, Variable
 Region = Literal["ellipses", "hulls", "none"]
 
 CURVED = 0.25  # the share of one mode that a parabola in another must predict to be worth a word
-_LEADING = 5
+_LEADING, _MOST_TRIED = 5, 2000  # modes and specimens, in the search for a curved relation
 _NINETY_FIVE = (
     -2 * np.log(0.05)
 ) ** 0.5  # the radius that holds 95% of a normal, in two dimensions
@@ -99,6 +100,7 @@ def score_plot(
 def most_curved(modelled: Modelled) -> tuple[int, int] | None:
     """The leading modes of which the second most clearly follows a parabola in the first."""
     scores = modelled.scored.scores[modelled.included, :_LEADING]
+    scores = scores[some_rows(len(scores), _MOST_TRIED)]
     pairs = combinations(range(scores.shape[1]), 2)
     shares = {(a, b): parabola(scores[:, a], scores[:, b])[1] for a, b in pairs}
     return max((p for p in shares if shares[p] >= CURVED), key=shares.__getitem__, default=None)

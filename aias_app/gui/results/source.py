@@ -43,12 +43,19 @@ class _Parts:
     earlier: tuple[Study, Measured] | None = None  # the last that was measured
 
     @property
+    def past_the_model(self) -> bool:
+        return bool(self.modelled or self.unmodelled)
+
+    @property
     def whole(self) -> bool:
-        return bool(self.measured and (self.modelled or self.unmodelled))
+        return self.past_the_model and self.measured is not None
 
 
 class Source(QObject):
-    """It works only while its page is in sight, or an export waits."""
+    """It begins work only while its page is in sight, or an export waits.
+
+    An edit lets the table in hand finish, for the next one keeps what still holds of it.
+    """
 
     changed = Signal()
 
@@ -70,15 +77,15 @@ class Source(QObject):
         self.view = View()
         self.reported: dict[Question, View] = {}  # what the user has added to the report
         self._wanted: Question | None = None  # none takes the first covariate
-        self._answered: object = None
+        self._asked: object = None
         self._parts, self._study, self._revision = _Parts(), Study(), -1
-        self._whole = False
+        self._shown: Study | None = None  # that the table is of
         self._users: list[Callable[[StudyTable], object]] = []
 
     @property
     def current(self) -> bool:
         """Whether the table is whole, and of the project as it now is."""
-        return self._study is self._document.study and self._whole
+        return self._parts.whole and self._study is self._shown is self._document.study
 
     @property
     def busy(self) -> bool:
@@ -119,8 +126,6 @@ class Source(QObject):
         self._awake = awake
         if awake:
             self._tabulate()
-        elif not self._users:
-            self._cancel()
 
     def set_asking(self, asking: bool) -> None:
         """Nothing is tested while no tab shows the answer."""
@@ -135,79 +140,69 @@ class Source(QObject):
         if self._awake or self._users:
             self._soon.start()
 
-    def _cancel(self) -> None:
-        self._soon.stop()
-        for job in (self._tabulating, self._analysing):
-            if job and job.running:
-                job.cancel()
-        self._tabulating = self._analysing = None
-
     def _tabulate(self) -> None:
-        document, old, parts = self._document, self._study, self._parts
-        study = document.study
+        self._soon.stop()
         if self.current:
-            return self._serve()
-        if study is not old or not (self._tabulating and self._tabulating.running):
-            self._cancel()
-            same_model = (old.settings, old.model_file) == (study.settings, study.model_file)
-            if not same_model or self._revision != document.curves_revision:
-                parts = replace(parts, modelled=None, unmodelled="")
-            if any(
-                getattr(old, k) is not getattr(study, k) for k in ("specimens", "films", "protocol")
-            ):
-                parts = replace(parts, measured=None)
-            work = partial(_tables, study, parts, document.result)
-            self._study, self._revision = study, document.curves_revision
-            self._parts, self._whole = parts, False
+            users, self._users = self._users, []
+            for use in users:
+                assert self.table
+                use(self.table)
+            return self._analyse()
+        if not self._tabulating:
+            document, self._parts = self._document, self._still_holding()
+            self._study, self._revision, self._shown = (
+                document.study,
+                document.curves_revision,
+                None,
+            )
+            work = partial(_tables, document.study, self._parts, document.result)
             self._tabulating = document.jobs.start(
                 work, "Making the table", on_items=self._show, on_end=self._ended
             )
         self._tabulating.exports = bool(self._users)
 
+    def _still_holding(self) -> _Parts:
+        old, new, parts = self._study, self._document.study, self._parts
+        same_way = (old.settings, old.model_file) == (new.settings, new.model_file)
+        if not same_way or self._revision != self._document.curves_revision:
+            parts = replace(parts, modelled=None, unmodelled="")
+        measured_from = ("specimens", "films", "protocol")
+        if any(getattr(old, key) is not getattr(new, key) for key in measured_from):
+            parts = replace(parts, measured=None)
+        return parts
+
     def _show(self, stages: list[tuple[_Parts, StudyTable]]) -> None:
-        self._parts, self.table = stages[-1]
-        self._whole = self._parts.whole
-        self.changed.emit()
-
-    def _ended(self) -> None:
-        if self._tabulating and not self._tabulating.running:
-            self._tabulating = None
-            if self.current:
-                self._serve()
-            elif self._study is self._document.study:  # stopped, or failed
-                self._users, self.analysis = [], None
-                self.changed.emit()
-
-    def _serve(self) -> None:
-        users, self._users = self._users, []
-        for use in users:
-            assert self.table
-            use(self.table)
+        (self._parts, self.table), self._shown = stages[-1], self._study
         self._analyse()
 
+    def _ended(self) -> None:
+        self._tabulating = None
+        stopped = self._study is self._document.study and not self.current
+        if stopped:
+            self._users = []
+        elif self._awake or self._users:
+            self._tabulate()
+        self.changed.emit()
+
     def _analyse(self) -> None:
+        """Shape need not wait for the measurements, which take far longer."""
         table, question = self.table, self.question
-        if (
-            self._awake
-            and self._asking
-            and table
-            and self.current
-            and self._answered != (table, question)
-        ):
+        wanted = self._awake and self._asking and self._parts.past_the_model
+        if table and wanted and self._asked != (table, question):
             if self._analysing:
                 self._analysing.cancel()
-            self.analysis, self.trouble, self._answered = None, "", None
+            self.analysis, self.trouble, self._asked = None, "", (table, question)
             if question.by:
                 self._analysing = self._document.jobs.start(
                     lambda job: question.put_to(table, job.progress),
                     f"Testing {question.by}",
-                    on_done=partial(self._answer, (table, question), trouble=""),
-                    on_error=partial(self._answer, (table, question), None),
+                    on_done=partial(self._answer, trouble=""),
+                    on_error=partial(self._answer, None),
                 )
         self.changed.emit()
 
-    def _answer(self, asked: object, analysis: Analysis | None, trouble: str) -> None:
-        self._answered, self.analysis = asked, analysis
+    def _answer(self, analysis: Analysis | None, trouble: str) -> None:
+        self.analysis = analysis
         self.trouble = f"Not tested: {trouble}." * bool(trouble)
         self.changed.emit()
 
@@ -226,7 +221,7 @@ def _tables(
 
     if not parts.whole and len(study.specimens) > _SHOWN_IN_STAGES:
         yield stage()
-    if not (parts.modelled or parts.unmodelled):
+    if not parts.past_the_model:
         try:
             parts = replace(parts, modelled=Modelled.of_study(study, job.progress, built))
         except InputError as error:

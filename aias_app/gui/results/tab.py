@@ -20,7 +20,7 @@ class Tab(PanelGrid):
     def why_none(self) -> str:
         """Of there being no analysis of shape."""
         source = self.source
-        if not (source.table and source.current):
+        if source.busy or not source.table:
             return ""
         if source.table.unmodelled:
             return f"There is no shape model: {source.table.unmodelled}."

@@ -175,10 +175,10 @@ class StudyTable:
             if len(np.unique(values := self.figure(column))) < 3:
                 raise InputError(f"too few specimens have a value of {column.name}")
             return Variable(column.name, values, personal=False)
-        cells = np.where(self.analysed, column.values, np.nan if column.numeric else "").tolist()
-        found = Variable.of_cells(
-            column.name, (f"{c:.15g}" for c in cells) if column.numeric else cells
-        )
+        if column.numeric:
+            found = Variable.of_numbers(column.name, np.where(self.analysed, column.values, np.nan))
+        else:
+            found = Variable.of_cells(column.name, np.where(self.analysed, column.values, ""))
         if other := _PAIRED_BY.get(column.name):
             pairs = numbered(zip(self["subject"], self[other], strict=True))
             partnered = varies(found.values[found.known], pairs[found.known])

@@ -1,6 +1,5 @@
 """A column as groups or as a number, and the design of a test of it."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -41,21 +40,33 @@ class Variable:
 
     @classmethod
     def of_cells(cls, name: str, cells: Iterable[object]) -> "Variable":
-        texts = [text_of(cell) for cell in cells]
-        counts = Counter(filter(None, texts))
-        if len(counts) < 2:
-            raise InputError(f"{name} is the same, or empty, for all the specimens")
-        grades = len(counts) <= _MOST_GRADES and len(counts) < counts.total()
-        if not grades and (values := numbers(texts)) is not None:
-            return cls(name, values)
-        if len(counts) > MOST_GROUPS or len(counts) == counts.total():
+        texts = [*map(text_of, cells)]
+        if (values := numbers(texts)) is not None:
+            return cls.of_numbers(name, values)
+        levels = sorted(
+            set(texts) - {""}, key=lambda t: (t.casefold() not in _REFERENCES, natural_order(t))
+        )
+        if len(levels) > MOST_GROUPS or 1 < len(levels) == sum(map(bool, texts)):
             raise InputError(
-                f"{name} has {len(counts):,} different values that are not all numbers,"
+                f"{name} has {len(levels):,} different values that are not all numbers,"
                 " which is too many to be groups"
             )
-        levels = sorted(counts, key=lambda t: (t.casefold() not in _REFERENCES, natural_order(t)))
         places = {level: float(place) for place, level in enumerate(levels)}
-        return cls(name, np.array([places.get(text, np.nan) for text in texts]), tuple(levels))
+        return cls(name, np.array([places.get(t, np.nan) for t in texts]), tuple(levels))._varying()
+
+    @classmethod
+    def of_numbers(cls, name: str, values: Array) -> "Variable":
+        known = ~np.isnan(values)
+        grades = np.unique(values[known])
+        if len(grades) > _MOST_GRADES or 1 < len(grades) == known.sum():
+            return cls(name, values)
+        places = np.where(known, np.searchsorted(grades, values), np.nan)
+        return cls(name, places, tuple(f"{grade:.15g}" for grade in grades))._varying()
+
+    def _varying(self) -> "Variable":
+        if len(self.levels) < 2:
+            raise InputError(f"{self.name} is the same, or empty, for all the specimens")
+        return self
 
     @property
     def known(self) -> Mask:
