@@ -2,7 +2,7 @@
 
 from itertools import chain
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 
 from aias_app.curves.protocol import Protocol
 from aias_app.gui.canvas.editor import Editor
@@ -11,7 +11,6 @@ from aias_app.study.editing import readings
 from aias_app.study.state.film import Film
 from aias_app.study.state.specimen import Specimen
 from aias_app.study.state.study import Study
-from aias_app.words import listed
 
 Step = tuple[Specimen | None, str]  # a part, and whose it is unless the film has no specimen yet
 
@@ -36,8 +35,8 @@ def progress_hint(document: Document) -> str:
     if not (document.film and has_steps(study.protocol)):
         return ""
     if steps := steps_on(study, study.films[document.film], document.current):
-        return f"Missing: “{listed([named(study, each) for each in steps], 3)}”. [Space] go on"
-    return "This image is complete. Drag to correct it. [Space] go on to the next"
+        return f"Next is “{named(study, steps[0])}”. [Space] trace it"
+    return "This image is complete. [Space] next to trace"
 
 
 def named(study: Study, step: Step) -> str:
@@ -54,6 +53,8 @@ def remove_part_in_hand(document: Document) -> None:
 
 class Guide(QObject):
     """Each method selects a step, and says whether there was one."""
+
+    crossed = Signal()  # from a traced side of a paired film to the other
 
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
@@ -96,8 +97,11 @@ class Guide(QObject):
 
     def _take(self, film: Film, steps: list[Step]) -> bool:
         if steps:
-            specimen, part = steps[0]
+            (specimen, part), left = steps[0], self._document.specimen
             self._document.select(specimen.id if specimen else (), films=[film.id], part=part)
+            is_other = specimen and left and left.film == film.id and left.side != specimen.side
+            if is_other and left and left.reading.parts:
+                self.crossed.emit()
         return bool(steps)
 
     def _skips(self, step: Step) -> bool:

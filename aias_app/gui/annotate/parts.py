@@ -2,18 +2,18 @@
 
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem, QVBoxLayout, QWidget
 
 from aias_app.curves.protocol import Protocol
-from aias_app.curves.protocols import BUILT_IN
 from aias_app.gui.annotate.guide import Guide, has_steps, remove_part_in_hand
 from aias_app.gui.annotate.tracing import TraceTool
 from aias_app.gui.canvas.host import Host
 from aias_app.gui.controls import theme
 from aias_app.gui.controls.widgets import action, button, label, tool, tooltip
 from aias_app.gui.listing.curve_actions import CurveActions
-from aias_app.gui.protocols.commands import choose
+from aias_app.gui.protocols.commands import CHOICES, choose
 from aias_app.gui.protocols.diagram import Diagram
 from aias_app.gui.protocols.dialog import ProtocolDialog
 from aias_app.gui.readings import panel as readings
@@ -34,8 +34,8 @@ class Offer(QWidget):
         super().__init__()
         self._document = document = host.document
         self.buttons = {
-            each.name: button(each.name, partial(choose, document, each), role="link")
-            for each in BUILT_IN
+            name: button(name, partial(choose, document, each), role="link")
+            for name, each in CHOICES.items()
         }
         own = button("Something else…", lambda: ProtocolDialog(document, self).open(), role="link")
         column = QVBoxLayout(self)
@@ -69,7 +69,12 @@ class PartsPanel(QWidget):
         remove = partial(remove_part_in_hand, host.document)
         self.remove = make("Delete this &part", remove, icon="delete-outline")
         onward = make("Next that is m&issing\tSpace", self._onward)
-        host.add_menu("Curve", [onward, self.again, self.remove, None])
+        steps = [
+            make("Next part", partial(self._step, 1), "."),
+            make("Previous part", partial(self._step, -1), ","),
+        ]
+        self._of_several = [*steps, self.remove]
+        host.add_menu("Curve", [onward, *steps, self.again, self.remove, None])
 
         self.diagram, self.guide = Diagram(host.document.jobs), label(role="muted", wrap=True)
         self.summary, self.list = label(), QListWidget()
@@ -81,6 +86,7 @@ class PartsPanel(QWidget):
         self.list.itemClicked.connect(self._choose)
         self._trace.triggered.connect(self._pick_up)
         self._absent.triggered.connect(self._pass_over)
+        self._guide.crossed.connect(self._cross)
         host.canvas.onward.connect(self._onward)
         host.editor.changed.connect(self._refresh)
         host.editor.turned.connect(self._turned)
@@ -108,6 +114,7 @@ class PartsPanel(QWidget):
             self._document.select_part(protocol.parts[0])
 
     def _turned(self) -> None:
+        self._shown = None  # the diagram may have a better example now
         if self._trace.isChecked():
             self._document.select_part(self._document.study.protocol.parts[0])
             self._pick_up()
@@ -120,6 +127,13 @@ class PartsPanel(QWidget):
         else:
             self._editor.tool_done.emit()
             self._document.say("No other image lacks anything.")
+
+    def _cross(self) -> None:
+        """A view that was zoomed to one side of the film goes to the other."""
+        view, image = self._canvas.viewport, self._editor.image
+        if image and not view.fitted:
+            view.centre = np.array([image.pixels.shape[1] - 1 - view.centre[0], view.centre[1]])
+            self._canvas.update()
 
     def _pass_over(self) -> None:
         if self._trace.isChecked() and not self._guide.advance():
@@ -134,8 +148,14 @@ class PartsPanel(QWidget):
         self._canvas.set_tool(self._tool)
         self._canvas.setFocus()
 
+    def _step(self, by: int) -> None:
+        parts = self._document.study.protocol.parts
+        self._take(parts[(parts.index(self._document.part) + by) % len(parts)])
+
     def _choose(self, item: QListWidgetItem) -> None:
-        part = item.text()
+        self._take(item.text())
+
+    def _take(self, part: str) -> None:
         self._document.select_part(part)
         if part in self._editor.reading.parts or not self._editor.film:
             self._editor.tool_done.emit()
@@ -156,9 +176,13 @@ class PartsPanel(QWidget):
             return
         self._shown = state
         self.setVisible(has_steps(protocol) or (bool(protocol.name) and explains))
-        whose = f"{side.capitalize()}: " if side and protocol.paired else ""
-        done = len(present.intersection(protocol.parts))
-        self.summary.setText(f"{whose}{done} of {len(protocol.parts)} done")
+        done, count = len(present.intersection(protocol.parts)), len(protocol.parts)
+        state_of = f"{done} of {count} done" if count > 1 else "traced" if done else "to trace"
+        whose = f"{side}: " if side and protocol.paired else ""
+        self.summary.setText((whose + state_of).capitalize())
+        for each in self._of_several:
+            each.setVisible(has_steps(protocol))
+        self.list.setVisible(count > 1)
         self._list(protocol, present)
         self.guide.setText(protocol.guide(part))
         self.guide.setVisible(explains and bool(self.guide.text()))

@@ -31,6 +31,8 @@ class Reshaping(Drag):
 
 
 class PointDrag(Drag):
+    slip = 3  # for the next point may belong right beside this one
+
     def __init__(self, editor: Editor, name: str, grabbed: Pointer) -> None:
         self._editor, self._name = editor, name
         self._offset = np.subtract(editor.reading.points[name], grabbed.at)

@@ -133,7 +133,9 @@ class Canvas(QWidget):
             if self.tool.draws_focus and isinstance(self.window().focusWidget(), QAbstractItemView):
                 self.setFocus()
             self.tool.hover(self._pointer(event))
-        elif press.moved or np.hypot(*(place - press.last)) > (1 if press.drag else _SLIP):
+        elif press.moved or np.hypot(*(place - press.last)) > (
+            press.drag.slip if press.drag else _SLIP
+        ):
             shift, press.last, press.moved = place - press.last, place, True
             if press.drag:
                 press.drag.move(self._pointer(event))

@@ -47,6 +47,8 @@ class Pointer:
 class Drag:
     """One gesture. It gets `move` at least once before `release`, and else only `cancel`."""
 
+    slip = 1  # screen pixels that the pointer may move in what is still a click
+
     def move(self, pointer: Pointer) -> None: ...
 
     def release(self, pointer: Pointer) -> None: ...

@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
+from aias_app.formats.protocol_file import SUFFIX as PROTOCOL_SUFFIX
 from aias_app.formats.reading import FILE_KINDS, read_specimens
 from aias_app.formats.records import Contents, ReadOptions
 from aias_app.formats.tabular.sheet import TABLE_KINDS, TEXT_SUFFIXES, WORKBOOK_SUFFIXES
@@ -18,6 +19,7 @@ from aias_app.gui.core.document import Document
 from aias_app.gui.importing.exporter import Exporter
 from aias_app.gui.importing.preview import Preview, Read
 from aias_app.gui.importing.pseudonymiser import Pseudonymiser
+from aias_app.gui.protocols.commands import open_protocol
 from aias_app.gui.readings.merger import Merger
 from aias_app.progress import Progress
 from aias_app.study.editing.importing import (
@@ -66,6 +68,10 @@ class Importer(QObject):
             self.import_landmarks(path)
 
     def import_paths(self, paths: Sequence[Path], preview: bool = False) -> None:
+        for path in (shared := [each for each in paths if each.suffix.lower() == PROTOCOL_SUFFIX]):
+            open_protocol(self._document, path)
+        if not (paths := [path for path in paths if path not in shared]):
+            return
         study = self._document.study
         films = [film.path for film in study.films.values()]
 

@@ -1,6 +1,7 @@
 """The protocol's entries in the Study menu."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -8,7 +9,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
 from aias_app.curves.protocol import Protocol
-from aias_app.curves.protocols import BUILT_IN
+from aias_app.curves.protocols import BUILT_IN, PROXIMAL_FEMUR
 from aias_app.errors import InputError
 from aias_app.formats.protocol_file import read_protocol
 from aias_app.gui.controls.dialogs import choose_file
@@ -17,6 +18,11 @@ from aias_app.gui.core.document import Document
 from aias_app.gui.protocols.dialog import KINDS, ProtocolDialog, save_protocol
 from aias_app.study.editing.protocols import choose_protocol
 from aias_app.words import listed
+
+_BOTH_FEMURS = replace(PROXIMAL_FEMUR, paired=True)
+CHOICES = {PROXIMAL_FEMUR.name: PROXIMAL_FEMUR, "Both proximal femurs": _BOTH_FEMURS} | {
+    each.name: each for each in BUILT_IN
+}
 
 
 def install(
@@ -27,7 +33,7 @@ def install(
             open_protocol(document, path)
 
     make = partial(action, window)
-    choices = [make(each.name, partial(choose, document, each)) for each in BUILT_IN]
+    choices = [make(name, partial(choose, document, each)) for name, each in CHOICES.items()]
     entries = [
         menu_of(
             window, [*choices, None, make("From a &file…", choose_a_file)], "&Use a protocol"

@@ -1,7 +1,7 @@
 """A small picture of what to trace: synthetic, or the project's first specimen that has it."""
 
 import numpy as np
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from aias_app.curves.configuration import Configuration
@@ -9,23 +9,30 @@ from aias_app.curves.protocol import Protocol
 from aias_app.curves.synthetic.examples import example_of
 from aias_app.gui.canvas.drawing import draw_ends
 from aias_app.gui.canvas.ink import Ink
+from aias_app.gui.canvas.loader import Loader
 from aias_app.gui.canvas.viewport import Viewport
 from aias_app.gui.controls import theme
 from aias_app.gui.core.jobs import Jobs
+from aias_app.study.state.film import Film
 from aias_app.study.state.study import Study
 
 _HEIGHT = 128
+_CONTEXT = 0.4  # of the specimen's size: the least that is shown round a part on a film
 
 
 class Diagram(QWidget):
-    def __init__(self, jobs: Jobs) -> None:
+    def __init__(self, jobs: Jobs | None = None) -> None:
+        """With `jobs`, a traced specimen is shown on its film."""
         super().__init__()
         self.setFixedHeight(_HEIGHT)
         self.setAccessibleName("Diagram of what to trace")
-        self._jobs = jobs
+        self._loader = Loader(jobs, self) if jobs else None
         self._example: Configuration | None = None
+        self._film: Film | None = None
         self._part = self._landmark = ""
         self._flipped = False
+        if self._loader:
+            self._loader.loaded.connect(self.update)
 
     @property
     def has_example(self) -> bool:
@@ -35,37 +42,64 @@ class Diagram(QWidget):
         self, study: Study, protocol: Protocol, part: str, left: bool = False, landmark: str = ""
     ) -> None:
         """With this part, or this landmark of it, picked out. `left` is how it is to look."""
-        self._example = example_of(protocol) or _first_traced(study, part)
         self._part, self._landmark = part, landmark
-        known = self._example and (self._example.identity.side or example_of(protocol))
-        self._flipped = bool(self._example and known and self._example.mirrored != left)
+        self._example, self._film, self._flipped = example_of(protocol), None, left
+        if self._example is None and (traced := _first_traced(study, part)):
+            self._example, self._film = traced, study.film_of(study.specimens[traced.name])
+            self._flipped = bool(traced.identity.side) and traced.mirrored != left
+        if self._loader:
+            self._loader.want([self._film.path] if self._film else [])
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if (example := self._example) is None:
             return
-        colours, view = theme.colours(), Viewport()
-        axes = np.array([-1 if self._flipped else 1, example.spacing[1] / example.spacing[0]])
-        lines = {name: curve.points * axes for name, curve in example.curves.items()}
-        points = {name: point * axes for name, point in example.points.items()}
-        view.size = np.array([self.width(), self.height()], dtype=float)
-        view.frame(np.vstack([*lines.values(), *points.values()]), margin=11)
+        picture = (
+            self._loader.pictures.get(self._film.path) if self._loader and self._film else None
+        )
+        colours = theme.DARK if picture else theme.colours()
+        view, border = self._view(example, close_up=picture is not None), QPainterPath()
+        border.addRoundedRect(self.rect().toRectF().adjusted(0.5, 0.5, -0.5, -0.5), 5, 5)
         with QPainter(self) as painter:
             ink = Ink(painter, view, colours)
-            painter.setPen(QColor(colours.line))
+            painter.setPen(QColor(theme.colours().line))
             painter.setBrush(QColor(colours.surface))
-            painter.drawRoundedRect(self.rect().toRectF().adjusted(0.5, 0.5, -0.5, -0.5), 5, 5)
-            for name, line in lines.items():
-                ink.line(line, colours.faded, 1.3, example.curves[name].closed)
-            ink.dots([*points.values()], colours.faded, 3)
-            if curve := example.curves.get(self._part):
-                ink.line(lines[self._part], colours.accent, 2.2, curve.closed)
-                if not curve.closed:
-                    draw_ends(ink, lines[self._part], False, colours.accent, 0.6)
-                if self._landmark in curve.landmarks:
-                    ink.dots(curve.landmarks[self._landmark] * axes, colours.series[1], 5)
-            elif self._part in points:
-                ink.dots(points[self._part], colours.accent, 5)
+            painter.drawPath(border)
+            painter.setClipPath(border)
+            if self._flipped:
+                painter.translate(self.width(), 0)
+                painter.scale(-1, 1)
+            if picture:
+                picture.paint(painter, view)
+            self._draw(ink, example, "#ffd23f" if picture else colours.accent)
+
+    def _view(self, example: Configuration, close_up: bool) -> Viewport:
+        parts = {name: curve.points for name, curve in example.curves.items()}
+        parts |= {name: np.array([point]) for name, point in example.points.items()}
+        shown = np.vstack([*parts.values()])
+        if close_up and self._part in parts:
+            own = parts[self._part]
+            reach = _CONTEXT / 2 * (np.ptp(shown, axis=0).max() or own.max())
+            shown = np.vstack([own, own.mean(0) - reach, own.mean(0) + reach])
+        view = Viewport()
+        view.size = np.array([self.width(), self.height()], dtype=float)
+        view.aspect = example.spacing[1] / example.spacing[0]
+        view.frame(shown, margin=11)
+        return view
+
+    def _draw(self, ink: Ink, example: Configuration, colour: str) -> None:
+        rest = ink.colours.accent if colour != ink.colours.accent else ink.colours.faded
+        for each in example.curves.values():
+            ink.line(each.points, rest, 1.2, each.closed)
+        ink.dots([*example.points.values()], rest, 2.8)
+        if curve := example.curves.get(self._part):
+            ink.line(curve.points, colour, 2, curve.closed)
+            if not curve.closed:
+                draw_ends(ink, curve.points, False, colour, 0.7)
+            if self._landmark in curve.landmarks:
+                ink.dots(curve.landmarks[self._landmark], ink.colours.series[1], 5)
+        elif self._part in example.points:
+            ink.dots(example.points[self._part], colour, 4.5)
 
 
 def _first_traced(study: Study, part: str) -> Configuration | None:

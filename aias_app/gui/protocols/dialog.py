@@ -55,7 +55,7 @@ class ProtocolDialog(QDialog):
         self._matched: protocols.Names = {}  # the study's parts in the names of the base
         self.title = QLineEdit(placeholderText="What the study traces, such as Knee")
         self.paired = QCheckBox("Each image shows a left and a right one")
-        self.tree, self.diagram = PartTree(), Diagram(document.jobs)
+        self.tree, self.diagram = PartTree(), Diagram()
         self.name, self.shape = QLineEdit(), combo_box("Shape", SHAPES)
         self.guide = QPlainTextEdit(placeholderText="What to trace, in a sentence")
         self.guide.setTabChangesFocus(True)

@@ -25,7 +25,16 @@ from aias_app.gui.controls import theme
 from aias_app.gui.controls.widgets import action
 
 # The pages on the window, in their order. The rest follow by name.
-GUIDES = ("clinicians", "researchers", "projects", "search", "measurements", "models", "formats")
+GUIDES = (
+    "clinicians",
+    "researchers",
+    "projects",
+    "protocols",
+    "search",
+    "measurements",
+    "models",
+    "formats",
+)
 PICTURE_WIDTH = 700
 
 

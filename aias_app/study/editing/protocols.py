@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
+from aias_app.curves import construction
 from aias_app.curves.construction import Construction
 from aias_app.curves.protocol import Protocol
 from aias_app.errors import InputError
@@ -86,11 +87,11 @@ def kept_measurements(
     present = {*new.parts, *(f"{s.name}: {n}" for s in new.structures for n in s.landmarks)}
     gone, kept = {name for name in names if names[name] not in present}, []
     for step in old.measurements:
-        if gone.isdisjoint(step.inputs):
-            kept.append(replace(step, inputs=tuple(names.get(n, n) for n in step.inputs)))
+        if gone.isdisjoint([*step.inputs, *(name.partition(": ")[0] for name in step.inputs)]):
+            kept.append(step)
         else:
             gone.add(step.name)
-    return tuple(kept)
+    return construction.renamed(kept, names)
 
 
 def set_protocol(study: Study, protocol: Protocol, renamed: Names | None = None) -> Study:

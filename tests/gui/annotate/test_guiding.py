@@ -1,12 +1,15 @@
 """A protocol leads through the parts, the sides and the films."""
 
+import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QFileDialog, QPushButton
 
 from aias_app.curves.protocol import FreePoint, Protocol, Structure
 from aias_app.gui.annotate.parts import Offer, PartsPanel
+from aias_app.gui.protocols.dialog import ProtocolDialog
 from aias_app.study.editing import edits, review
 from aias_app.study.editing.protocols import choose_protocol
 
@@ -79,6 +82,32 @@ def test_one_part_is_traced_again(hips):
     trace(hips, ARCH[::-1])
     assert_allclose(hips.specimen.outlines["femur"].handles, ARCH[::-1], atol=1)
     assert in_hand(hips) == ("a_right", "teardrop")
+
+
+def test_a_zoomed_view_follows_to_the_other_side(hips):
+    trace(hips, ARCH)
+    hips.canvas.viewport.frame(np.array(ARCH, dtype=float))
+    hips.press("Space", "Space")
+    assert in_hand(hips) == ("a_left", "femur")
+    assert_allclose(hips.canvas.viewport.centre, (309, 225))
+
+
+def test_an_own_protocol_is_made_saved_and_dropped_on_another_project(bench, monkeypatch):
+    bench.add_films("a")
+    (dialog := ProtocolDialog(bench.document, bench.window)).open()
+    for kind, name in (("landmark", "tip"), ("point", "notch")):
+        dialog.edits[kind].trigger()
+        QTest.keyClicks(dialog.name, name)
+    QTest.keyClicks(dialog.guide, "Its top.")
+    QTest.mouseClick(dialog.paired, LEFT, pos=QPoint(8, dialog.paired.height() // 2))
+    path = bench.folder / "own.aiasprotocol"
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(path), ""))
+    QTest.mouseClick(next(b for b in dialog.findChildren(QPushButton) if "Save" in b.text()), LEFT)
+    dialog.reject()
+    bench.settle()
+    bench.window.open_paths([path])
+    own = Protocol("", (Structure(landmarks=("tip",)),), (FreePoint("notch", "Its top."),), True)
+    assert bench.document.study.protocol == own and bench.document.current == "a_right"
 
 
 @pytest.mark.parametrize("closed", [True, False])
