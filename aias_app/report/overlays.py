@@ -1,7 +1,6 @@
 """Films with their tracings and constructions: one as a figure, or many as a contact sheet."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -15,7 +14,6 @@ from matplotlib.figure import Figure, SubFigure
 from aias_app.curves.curve import Array
 from aias_app.curves.polyline import path as closed_path
 from aias_app.errors import InputError
-from aias_app.formats.pictures.images import read_image
 from aias_app.formats.saving import atomic
 from aias_app.imaging.image import Image
 from aias_app.measuring.kinds import Column, columns
@@ -24,6 +22,7 @@ from aias_app.measuring.values import PROTRACTOR, RULER
 from aias_app.progress import Progress, unreported
 from aias_app.report.overlay_style import TRACING, coloured_lines, colours, reading_of
 from aias_app.study.editing.calibrating import with_headers
+from aias_app.study.editing.films import image_of
 from aias_app.study.measuring import constructions_of, inputs_of
 from aias_app.study.state.specimen import Specimen
 from aias_app.study.state.study import Study
@@ -72,7 +71,7 @@ def save_contact_sheet(
 class _Painter:
     def __init__(self, study: Study, crop: bool) -> None:
         self._study, self._crop, self._steps = study, crop, constructions_of(study)
-        self._image = lru_cache(maxsize=1)(_readable)
+        self._image = lru_cache(maxsize=1)(image_of)
 
     def paint(self, figure: Figure | SubFigure, specimen: Specimen, font: float, most: int) -> None:
         """`most` is the number of pixels along the picture's longer side that is enough."""
@@ -101,12 +100,6 @@ class _Painter:
             level = 0.88 - place * min(0.055, 0.85 / len(rows))
             figure.text(0.62, level, column.title[:24], color=inks[column.name], size=font)
             figure.text(0.99, level, value, color=_TEXT, size=font, ha="right")
-
-
-def _readable(path: Path | None) -> Image | None:
-    with suppress(InputError):
-        return read_image(path) if path else None
-    return None
 
 
 def _joint(specimen: Specimen, steps: Constructions) -> Array:

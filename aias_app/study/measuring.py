@@ -1,7 +1,6 @@
 """The measurements of a study's specimens, and their table."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from itertools import groupby
@@ -13,14 +12,14 @@ import numpy as np
 
 from aias_app.curves.configuration import Configuration
 from aias_app.curves.curve import Point, opposite
-from aias_app.errors import InputError
-from aias_app.formats.pictures.images import read_image
 from aias_app.formats.tabular.tables import write_table
 from aias_app.measuring.kinds import Column, columns
 from aias_app.measuring.measure import Constructions, Measurements, Pixels, built_in, measure
 from aias_app.progress import Progress, unreported
 from aias_app.study.editing.calibrating import with_headers
+from aias_app.study.editing.films import image_of
 from aias_app.study.parallel import on_all_cores
+from aias_app.study.state.film import Film
 from aias_app.study.state.reading import Reading
 from aias_app.study.state.specimen import Specimen
 from aias_app.study.state.study import Study
@@ -63,7 +62,7 @@ class Inputs:
     specimen: Configuration
     other: Configuration | None
     corrections: Mapping[str, Point]
-    film: Path | None
+    film: Film | None
 
     def measure(
         self, steps: Constructions, pixels: Pixels | np.ndarray | None, **more: Any
@@ -92,7 +91,7 @@ def inputs_of(study: Study, specimen: Specimen, reading: Reading | None = None) 
         replace(whole, curves=curves),
         study.configuration(other, reading=_by_same_reader(other, reading)) if other else None,
         reading.corrections,
-        film.path if film else None,
+        film,
     )
 
 
@@ -135,10 +134,9 @@ def _on_one_film(steps: Constructions, batch: Sequence[Inputs]) -> list[Measurem
     return [Measurements(each.values, each.notes, each.corrected) for each in found]
 
 
-def _pixels(path: Path | None) -> np.ndarray | None:
-    with suppress(InputError):
-        return read_image(path).pixels if path else None
-    return None
+def _pixels(film: Film | None) -> np.ndarray | None:
+    image = image_of(film)
+    return image.pixels if image else None
 
 
 def measure_study(

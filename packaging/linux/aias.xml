@@ -12,4 +12,10 @@
     <icon name="aias"/>
     <glob pattern="*.aiasmodel"/>
   </mime-type>
+  <mime-type type="application/x-aias-reading">
+    <comment>AIAS blind sample</comment>
+    <sub-class-of type="application/zip"/>
+    <icon name="aias"/>
+    <glob pattern="*.aiasreading"/>
+  </mime-type>
 </mime-info>

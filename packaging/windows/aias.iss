@@ -36,6 +36,10 @@ Root: HKA; Subkey: "Software\Classes\.aiasmodel"; ValueType: string; ValueData: 
 Root: HKA; Subkey: "Software\Classes\AIAS.Model"; ValueType: string; ValueData: "AIAS shape model"; Flags: uninsdeletekey
 Root: HKA; Subkey: "Software\Classes\AIAS.Model\DefaultIcon"; ValueType: string; ValueData: "{app}\aiasw.exe,0"
 Root: HKA; Subkey: "Software\Classes\AIAS.Model\shell\open\command"; ValueType: string; ValueData: """{app}\aiasw.exe"" ""%1"""
+Root: HKA; Subkey: "Software\Classes\.aiasreading"; ValueType: string; ValueData: "AIAS.Reading"; Flags: uninsdeletekey
+Root: HKA; Subkey: "Software\Classes\AIAS.Reading"; ValueType: string; ValueData: "AIAS blind sample"; Flags: uninsdeletekey
+Root: HKA; Subkey: "Software\Classes\AIAS.Reading\DefaultIcon"; ValueType: string; ValueData: "{app}\aiasw.exe,0"
+Root: HKA; Subkey: "Software\Classes\AIAS.Reading\shell\open\command"; ValueType: string; ValueData: """{app}\aiasw.exe"" ""%1"""
 
 [Run]
 Filename: "{app}\aiasw.exe"; Description: "Start AIAS"; Flags: nowait postinstall skipifsilent

@@ -1,11 +1,18 @@
 import base64
 import csv
 import re
+from dataclasses import replace
 
 import pytest
 
 from aias_app.cli.main import main
+from aias_app.curves.synthetic.kinds import KINDS
 from aias_app.report import page
+from aias_app.study.editing import edits
+from aias_app.study.project.file import write_project
+from aias_app.study.state.study import Study
+
+from making import traced
 
 FIRST = """curve,head_diameter,alpha_angle,unit,record,notes
 p1_left,50,40,mm,9170001,
@@ -52,6 +59,39 @@ def test_two_tables_as_people_save_them(tmp_path, capsys):
     assert (head["n"], head["unit"], float(head["bias"])) == ("4", "mm", 1)
     said = capsys.readouterr().err
     assert "Only bo has p9_left" in said and "Lengths leave out 1 specimen not in mm" in said
+
+
+def test_rows_of_one_subject_are_paired_by_side_and_visit(tmp_path, capsys):
+    keys = [(who, side, visit) for who in "abc" for side in ("left", "right") for visit in "12"]
+    first = [f"{w},{s},{v},{k},{k}\n" for k, (w, s, v) in enumerate(keys)]
+    second = [f"{v},{s[0].upper()},{w},{k + 1},{k or '<1'}\n" for k, (w, s, v) in enumerate(keys)]
+    tables = (
+        ["subject,side,visit,angle,gap\n", *first],
+        ["Visit,Hip,Subject,angle,gap\n", *second[::-1]],
+    )
+    assert agree(tmp_path, *map("".join, tables)) == 0
+    [angle] = rows(tmp_path / "out/agreement.csv").values()
+    assert (angle["n"], angle["subjects"], angle["bias"], angle["upper_limit"]) == (
+        "12",
+        "3",
+        "1.0",
+        "1.0",
+    )
+    assert "gap (<1)" in capsys.readouterr().err
+
+
+def test_a_project_with_a_second_reading(tmp_path):
+    def read_twice(curve):
+        specimen = traced(curve.name, curve.points, reader="A")
+        [larger] = traced("", 1.02 * curve.points, reader="B").readings
+        return replace(specimen, readings=(*specimen.readings, larger))
+
+    study = edits.add_specimens(Study(), map(read_twice, KINDS["femurs"](4, 0)))
+    write_project(tmp_path / "a.aias", study)
+    assert main(["agree", "a.aias", "--out", "out"]) == 0
+    found = rows(tmp_path / "out/agreement.csv")
+    assert {(row["first"], row["second"]) for row in found.values()} == {("A", "B")}
+    assert float(found["size"]["lower_limit"]) > 0 and float(found["mode_1"]["icc"]) > 0.999
 
 
 def test_the_report_names_nobody(tmp_path):

@@ -49,7 +49,7 @@ def test_the_content_of_a_file_is_pinned(tmp_path):
 
 def test_a_replaced_image_lends_nothing_until_it_is_accepted(study, film):
     header = read_header(write_dicom(film, 32, 0.1))
-    assert relink.replaced(study) == ["hip"]
+    assert relink.replaced(study) == ["hip"] and films.image_of(study.films["hip"]) is None
     assert films.adopt_headers(study, {"hip": header}) == study
     unread = edits.update_films(study, "hip", calibration=None)
     assert spacing(calibrating.with_headers(unread, unread.specimens.values()))[1] == "px"
@@ -57,6 +57,7 @@ def test_a_replaced_image_lends_nothing_until_it_is_accepted(study, film):
         films.keep_picture(study, "hip", film, header)
     accepted = films.change_picture(study, "hip", film, header)
     assert (spacing(accepted), accepted.admitted) == (((0.1, 0.1), "mm"), [])
+    assert films.image_of(accepted.films["hip"]).pixels.shape == (32, 32)
     assert accepted.specimens["hip"].readings == study.specimens["hip"].readings
 
 

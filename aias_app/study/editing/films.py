@@ -8,7 +8,8 @@ from pathlib import Path
 from aias_app.errors import InputError
 from aias_app.formats.files import absolute
 from aias_app.formats.pictures.content import content_of
-from aias_app.formats.pictures.images import Header
+from aias_app.formats.pictures.images import Header, read_header, read_image
+from aias_app.imaging.image import Image
 from aias_app.study.state.film import Film, header_calibration
 from aias_app.study.state.study import Study
 
@@ -53,6 +54,14 @@ def checked(film: Film, header: Header) -> Header:
     if not is_same(film, header):
         raise InputError(f"{film.path}: is no longer the image that {film.id} was")
     return header
+
+
+def image_of(film: Film | None) -> Image | None:
+    """None if it cannot be read, or if another has taken its place."""
+    with suppress(InputError):
+        if film and is_same(film, read_header(film.path)):
+            return read_image(film.path)
+    return None
 
 
 def in_use(study: Study, film: Film) -> bool:

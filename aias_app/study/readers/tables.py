@@ -9,7 +9,12 @@ from aias_app.curves.curve import Array
 from aias_app.errors import InputError
 from aias_app.formats import cells
 from aias_app.formats.assembling.naming import identity_in
-from aias_app.formats.tabular.covariates import Covariates, read_covariates
+from aias_app.formats.tabular.covariates import (
+    SIDE_COLUMNS,
+    VISIT_COLUMNS,
+    Covariates,
+    read_covariates,
+)
 from aias_app.statistics.subjects import numbered
 from aias_app.study.readers.agreement import Agreement, Measure, in_both, in_one_unit
 from aias_app.words import listed
@@ -17,7 +22,17 @@ from aias_app.words import listed
 # As `cells.column_key` has them.
 _SUBJECTS = ("subject", "subjectid", "patient", "patientid", "participant", "participantid", "eid")
 _LABELS = (
-    *(*_SUBJECTS, "side", "visit", "group", "image", "film", "reader", "time", "status"),
+    *(
+        *_SUBJECTS,
+        *SIDE_COLUMNS,
+        *VISIT_COLUMNS,
+        "group",
+        "image",
+        "film",
+        "reader",
+        "time",
+        "status",
+    ),
     *("unit", "calibration", "magnification", "confidence", "poorfit", "notes", "note", "reason"),
 )
 _LENGTHS = ("headdiameter", "neckwidth", "femoraloffset", "minjointspace", "size")
@@ -26,8 +41,9 @@ _LENGTHS = ("headdiameter", "neckwidth", "femoraloffset", "minjointspace", "size
 def of_tables(readers: tuple[str, str], first: Path, second: Path) -> Agreement:
     """Rows are paired by their IDs, and every column of numbers that both have is a measure."""
     tables, notes = (read_covariates(first), read_covariates(second)), list[str]()
-    names, partners = in_both(readers, tables[0].rows, tables[1].rows, notes)
-    keys = names, partners
+    rows = _named_alike(tables)
+    names, partners = in_both(readers, rows[0], rows[1], notes)
+    keys = [rows[0][name] for name in names], [rows[1][name] for name in partners]
     columns = [{cells.column_key(name): name for name in table.columns} for table in tables]
 
     def texts(which: int, wanted: Sequence[str]) -> list[str]:
@@ -35,27 +51,50 @@ def of_tables(readers: tuple[str, str], first: Path, second: Path) -> Agreement:
         return [tables[which].rows[key].get(column, "") for key in keys[which]]
 
     shared = {key: (own, columns[1][key]) for key, own in columns[0].items() if key in columns[1]}
-    measures, unread = [], []
+    measures, unread = list[Measure](), list[str]()
+    units = [[cells.folded(text).strip(" .") for text in texts(k, ["unit"])] for k in (0, 1)]
     for key, both in shared.items():
         values = [_numbers(*each) for each in zip(tables, both, keys, strict=True)]
         if key in _LABELS or values[0] is None or values[1] is None:
-            unread += [both[0]] * (key not in _LABELS)
+            unread += [] if key in _LABELS else _stray_texts(tables, both)
             continue
         unit, kept = _stated_unit(both, readers), np.ones(len(names))
         if key in _LENGTHS and all("unit" in each for each in columns):
-            unit, alike = in_one_unit(texts(0, ["unit"]), texts(1, ["unit"]), notes)
+            unit, alike = in_one_unit(units[0], units[1], notes)
             kept[~alike] = np.nan
         measures.append(Measure(both[0], unit, values[0] * kept, values[1] * kept))
     if not measures:
         raise InputError(f"{first} and {second} share no column of numbers")
     if unread:
-        notes.append(f"Not compared, as not every value is a number: {listed(unread)}.")
+        notes.append(f"Not compared, for a value that is no number: {listed(unread)}.")
     lone = [name for own in columns for key, name in own.items() if key not in (*shared, *_LABELS)]
     if lone:
         notes.append(f"In one table only: {listed(lone)}.")
-    owners = zip(texts(0, _SUBJECTS), texts(1, _SUBJECTS), names, strict=True)
-    subjects = numbered(a or b or identity_in(name).subject for a, b, name in owners)
+    ids = [tables[0].ids[key] for key in keys[0]]
+    owners = zip(texts(0, _SUBJECTS), texts(1, _SUBJECTS), ids, strict=True)
+    subjects = numbered(cells.folded(a or b or identity_in(i).subject or i) for a, b, i in owners)
     return Agreement(readers, names, subjects, measures, None, list(dict.fromkeys(notes)))
+
+
+def _named_alike(tables: Sequence[Covariates]) -> list[dict[str, str]]:
+    """The rows of each. Where an ID repeats in either, both add the side and the visit to it."""
+    repeats = any(len(set(table.ids.values())) < len(table.ids) for table in tables)
+
+    def name(table: Covariates, key: str) -> str:
+        row = table.rows[key]
+        more = cells.side(row.get(table.side_column or "", "")), row.get(table.visit_column or "")
+        return " ".join(filter(None, [table.ids[key], *(more if repeats else ())]))
+
+    return [{name(table, key): key for key in table.rows} for table in tables]
+
+
+def _stray_texts(tables: Sequence[Covariates], columns: Sequence[str]) -> list[str]:
+    """The first text in a column that is otherwise of numbers."""
+    values = [
+        row[c] for table, c in zip(tables, columns, strict=True) for row in table.rows.values()
+    ]
+    texts = [each for each in values if each and not cells.is_number(each)]
+    return [f"{columns[0]} ({texts[0]})"] if 0 < 2 * len(texts) < len(values) else []
 
 
 def _numbers(table: Covariates, column: str, keys: Sequence[str]) -> Array | None:
