@@ -10,6 +10,8 @@ _PLACES = {
     "InputError": "errors:InputError",
     "Curve": "curves.curve:Curve",
     "Configuration": "curves.configuration:Configuration",
+    "read_protocol": "formats.protocol_file:read_protocol",
+    "write_protocol": "formats.protocol_file:write_protocol",
     "read_curves": "api:read_curves",
     "read_specimens": "api:read_specimens",
     "mirror": "model.sides:mirror",

@@ -24,7 +24,7 @@ COMMANDS = {
     "convert": "write curves, or a project's annotations, in another format",
     "agree": "tell how well two readings of the same specimens agree",
     "sample": "draw films of a project at random, for a blind reading",
-    "merge": "bring a blind reading back into its project",
+    "merge": "add a colleague's tracings, or a blind reading, to a project",
     "pseudonymise": "copy a project without names, and write the key",
 }
 

@@ -180,7 +180,7 @@ def test_every_expected_hip_is_counted_and_can_be_listed(qtbot, cohort, document
         cohort.view.setCurrentText(view)
         assert shown(cohort) == expected
     click(qtbot, cohort, 0)
-    assert cohort.details.remarks.text() == "Lacks sourcil, teardrop"
+    assert cohort.details.remarks.text().splitlines()[0] == "Lacks sourcil, teardrop"
 
 
 def test_a_long_name_keeps_its_visit(listing):

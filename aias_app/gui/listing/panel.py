@@ -1,5 +1,7 @@
 """The list with its search and filters, kept in step with the document."""
 
+from functools import partial
+
 from PySide6.QtCore import QPoint, QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
@@ -19,6 +21,7 @@ from aias_app.gui.listing.curve_actions import CurveActions
 from aias_app.gui.listing.details import Details
 from aias_app.gui.listing.table import Index, RowModel, RowTable
 from aias_app.study.editing.change import Change
+from aias_app.study.state.specimen import Specimen
 from aias_app.words import counted
 
 SIDES: dict[str, rows.Subset | None] = {
@@ -28,6 +31,7 @@ SIDES: dict[str, rows.Subset | None] = {
     "No side": (columns.SIDE, ""),
 }
 MOST_VALUES = 200  # of a column in the filter; more are found by search
+_FEW = 100  # changed rows, past which the whole list is made again
 _NAMES_WIDTH = 176  # the least that the columns leave to the names
 
 
@@ -184,24 +188,32 @@ class Listing(QFrame):
             self._select([0], 0)
 
     def _changed(self, change: Change) -> None:
-        if not (change.films or change.specimens or "protocol" in change.values):
-            return
-        if self._leaves_rows(change):
+        is_plain = self.filter == rows.Filter() and self.model.order == rows.Order()
+        stay = is_plain and all(old and new for old, new in change.films.values())
+        pairs = [(old, new) for old, new in change.specimens.values() if old and new]
+        are_same = len(pairs) == len(change.specimens) and all(a.film == b.film for a, b in pairs)
+        is_wide = len(pairs) > _FEW or "protocol" in change.values or (change.films and not stay)
+        if is_wide or not are_same:
+            self._refill()
+        elif change.films or any(rows.standing(old) != rows.standing(new) for old, new in pairs):
+            self._revise(pairs)
+
+    def _revise(self, pairs: list[tuple[Specimen, Specimen]]) -> None:
+        """After most edits the rows stay in their order, and at most one leaves the filter."""
+        document, model, wanted = self._document, self.model, self.filter
+        rank = partial(rows.rank, document.study, wanted=wanted, order=model.order)
+        shown = {each.id for each in rows.matching(document, wanted, [new for _, new in pairs])}
+        if any(
+            (old.id, False) not in model.places or rank(old) != rank(new)
+            for old, new in pairs
+            if new.id in shown
+        ):
+            self._refill()
+        elif gone := {(old.id, False) for old, _ in pairs if old.id not in shown}:
+            self._fill([row for row in model.rows if row not in gone])
+        else:
             self.table.viewport().update()
             self._tally_soon.start()
-        else:
-            self._refill()
-
-    def _leaves_rows(self, change: Change) -> bool:
-        """Whether the same rows stay in the same order, as after most edits."""
-        pairs = [*change.films.values(), *change.specimens.values()]
-        if self.filter == rows.Filter() and self.model.order == rows.Order():
-            return all(old and new and rows.film_of(old) == rows.film_of(new) for old, new in pairs)
-        is_geometry = not (change.films or change.values or self.filter.view == rows.FLAGGED)
-        return is_geometry and all(
-            old and new and rows.standing(old) == rows.standing(new)
-            for old, new in change.specimens.values()
-        )
 
     def _flagged(self) -> None:
         if self.filter.view == rows.FLAGGED:
@@ -209,12 +221,15 @@ class Listing(QFrame):
         self.table.viewport().update()
 
     def _refill(self) -> None:
+        self._fill(rows.rows(self._document, self.filter, self.model.order))
+
+    def _fill(self, shown: list[rows.Row]) -> None:
         scrolled = self.table.verticalScrollBar().value()
         if self.sender() in (self.search, self.view, self.subset):
             self._place = scrolled = 0
-        shown = rows.rows(self._document, self.filter, self.model.order)
         self.model.show(shown, [columns.NAME, *self._values])
         self.table.verticalScrollBar().setValue(scrolled)
+        self.table.viewport().update()
         self._follow()
         self._tally_soon.start()
 

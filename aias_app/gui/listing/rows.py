@@ -60,8 +60,7 @@ def rows(document: Document, wanted: Filter, order: Order) -> list[Row]:
     study = document.study
     shown = items(study)
     is_mixed = len(shown) > len(study.specimens) > 0
-    for test in _tests(document, wanted):
-        shown = list(filter(test, shown))
+    shown = matching(document, wanted, shown)
     if wanted.view == REVIEW:
         shown.sort(key=lambda item: confidence(item) or 0.0)
     elif is_mixed:
@@ -86,10 +85,23 @@ def lacking(study: Study, item: Item) -> list[str]:
     return study.missing(item)
 
 
+def matching(document: Document, wanted: Filter, some: list[Item]) -> list[Item]:
+    for test in _tests(document, wanted):
+        some = list(filter(test, some))
+    return some
+
+
+def rank(study: Study, specimen: Specimen, wanted: Filter, order: Order) -> tuple:
+    """All that says where it stands among the rows that are shown."""
+    return wanted.view == REVIEW and confidence(specimen), VALUES[order.column](study, specimen)
+
+
 def standing(specimen: Specimen) -> tuple:
-    """All but its flags that says whether a specimen is shown, and where."""
+    """All that the list says and counts of it."""
     reading = specimen.reading
-    return replace(specimen, readings=()), reading.status, reading.parts, reading.confidence
+    defects = [each.defect for each in reading.outlines.values()]
+    facts = reading.status, reading.parts, reading.confidence, defects
+    return replace(specimen, readings=()), *facts
 
 
 def item_of(study: Study, row: Row) -> Item:

@@ -79,14 +79,14 @@ def add_specimens(study: Study, specimens: Iterable[Specimen]) -> Study:
 def put_specimens(study: Study, specimens: Iterable[Specimen]) -> Study:
     """Add specimens, or replace those of the same ID."""
     new = {each.id: each for each in specimens}
-    table = {**study.specimens, **new}
-    changed = replace(
-        study, specimens=in_order(table) if len(table) > len(study.specimens) else table
-    )
-    if not study.protocol.paired:
-        return changed
     pairs = ((study.specimens.get(name), each) for name, each in new.items())
     moved = [(a, b) for a, b in pairs if not (a and (a.film, a.side) == (b.film, b.side))]
+    if all(old and old.film == each.film for old, each in moved):
+        changed = study.with_revised(new)
+    else:
+        table = {**study.specimens, **new}
+        grew = len(table) > len(study.specimens)
+        changed = replace(study, specimens=in_order(table) if grew else table)
     return accounted(changed, {each.film for pair in moved for each in pair if each})
 
 

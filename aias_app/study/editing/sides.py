@@ -8,10 +8,9 @@ import numpy as np
 
 from aias_app.curves.curve import Array, Point, Side, opposite
 from aias_app.study.editing import edits
-from aias_app.study.editing.expecting import accounted
 from aias_app.study.state.covariates import Covariate
 from aias_app.study.state.film import Film
-from aias_app.study.state.ids import Ids, each_of, in_order, unused, without
+from aias_app.study.state.ids import Ids, each_of, unused
 from aias_app.study.state.reading import Reading
 from aias_app.study.state.specimen import Specimen
 from aias_app.study.state.study import Study
@@ -62,15 +61,19 @@ def set_side(study: Study, ids: Ids, side: Side | None) -> Study:
         if each.id in changes and each.film and each.side:
             others = (s for s in study.specimens_on(each.film) if s.side == side and not s.blank)
             changes |= {other.id: each.side for other in others}
-    moved, table = {}, without(study.specimens, changes)
-    taken = {name for name, each in table.items() if not each.blank}
+    moved, sided = {}, dict[str, Specimen]()
     for name, new in changes.items():
         old = study.specimens[name]
-        moved[name] = unused(_with_ending(name, old.side, new), taken)
-        taken.add(moved[name])
-        table[moved[name]] = replace(old, id=moved[name], side=new)
-    changed = replace(study, specimens=in_order(table), covariates=_followed(study, moved))
-    return accounted(changed, {each.film for each in chosen})
+        wanted = _with_ending(name, old.side, new)
+        holder = study.specimens.get(wanted)
+        is_free = wanted not in sided and (not holder or holder.blank or wanted in changes)
+        moved[name] = wanted if is_free else unused(wanted, {*study.specimens, *sided})
+        sided[moved[name]] = replace(old, id=moved[name], side=new)
+    changed = replace(
+        edits.put_specimens(study, sided.values()), covariates=_followed(study, moved)
+    )
+    gone = changes.keys() - sided.keys()
+    return edits.remove_specimens(changed, gone) if gone else changed
 
 
 def extent(reading: Reading) -> Array:

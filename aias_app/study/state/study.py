@@ -1,7 +1,7 @@
 """Everything that a project holds, as one immutable value."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -44,7 +44,13 @@ class Study:
         return None if specimen.film is None else self.films.get(specimen.film)
 
     def specimens_on(self, film: str) -> list[Specimen]:
-        return list(self._by_film.get(film, ()))
+        return [self.specimens[name] for name in self._by_film.get(film, ())]
+
+    def with_revised(self, specimens: Mapping[str, Specimen]) -> "Study":
+        """With new versions of specimens that stay on their films, which need no new index."""
+        revised = replace(self, specimens={**self.specimens, **specimens})
+        vars(revised)["_by_film"] = self._by_film
+        return revised
 
     def identity(self, specimen: Specimen) -> Identity:
         """A film shows one person, so its ID stands for a subject who has none."""
@@ -144,8 +150,8 @@ class Study:
         return {s.id: holders(s.id, s.film, self.identity(s)) for s in self.specimens.values()}
 
     @cached_property
-    def _by_film(self) -> dict[str | None, list[Specimen]]:
-        found: dict[str | None, list[Specimen]] = {}
+    def _by_film(self) -> dict[str | None, list[str]]:
+        found: dict[str | None, list[str]] = {}
         for specimen in self.specimens.values():
-            found.setdefault(specimen.film, []).append(specimen)
+            found.setdefault(specimen.film, []).append(specimen.id)
         return found
