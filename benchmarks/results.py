@@ -1,22 +1,31 @@
 """Whether the tests and intervals of the Results step are as sure as they say, and how fast.
 
-python benchmarks/results.py [--studies 1000] [--data ../shared/data/curves] [--rows 40000]
+python benchmarks/results.py [--studies 1000] [--data FOLDER] [--rows 40000] [--peers]
 """
 
 import argparse
 import time
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 import aias_app as aias
 from aias_app.curves.alignment import as_vectors, procrustes
+from aias_app.curves.polyline import resample
 from aias_app.curves.synthetic.kinds import KINDS
 from aias_app.model.quality import jackknifed_length
+from aias_app.statistics.classification import FOLDS, SHRINKAGE, classify
 from aias_app.statistics.design import Design
 from aias_app.statistics.effects import log_odds, slopes
 from aias_app.statistics.permutation import permutation_test
+from aias_app.statistics.subjects import folds
+from aias_app.study.editing import edits
+from aias_app.study.results.modelled import Modelled
+from aias_app.study.results.table import StudyTable
+from aias_app.study.state.specimen import Specimen
+from aias_app.study.state.study import Study
 
 from common.markdown import table
 
@@ -97,22 +106,73 @@ def real_row(folder):
     return [folder.name, len(shape.labels), f"{shape.test.p:.4f}", classed]
 
 
-def speed_rows(count):
-    """Of synthetic femurs, both hips of each person."""
-    from aias_app.study.editing import edits
-    from aias_app.study.results.table import StudyTable
-    from aias_app.study.state.specimen import Specimen
-    from aias_app.study.state.study import Study
+def timed(function):
+    start = time.process_time()
+    return function(), time.process_time() - start
 
-    specimens = (
-        Specimen.of(curve, subject=f"p{row // 2}", group="ab"[row // 2 % 2])
-        for row, curve in enumerate(KINDS["femurs"](count, 1))
+
+def peer_rows():
+    """One mode against an outcome on 40,000 rows, with two variables held equal."""
+    import statsmodels.api as sm
+    from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+    from sklearn.model_selection import PredefinedSplit, cross_val_predict
+
+    random, subjects = np.random.default_rng(3), np.arange(40_000) // 4
+    ill, held = 1 * (random.random(10_000) < 0.2)[subjects], random.normal(size=(40_000, 2))
+    shapes = random.normal(size=(10_000, 30))[subjects] + random.normal(size=(40_000, 30))
+    shapes += 0.2 * ill[:, None]
+    mode, design = (
+        shapes[:, 0] / shapes[:, 0].std(ddof=1),
+        Design(1.0 * ill[:, None], held, subjects),
     )
-    study = StudyTable.of_study(edits.add_specimens(Study(), specimens))
-    for by, adjust in (("group", ()), ("group", ("size",)), ("size", ())):
-        start = time.process_time()
-        aias.analyse(study, by, adjust)
-        yield [by, ", ".join(adjust), f"{time.process_time() - start:.1f} s"]
+
+    def gee(y, x, family):
+        fit = sm.GEE(y, sm.add_constant(np.c_[x, held]), subjects, family=family).fit()
+        return f"{fit.params[1]:.4f} ± {fit.bse[1]:.4f}"
+
+    def shown(effect):
+        return f"{effect.value:.4f} ± {effect.error:.4f}"
+
+    def discriminants():
+        rule = LinearDiscriminantAnalysis("lsqr", SHRINKAGE, np.array([0.5, 0.5]))
+        split = PredefinedSplit(folds(subjects, FOLDS, ill))
+        return (cross_val_predict(rule, shapes, ill, cv=split) == ill).sum()
+
+    jobs = {
+        "Difference, statsmodels": (
+            lambda: shown(slopes(mode[:, None], design)[0][0]),
+            lambda: gee(mode, ill, sm.families.Gaussian()),
+        ),
+        "Log odds, statsmodels": (
+            lambda: shown(log_odds(mode, design)),
+            lambda: gee(ill, mode, sm.families.Binomial()),
+        ),
+        "Classed rightly, scikit-learn": (
+            lambda: classify(shapes, ill, subjects).right,
+            discriminants,
+        ),
+    }
+    for name, both in jobs.items():
+        yield [name, *(f"{found}, {seconds:.2f} s" for found, seconds in map(timed, both))]
+
+
+def speed_rows(count):
+    """Of 1,000 synthetic femurs, each stretched in many ways, with four rows a person."""
+    random, femurs = np.random.default_rng(4), KINDS["femurs"](1000, 1)
+    outlines = [resample(each.points, 100, False) for each in femurs]
+
+    def specimen(row):
+        points = outlines[row // 4 % 1000] @ random.normal(np.eye(2), 0.02)
+        whose = {"subject": f"p{row // 4}", "visit": str(row % 2), "group": "ab"[row // 4 % 2]}
+        return Specimen.of(aias.Curve(f"f{row}", points), **whose)
+
+    study = edits.add_specimens(Study(), map(specimen, range(count)))
+    modelled = Modelled.of_study(study)
+    found, seconds = timed(partial(StudyTable.of, study, None, modelled))
+    yield ["The table, once modelled", f"{seconds:.1f} s"]
+    for by, adjust in (("group", ["size"]), ("size", []), ("visit", [])):
+        seconds = timed(partial(aias.analyse, found, by, adjust))[1]
+        yield [f"By {by}" + ", adjusted for size" * bool(adjust), f"{seconds:.1f} s"]
 
 
 def main():
@@ -120,7 +180,10 @@ def main():
     parser.add_argument("--studies", type=int, default=1000)
     parser.add_argument("--data", type=Path, help="the folder that holds bottles and hearts")
     parser.add_argument("--rows", type=int, default=40_000)
+    parser.add_argument("--peers", action="store_true", help="needs statsmodels and scikit-learn")
     args = parser.parse_args()
+    if args.peers:
+        table(["Figure, peer", "AIAS", "Peer"], peer_rows())
     if args.data:
         rows = (real_row(args.data / name) for name in ("bottles", "hearts"))
         table(["Set", "Groups", "p", "Classed rightly"], rows)
@@ -130,7 +193,7 @@ def main():
         rows = (length_row(kind, args.studies) for kind in ("femurs", "hands"))
         table(["Paired DL", "AIAS less combined", "Arc length less combined"], rows)
     if args.rows:
-        table(["By", "Adjusted for", "CPU time"], speed_rows(args.rows))
+        table([f"{args.rows:,} rows", "CPU time"], speed_rows(args.rows))
 
 
 if __name__ == "__main__":

@@ -136,9 +136,9 @@ def _testing(analyses: Sequence[Analysis]) -> Iterator[str]:
         logistic = ", and odds ratios from logistic regression" * odds
         yield (
             f"Effects are from linear regression{logistic},"
-            " with standard errors clustered by subject and small-sample degrees of freedom (Bell and"
-            " McCaffrey 2002). P-values were corrected for the number of modes, and for that of"
-            " measurements, by Holm's method (Holm 1979)."
+            " with standard errors clustered by subject and small-sample degrees of freedom"
+            " (Bell and McCaffrey 2002). P-values were corrected for the number of modes, and for"
+            " that of measurements, by Holm's method (Holm 1979)."
         )
     if any(each.classification for each in shapes):
         yield (
