@@ -22,6 +22,7 @@ LAYOUTS = {
 _CLEAR_LEAD = 0.4
 _FEWEST_TO_JUDGE = 10  # points a curve
 _SAMPLE = 50
+_AT_ONCE = 200  # curves
 
 
 def read_block(
@@ -76,13 +77,18 @@ def without_padding(points: Array) -> Array:
 def ends_meet(outlines: Sequence[Array]) -> bool:
     """Whether the gap between the ends is, on every curve, just one more step along it."""
     gaps_in_steps = []
-    for points in outlines:
-        steps = np.hypot(*(points[1:] - points[:-1]).T)
-        gap, length = np.hypot(*(points[0] - points[-1])), steps.sum()
-        if gap > 1.5 * steps.max() or gap > 0.08 * length:
+    for first in range(0, len(outlines), _AT_ONCE):
+        some = outlines[first : first + _AT_ONCE]
+        counts = np.array([len(points) for points in some])
+        ends, walk = counts.cumsum(), np.concatenate(some, dtype=float).ravel().view(complex)
+        steps = np.abs(np.diff(walk, append=0))
+        steps[ends - 1] = 0  # from one curve to the next
+        gaps = np.abs(walk[ends - 1] - walk[ends - counts])
+        longest, lengths = (each.reduceat(steps, ends - counts) for each in (np.maximum, np.add))
+        if ((gaps > 1.5 * longest) | (gaps >= 0.08 * lengths)).any():
             return False
-        gaps_in_steps.append(gap * len(steps) / length)
-    return bool(outlines) and bool(np.median(gaps_in_steps) <= 1.5)
+        gaps_in_steps.append(gaps * (counts - 1) / lengths)
+    return bool(outlines) and bool(np.median(np.concatenate(gaps_in_steps)) <= 1.5)
 
 
 def _arrangements(block: Array) -> Iterator[tuple[str, Array]]:

@@ -1,7 +1,6 @@
 """Rows of plain numbers, parsed twice as fast as numpy can: they are nearly JSON already."""
 
-import re
-from functools import cache
+from collections.abc import Sequence
 
 import numpy as np
 import orjson
@@ -9,6 +8,10 @@ import orjson
 from aias_app.curves.curve import Array
 
 _DIGITS = b"0123456789+-.eE"
+_NEWLINE, _WORD = ord("\n"), 8
+_LONGEST_TEXT = 256  # bytes
+
+Runs = tuple[list[bytes], np.ndarray]  # a column's text for each run of rows, and the run's length
 
 
 def plain_rows(data: bytes, separator: bytes, width: int) -> Array | None:
@@ -29,25 +32,35 @@ def plain_rows(data: bytes, separator: bytes, width: int) -> Array | None:
     return np.fromiter(numbers, float, len(numbers)).reshape(-1, width) if is_whole else None
 
 
-def keyed_rows(
-    data: bytes, separator: bytes, width: int, leading: int
-) -> tuple[list[bytes], list[int], Array] | None:
-    """As `plain_rows`, where each line begins with `leading` cells of text.
+def mixed_rows(
+    data: bytes, separator: bytes, width: int, numbers: Sequence[int], texts: Sequence[int]
+) -> tuple[Array, list[Runs]] | None:
+    """As `plain_rows`, for some columns of numbers and some of text. No cell holds a separator."""
+    text = np.frombuffer(data + bytes(_LONGEST_TEXT), np.uint8).copy()
+    ends = np.flatnonzero((text == ord(separator)) | (text == _NEWLINE))
+    is_last = text[ends] == _NEWLINE
+    if is_last.sum() * width != len(ends) or not is_last[width - 1 :: width].all():
+        return None
+    sizes = np.diff(ends, prepend=-1)  # each with its separator
+    starts = ends - sizes + 1
+    if any(sizes[k::width].max() > _LONGEST_TEXT for k in texts):
+        return None
+    runs = [_runs(data, text, starts[k::width], sizes[k::width] - 1) for k in texts]
+    kept = sorted(set(numbers))
+    text[ends[kept[-1] :: width]] = _NEWLINE
+    is_kept = np.tile(np.isin(np.arange(width), kept), len(ends) // width)
+    values = plain_rows(text[: len(data)][is_kept.repeat(sizes)].tobytes(), separator, len(kept))
+    return None if values is None else (values.take(np.searchsorted(kept, numbers), axis=1), runs)
 
-    Gives that text for each run of lines that share it, the length of each run, and the numbers.
-    """
-    keys, counts, parts, end = [], [], [], 0
-    while run := _run(separator, leading).match(data, end):
-        end, lines = run.end(), data[run.end(1) : run.end()]
-        keys.append(run[1])
-        parts.append(bare := lines.replace(b"\n" + run[1], b"\n"))
-        counts.append(1 + (len(lines) - len(bare)) // len(run[1]))
-    numbers = plain_rows(b"".join(parts), separator, width - leading) if end == len(data) else None
-    return None if numbers is None else (keys, counts, numbers)
 
-
-@cache
-def _run(separator: bytes, leading: int) -> re.Pattern[bytes]:
-    mark = re.escape(separator)
-    cell = rb'[^ \t\n"#]+' if separator == b" " else rb'[^%b\n"#]*' % mark
-    return re.compile(rb"((?:%b%b){%d}).*+\n(?:\1.*+\n)*+" % (cell, mark, leading))
+def _runs(data: bytes, text: np.ndarray, starts: np.ndarray, sizes: np.ndarray) -> Runs:
+    """Each cell is compared with the one above, eight bytes at a time."""
+    words: np.ndarray = np.ndarray(len(text) - _WORD + 1, "<u8", text, strides=(1,))
+    masks = np.array([(1 << 8 * size) - 1 for size in range(_WORD + 1)], np.uint64)
+    differs = sizes[1:] != sizes[:-1]
+    for offset in range(0, sizes.max(), _WORD):
+        word = words[starts + offset] & masks[np.clip(sizes - offset, 0, _WORD)]
+        differs |= word[1:] != word[:-1]
+    firsts = np.flatnonzero(np.r_[True, differs])
+    spans = zip(starts[firsts].tolist(), sizes[firsts].tolist(), strict=True)
+    return [data[start : start + size] for start, size in spans], np.diff(firsts, append=len(sizes))

@@ -69,7 +69,7 @@ def test_two_of_each_structure_go_with_the_nearest(save):
 
 
 def test_an_ending_gives_subject_and_side(save):
-    paths = [save(f"{name}.csv", points(STEM)) for name in ("p_1_Left", "p_1_right", "cleft")]
+    paths = [save(f"{name}.csv", points(STEM)) for name in ("p_1_Left", "p_1_right_mask", "cleft")]
     found = aias.read_specimens(paths)
     assert [s.identity for s in found] == [
         Identity("p_1", "left"),

@@ -40,7 +40,7 @@ def drop(window, *paths):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
     how = (QPointF(600, 300), Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier)
-    QApplication.sendEvent(window, QDragEnterEvent(*how))
+    QApplication.sendEvent(window, QDragEnterEvent(how[0].toPoint(), *how[1:]))
     QApplication.sendEvent(window, QDropEvent(*how))
     window.document.jobs.wait()
     return shown(window, Preview)

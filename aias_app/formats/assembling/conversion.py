@@ -78,9 +78,10 @@ def surely_sound(curves: Sequence[Array]) -> list[bool]:
 
 def repeats_first_point(points: Array) -> bool:
     """To within rounding, which is judged by the size of the curve."""
-    (x, y), (last_x, last_y) = points[0].tolist(), points[-1].tolist()
-    mid_x, mid_y = points[len(points) // 2].tolist()
-    return abs(x - last_x) + abs(y - last_y) <= 1e-9 * (abs(x - mid_x) + abs(y - mid_y))
+    at, half = points.item, len(points) // 2
+    x, y = at(0, 0), at(0, 1)
+    gap = abs(x - at(-1, 0)) + abs(y - at(-1, 1))
+    return gap <= 1e-9 * (abs(x - at(half, 0)) + abs(y - at(half, 1)))
 
 
 @dataclass

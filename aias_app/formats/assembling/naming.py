@@ -1,5 +1,6 @@
 """A specimen's ID, and the subject and side that it tells."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -9,6 +10,7 @@ from aias_app.formats import cells, files
 from aias_app.formats.records import RawCurve
 
 _NOBODY = Identity()
+_SIDE_WITHIN = re.compile(r"(?i)(.+_(?:left|right))(?:[_.](?:mask|seg|dcm|png|jpg))?")
 
 
 def identity_in(name: str) -> Identity:
@@ -22,8 +24,8 @@ def identity_in(name: str) -> Identity:
 def identity_of(trace: RawCurve, name: str) -> Identity:
     """What the file states, and else what the ID tells, with or without its additions."""
     told = identity_in(name)
-    if told is _NOBODY and (own := _own_name(trace)) != name:
-        told = identity_in(own)
+    if told is _NOBODY and (found := _SIDE_WITHIN.fullmatch(trace.name or trace.file.stem)):
+        told = identity_in(cells.composed(found[1]))
     if (stated := trace.identity) is None:
         return told
     subject = stated.subject or told.subject or name * bool(stated.side)

@@ -39,13 +39,16 @@ class ImageFinder:
         by_id = {cells.folded(name): _Namesakes([image]) for name, image in pairs}
         self._given, self._known = by_id | self._by_name(given), self._by_name(known)
         self._within, self._places = cache(self._list), cache(self._places_for)
+        self._last: tuple[Path | None, Path, list[dict[str, _Namesakes]]] = None, Path(), []
 
     def find(self, trace: RawCurve) -> Path | None:
         """The copy within the curve's own file is the last resort."""
         return self._elsewhere(trace) or (trace.file if trace.holds_image else None)
 
     def _elsewhere(self, trace: RawCurve) -> Path | None:
-        folder = trace.file.parent
+        if trace.file is not self._last[0]:  # one file may hold thousands
+            self._last = trace.file, trace.file.parent, self._places(trace.file.parent)
+        _, folder, places = self._last
         written = PureWindowsPath(trace.image) if trace.image else None
         # A path on another computer's share is not followed: that would go out on the network.
         if written and not written.drive.startswith("\\\\"):
@@ -53,7 +56,7 @@ class ImageFinder:
                 stated = Path(normpath(folder / written.as_posix()))
                 if stated.is_file() and is_image(stated):
                     return stated
-        if not (places := self._places(folder)):
+        if not places:
             return None
         own = trace.name or trace.file.stem
         names = [image_name(Path(written.name))] if written else []

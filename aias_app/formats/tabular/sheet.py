@@ -30,6 +30,7 @@ _TOTAL = re.compile(r'(?i)\n[\t ,;"]*((grand )?totals?|sum):?"?[\t ,;|]')
 _UNITS = re.compile(r"(?i)[(\[']?(px|pixels?|[mcuµμ]?m|k?g|years?|%|[-–]?)[)\]]?")
 # Beside decimal commas, a point may stand between thousands: this keeps numpy from reading it.
 _SWAPPED_MARKS = str.maketrans(",.", ".,")
+_PLAIN_TEXT = re.compile(r'"([^"]*)"|[^"]*')
 _QUOTED = re.compile(r'"[^"\n]*"')
 _SPACED_NUMBERS = re.compile(r"(^|\s)[-+]?\d+(,\d+)? +[-+]?\d+,\d+\s*$|\d,\d+ +[-+]?\d+\s*$")
 
@@ -155,29 +156,27 @@ class Sheet:
     def _plain(
         self, block: str, line: int, top: Row, numbers: Sequence[int], texts: Sequence[int]
     ) -> Columns | None:
-        """A block as programs write it: any texts first, then nothing but numbers."""
+        """A block as programs write it: every row complete, and every number plain."""
         data = (block if block.endswith("\n") else block + "\n").encode(errors="replace")
-        separator, width, leading = (
-            self.separator.encode(),
-            len(top.cells),
-            max(texts, default=-1) + 1,
-        )
-        if min(numbers) < leading or max(numbers) >= width:
+        separator, width = self.separator.encode(), len(top.cells)
+        if max(*numbers, *texts, 0) >= width or b"#" in data:
             return None
-        words = []
-        if not leading:
-            values = numerals.plain_rows(data, separator, width)
-        elif found := numerals.keyed_rows(data, separator, width, leading):
-            keys, counts, values = found
-            rows = [key.decode().split(self.separator) for key in keys]
-            runs = (np.array([cells.unguarded(row[k]) for row in rows], object) for k in texts)
-            words = [np.repeat(run, counts) for run in runs]
+        if separator == b" " and any(gap in b"\n" + data for gap in (b"\t", b"  ", b" \n", b"\n ")):
+            return None
+        if not texts and list(numbers) == list(range(width)):
+            values, runs = numerals.plain_rows(data, separator, width), list[numerals.Runs]()
         else:
-            return None
+            values, runs = numerals.mixed_rows(data, separator, width, numbers, texts) or (None, [])
+        words = []
+        for found, counts in runs:
+            names = [_PLAIN_TEXT.fullmatch(name.decode()) for name in found]
+            if not all(names):
+                return None
+            meant = [cells.unguarded(name[name.lastindex or 0]) for name in names if name]
+            words.append(np.repeat(np.array(meant, object), counts))
         if values is None:
             return None
-        lines = np.arange(line, line + len(values), dtype=np.int32)
-        return Columns(lines, values.take([k - leading for k in numbers], axis=1), words)
+        return Columns(np.arange(line, line + len(values), dtype=np.int32), values, words)
 
     def _regular(
         self, block: str, line: int, top: Row, numbers: Sequence[int], texts: Sequence[int]
