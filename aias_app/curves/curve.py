@@ -61,7 +61,7 @@ def defect(points: Array) -> str | None:
     if not np.isfinite(points).all():
         return f"has no finite number at point {np.isfinite(points).all(1).argmin() + 1}"
     if len(points) >= 3:
-        centred = points - points.mean(0)
+        centred = points - np.ones(len(points)) @ points / len(points)  # sooner than `mean`
         (xx, xy), (_, yy) = (centred.T @ centred).tolist()
         if xx * yy - xy * xy > (STRAIGHT * (xx + yy)) ** 2:
             return None

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 
+import numpy as np
+
 from aias_app.about import __version__
 from aias_app.curves.curve import Array, Identity
 from aias_app.curves.polyline import path as path_of
@@ -33,24 +35,26 @@ def write_shape(path: Path, topology: Topology, marks: Array, unit: str = "") ->
 
 def write_scores(path: Path, scored: Scored, study: Study | None = None) -> None:
     """Specimens with no scores come last. Given their study, each of its specimens has a row."""
-    figures = [*(f"mode_{k + 1}" for k in range(scored.scores.shape[1])), "residual", "poor_fit"]
-    blank = (
-        (name, *[None] * len(figures), who.subject, who.side, who.visit, None, None, status)
-        for name, who, status in _unscored(scored, study or Study())
-    )
-    header = ["curve", *figures, "subject", "side", "visit", "size", "unit", "status"]
-    tables.write_table(path, header, [*_score_rows(scored), *blank])
+    modes = [f"mode_{k + 1}" for k in range(scored.scores.shape[1])]
+    header = ["curve", *modes, "residual", "poor_fit", "subject", "side", "visit", "size", "unit"]
+    names, notes = list(scored.names), list(_notes(scored))
+    for name, who, status in _unscored(scored, study or Study()):
+        names.append(name)
+        notes.append((None, who.subject, who.side, who.visit, None, None, status))
+    figures = np.full((len(names), len(modes) + 1), np.nan)
+    figures[: len(scored.names)] = np.column_stack([scored.scores, scored.residuals])
+    tables.write_figures(path, [*header, "status"], names, figures, notes)
 
 
-def _score_rows(scored: Scored) -> Iterator[tuple[object, ...]]:
+def _notes(scored: Scored) -> Iterator[tuple[object, ...]]:
     held = scored.specimen_set
-    columns = scored.scores, scored.residuals, scored.poor_fits, scored.sizes, held.whole
-    rows = zip(scored.specimens, *(column.tolist() for column in columns), strict=True)
-    for row, (specimen, scores, residual, poor, size, whole) in enumerate(rows):
+    columns = scored.poor_fits.tolist(), scored.sizes.tolist(), held.whole.tolist()
+    for row, (specimen, poor, size, whole) in enumerate(
+        zip(scored.specimens, *columns, strict=True)
+    ):
         who = specimen.identity
         status = "scored" if whole else f"scored without {', '.join(held.lacking(row))}"
-        figures = *scores, residual, int(poor)
-        yield specimen.name, *figures, who.subject, who.side, who.visit, size, specimen.unit, status
+        yield int(poor), who.subject, who.side, who.visit, size, specimen.unit, status
 
 
 def _unscored(scored: Scored, study: Study) -> Iterator[tuple[str, Identity, str]]:

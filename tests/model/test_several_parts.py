@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from hips import abducted, right_hips, without
 
 from aias_app import (
     InputError,
@@ -18,7 +19,6 @@ from aias_app.curves.configuration import Configuration
 from aias_app.curves.topology import Part, Topology
 from aias_app.model.shape_model import ShapeModel
 from aias_app.study.build import as_run, from_run, search
-from tests.support.hips import abducted, right_hips, without
 
 HIPS = right_hips(24)
 QUICK = Settings(marks=32)

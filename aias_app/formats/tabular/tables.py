@@ -19,6 +19,7 @@ from aias_app.formats import cells, saving
 Rows = tuple[Sequence[str], Iterable[Iterable[object]]]  # a header, and the rows under it
 
 _WORKBOOK_ROWS, _WORKBOOK_COLUMNS = 1_048_576, 16_384
+_QUOTED = frozenset(',;\t|"\n')
 
 
 def write_table(path: Path, header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
@@ -29,6 +30,24 @@ def write_table(path: Path, header: Sequence[str], rows: Iterable[Iterable[objec
         return write_workbook(path, {"Sheet1": (header, rows)})
     with saving.atomic(path) as temporary:
         temporary.write_bytes(as_csv(header, rows, "\t" if suffix == ".tsv" else ","))
+
+
+def write_figures(
+    path: Path,
+    header: Sequence[str],
+    names: Sequence[str],
+    figures: Array,
+    notes: Sequence[tuple[object, ...]],
+) -> None:
+    """`write_table` for rows of a name, many numbers and a few other cells, but far sooner."""
+    if Path(path).suffix.lower() in (".xlsx", ".tsv"):
+        rows = zip(names, figures.tolist(), notes, strict=True)
+        return write_table(path, header, ((name, *row, *note) for name, row, note in rows))
+    cell = lru_cache(4096, typed=True)(lambda v: _csv_cell("" if v is None else str(v)))
+    ends = (b",".join(map(cell, note)) for note in notes)
+    lines = map(b",".join, zip(map(_csv_cell, names), pairs(figures), ends, strict=True))
+    with saving.atomic(Path(path)) as temporary:
+        temporary.write_bytes(as_csv(header, ()) + b"\n".join([*lines, b""]))
 
 
 def write_workbook(path: Path, sheets: Mapping[str, Rows]) -> None:
@@ -153,7 +172,7 @@ def _csv_text(text: str) -> str:
 
 def _csv_cell(text: str) -> bytes:
     text = _csv_text(text)
-    if any(mark in text for mark in ',;\t|"\n'):
+    if not _QUOTED.isdisjoint(text):
         text = '"' + text.replace('"', '""') + '"'
     return text.encode(errors="replace")
 

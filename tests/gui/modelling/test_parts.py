@@ -1,6 +1,7 @@
 import csv
 from dataclasses import replace
 
+from hips import right_hips, without
 from PySide6.QtCore import QPoint
 
 from aias_app.correspondence.settings import Settings
@@ -9,7 +10,6 @@ from aias_app.curves.protocols import WHOLE_HIP
 from aias_app.study.editing import edits
 from aias_app.study.state.specimen import Specimen
 from aias_app.study.state.study import Study
-from tests.support.hips import right_hips, without
 
 HIPS = right_hips(8)
 ON_THE_BOX = QPoint(8, 8)
