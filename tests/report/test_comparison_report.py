@@ -28,9 +28,7 @@ def test_a_search_of_some_curves_ends_at_the_length_in_the_table(monkeypatch):
 
 def test_a_sampled_landmark_error_says_so(monkeypatch):
     comparison = compare(CURVES, ["arc-length"], FEW_MARKS)
-    assert (
-        "sample" not in wording.methods_paragraph(comparison).partition("Landmark error")[2][:400]
-    )
+    assert "seeded sample" not in wording.methods_paragraph(comparison)
     monkeypatch.setattr(wording, "MOST_SOURCES", 4)
     assert "sample of 4 outlines" in wording.methods_paragraph(comparison)
     assert "sample of 4 outlines" in " ".join(wording.cautions(comparison))
