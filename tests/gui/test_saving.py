@@ -164,7 +164,8 @@ def test_save_as_leaves_the_old_file_behind(window, path, answer):
 @posix
 def test_save_as_widens_no_permission(window, path, answer):
     path.chmod(0o600)
-    for target in (path, path.with_name("b.aias")):
+    write_project(path.with_name("other.aias"), Study())
+    for target in (path, path.with_name("b.aias"), path.with_name("other.aias")):
         answer(target=target)
         opened(window, path).project.save_as()
         assert settle(window).project.path.stat().st_mode & 0o777 == 0o600

@@ -84,7 +84,8 @@ class ProjectFile:
                 stamp = _write_afresh(database, study, path.parent)
             if like and like.exists():
                 with suppress(OSError):  # some shares have no permissions
-                    draft.chmod(like.stat().st_mode | stat.S_IWUSR)
+                    draft.chmod(mode := like.stat().st_mode | stat.S_IWUSR)
+                    path.chmod(path.stat().st_mode & mode)  # if there is one, it hands on its own
             # The journal of a crash would be played back into the new file.
             journal(path).unlink(missing_ok=True)
         return cls(path, study, stamp)

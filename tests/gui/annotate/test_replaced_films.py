@@ -1,4 +1,5 @@
 import pytest
+from PIL import Image
 from PySide6.QtWidgets import QFileDialog, QPushButton
 
 from aias_app.gui.shell import relinking
@@ -51,3 +52,17 @@ def test_a_film_of_the_same_size_may_be_vouched_for(bench, film, monkeypatch):
     bench.window.relinking.find_one.trigger()
     bench.document.jobs.wait()
     assert bench.editor.picture and len(bench.document.study.admitted) == 1
+
+
+def test_one_ruler_reaches_a_film_of_another_size_only_when_told_again(bench):
+    bench.add_films("a")
+    Image.new("L", (800, 800)).save(finer := bench.folder / "finer.png")
+    bench.document.edit("Add", edits.add_films, [finer])
+    bench.press("K")
+    bench.click((50, 100), (350, 100))
+    bench.dialog.scope.setCurrentText("All 2 images")
+    bench.answer("150")
+    films = bench.document.study.films
+    assert films["a"].calibration and not films["finer"].calibration
+    bench.window.notices.notices["calibration"].buttons["Their pixels are as large"]()
+    assert bench.document.study.films["finer"].calibration == films["a"].calibration
