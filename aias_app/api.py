@@ -19,9 +19,9 @@ from aias_app.study.state.study import ModelFile, Study
 
 if TYPE_CHECKING:
     from aias_app.correspondence.settings import Settings
-    from aias_app.imaging.asm.searcher import Searcher
+    from aias_app.imaging.autotrace.searcher import Searcher
     from aias_app.study.results.table import StudyTable
-    from aias_app.study.tracing import Traced
+    from aias_app.study.tracing.batch import Traced
 
 
 Paths = Path | str | Iterable[Path | str]
@@ -84,23 +84,26 @@ def study_table(
     return StudyTable.of_study(replace(study, settings=settings or study.settings, model_file=file))
 
 
-def train_search(curves: Sequence[Curve], images: Mapping[str, Path | str]) -> "Searcher":
-    """From curves in their images' pixels, and the image of each by the curve's name."""
-    from aias_app.study.tracing import learn
+def train_search(
+    specimens: Sequence[Curve | Configuration], images: Mapping[str, Path | str]
+) -> "Searcher":
+    """From curves or specimens in their images' pixels, and the image of each by its name."""
+    from aias_app.study.tracing.learning import learn, new_learner
 
-    return learn(curves, {name: Path(path) for name, path in images.items()})
+    whole = [Configuration.of(each) if isinstance(each, Curve) else each for each in specimens]
+    return learn(new_learner(), whole, {name: Path(path) for name, path in images.items()})
 
 
 def load_search(model: Path | str) -> "Searcher":
     """The search that a model file holds, if it was built with images."""
-    from aias_app.study.tracing import load_searcher
+    from aias_app.study.tracing.learning import load_searcher
 
     return load_searcher(Path(model))
 
 
 def find_outlines(search: "Searcher", images: Paths) -> list["Traced"]:
     """What the search finds in each of these images, and in those of these folders."""
-    from aias_app.study.tracing import trace
+    from aias_app.study.tracing.batch import trace
 
     return list(trace(search, find_images(_listed(images))))
 

@@ -6,6 +6,7 @@ import contents
 import licensing
 
 from aias_app.about import __version__
+from aias_app.formats import weights
 
 work = Path(workpath)
 included, excluded = contents.modules()
@@ -29,6 +30,11 @@ owners = licensing.by_owner([*scripts, *app.pure, *files])
 if objections := licensing.objections(owners):
     sys.exit("\n  ".join(["These may not be shipped (see licensing.py):", *objections]))
 files += licensing.write_notices(owners, work)
+weights.load_networks(print)  # downloads them if need be, and checks their digests
+files += [
+    (f"aias_app/resources/weights/{each.file}", str(weights.find(each, print).resolve()), "DATA")
+    for each in weights.SOURCES
+]
 
 code = PYZ(app.pure)
 icon = None if sys.platform == "linux" else str(work.parent / "aias.png")

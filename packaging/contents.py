@@ -24,6 +24,8 @@ Entry = tuple[str, str, str]  # PyInstaller's: the name in the bundle, the sourc
 CODECS = ("shared", "shared_cython", "imcd", "jpeg8", "ljpeg", "jpegls", "jpeg2k", "png", "tiff")
 # Of these libraries, only the parts that load with the source's own imports go in.
 TRIMMED = ("scipy", "scipy.sparse", "PySide6")
+# The app holds the pretrained weights, and runs on no cluster.
+NETWORKED = ("huggingface_hub", "distributed")
 UNUSED_MODULES = (
     *("readline", "curses", "dbm", "tkinter", "ssl", "_ssl", "_hashlib", "pydoc_data"),
     "PySide6.QtTest",
@@ -63,7 +65,8 @@ QT_PLUGINS = (
 
 def modules() -> tuple[list[str], list[str]]:
     """Those to take in and those to leave out, whatever else is installed beside them."""
-    needed = _requirements(PROJECT["project"]["dependencies"])
+    dependencies = PROJECT["project"]["dependencies"]
+    needed = _requirements(line for line in dependencies if not line.startswith("huggingface"))
     strangers = [
         module
         for module, names in metadata.packages_distributions().items()
@@ -74,6 +77,7 @@ def modules() -> tuple[list[str], list[str]]:
     own = [".".join(path.relative_to(ROOT).with_suffix("").parts) for path in sources]
     own = [name.removesuffix(".__init__") for name in own]
     imports = sorted({line for path in sources for line in _imports(path)})
+    imports = [line for line in imports if line.split()[1] not in NETWORKED]
     statements = [f"import {name}" for name in own] + imports
     unloaded = _unloaded(str(ROOT), statements, [*strangers, *UNUSED_MODULES], TRIMMED)
     codecs = [f"imagecodecs._{name}" for name in CODECS]

@@ -5,6 +5,8 @@ import pytest
 from hypothesis import settings
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+# No test downloads pretrained weights: those that want networks bring their own.
+os.environ["AIAS_WEIGHTS"] = str(Path(__file__).parent)
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
 

@@ -1,6 +1,7 @@
 """`aias build`"""
 
 import argparse
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -14,15 +15,18 @@ from aias_app.cli.inputs import (
 from aias_app.cli.messages import progress_bar, say
 from aias_app.cli.projects import project_in, with_landmarks
 from aias_app.cli.searching import add_search_flags, read_settings, report
+from aias_app.cli.weights import add_weights_flag, use_weights
 from aias_app.correspondence.methods import METHODS
+from aias_app.correspondence.screening import FEWEST_CURVES
 from aias_app.correspondence.settings import Settings
-from aias_app.formats.model_file import SUFFIX, save_model
+from aias_app.curves.configuration import Configuration
+from aias_app.formats.model_file import SUFFIX, save_appearance, save_model
 from aias_app.formats.records import Contents
 from aias_app.formats.saving import together
+from aias_app.model.frozen import FrozenModel
 from aias_app.model.sides import mirror
 from aias_app.study import exports
 from aias_app.study.build import finish, search
-from aias_app.study.project.file import is_project, read_project
 from aias_app.words import counted, listed
 
 
@@ -32,12 +36,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_search_flags(parser)
     add_input_flags(parser)
+    add_weights_flag(parser)
 
 
 def run(args: argparse.Namespace) -> None:
     project = project_in(args)
     usual = replace(project.settings, use_landmarks=True) if args.landmarks else project.settings
     settings, contents = read_settings(args, usual), load_specimens(args)
+    use_weights(args)
+    if args.images and len(contents.specimens) < FEWEST_CURVES:
+        return _build_search_alone(args, contents)
     specimens = with_landmarks(contents.specimens, project)
     specimens = mirror(specimens) if args.mirror else specimens
     snapshots = []
@@ -49,7 +57,7 @@ def run(args: argparse.Namespace) -> None:
         result = finish(snapshots, progress)
     model = replace(result.frozen, side=contents.side)
     if args.images:
-        model = replace(model, appearance=_appearance(args, contents))
+        model = replace(model, appearance=_appearance(specimens, contents, model))
     with together(files_read(args, contents)):
         exports.write_marks(args.out / "marks.csv", result.scored)
         exports.write_scores(args.out / "scores.csv", result.scored, project)
@@ -63,10 +71,23 @@ def run(args: argparse.Namespace) -> None:
     say(f"{built}. Written to {args.out}")
 
 
-def _appearance(args: argparse.Namespace, contents: Contents) -> dict[str, np.ndarray]:
-    from aias_app.study.tracing import learn
+def _appearance(
+    specimens: Sequence[Configuration], contents: Contents, model: FrozenModel | None
+) -> dict[str, np.ndarray]:
+    from aias_app.imaging.autotrace.stored import to_arrays  # slow to import
+    from aias_app.study.tracing.learning import learn, new_learner
 
-    projects = [read_project(path) for path in args.curves if is_project(path)]
-    sides = {name: each.side for study in projects for name, each in study.specimens.items()}
+    learner, paired = new_learner(say), contents.protocol.paired
     with progress_bar("Learning the images", "steps") as progress:
-        return learn(contents.curves, contents.images, sides, progress).to_arrays()
+        return to_arrays(learn(learner, specimens, contents.images, paired, model, progress))
+
+
+def _build_search_alone(args: argparse.Namespace, contents: Contents) -> None:
+    appearance = _appearance(contents.specimens, contents, None)
+    with together(files_read(args, contents)):
+        save_appearance(args.out / f"model{SUFFIX}", appearance)
+    report_reading(contents)
+    say(
+        f"A shape model needs {FEWEST_CURVES} specimens, so this one only traces images. "
+        f"Written to {args.out}"
+    )

@@ -27,6 +27,7 @@ from aias_app.model.shape_model import ShapeModel
 SUFFIX = ".aiasmodel"
 VERSION = 2
 _MIGRATIONS = {1: model_format_1.migrate}  # each to the next version
+_SEARCH_ONLY = "search_only"
 _SHAPE_ARRAYS = ("target", "mean", "modes", "deviations")
 _SETTINGS = (
     *("method", "marks", "free_ends", "alignment", "dimension", "guard", "time_limit"),
@@ -51,28 +52,55 @@ def save_model(path: Path | str, model: FrozenModel) -> None:
         "structures": structures,
         "points": topology.points,
     }
-    arrays: dict[str, Any] = {
-        "manifest": np.frombuffer(json.dumps(manifest, default=np.generic.item).encode(), np.uint8),
+    arrays = {
         **{name: getattr(model.shape, name) for name in _SHAPE_ARRAYS},
         **matcher_arrays,
         **prefixed("appearance", model.appearance),
     }
-    with saving.atomic(Path(path)) as temporary, temporary.open("wb") as stream:
-        np.savez(stream, allow_pickle=False, **arrays)
+    _write(path, manifest, arrays)
+
+
+def save_appearance(path: Path | str, appearance: Arrays) -> None:
+    """A model that only searches images, as it has too few specimens to score any."""
+    _write(path, {"version": VERSION, _SEARCH_ONLY: True}, prefixed("appearance", appearance))
 
 
 def load_model(path: Path | str) -> FrozenModel:
     with files.naming(Path(path)), files.decoding("AIAS model"):
-        with zipfile.ZipFile(path) as archive:
-            files.check_unpacked_size(archive)
-        with np.load(path, allow_pickle=False) as stored:
-            manifest = json.loads(stored["manifest"].tobytes())
-            if manifest["version"] > VERSION:
-                raise InputError("was saved by a newer AIAS: update to open it")
-            arrays: Arrays = dict(stored)
-        for version in range(manifest["version"], VERSION):
-            manifest, arrays = _MIGRATIONS[version](manifest, arrays)
+        manifest, arrays = _read(path)
+        if manifest.get(_SEARCH_ONLY):
+            raise InputError("can only trace images, as it was built from too few specimens")
         return _checked(_model(manifest, arrays))
+
+
+def is_search_only(path: Path | str) -> bool:
+    with files.naming(Path(path)), files.decoding("AIAS model"):
+        return bool(_read(path)[0].get(_SEARCH_ONLY))
+
+
+def load_appearance(path: Path | str) -> Arrays:
+    """The part of any model that searches images. Empty if it has none."""
+    with files.naming(Path(path)), files.decoding("AIAS model"):
+        return under("appearance", _read(path)[1])
+
+
+def _write(path: Path | str, manifest: Record, arrays: dict[str, Any]) -> None:
+    text = np.frombuffer(json.dumps(manifest, default=np.generic.item).encode(), np.uint8)
+    with saving.atomic(Path(path)) as temporary, temporary.open("wb") as stream:
+        np.savez(stream, allow_pickle=False, manifest=text, **arrays)
+
+
+def _read(path: Path | str) -> tuple[Record, Arrays]:
+    with zipfile.ZipFile(path) as archive:
+        files.check_unpacked_size(archive)
+    with np.load(path, allow_pickle=False) as stored:
+        manifest = json.loads(stored["manifest"].tobytes())
+        if manifest["version"] > VERSION:
+            raise InputError("was saved by a newer AIAS: update to open it")
+        arrays: Arrays = dict(stored)
+    for version in range(manifest["version"], VERSION):
+        manifest, arrays = _MIGRATIONS[version](manifest, arrays)
+    return manifest, arrays
 
 
 def _model(manifest: Record, arrays: Arrays) -> FrozenModel:

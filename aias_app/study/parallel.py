@@ -12,18 +12,24 @@ Result = TypeVar("Result")
 
 
 def on_all_cores(
-    function: Callable[[Item], Result], items: Sequence[Item], least: int, each: int
+    function: Callable[[Item], Result],
+    items: Sequence[Item],
+    least: int,
+    each: int,
+    most: int | None = None,
 ) -> Iterator[Result]:
     """Results in order. Fewer items than `least` are not worth starting the workers for.
 
     A core is given `each` items at a time, so that no work goes on once the caller stops asking.
+    No more than `most` cores are used.
     """
     if len(items) < least:
         yield from map(function, items)
         return
     # loky starts its workers as `python -m`, which a PyInstaller bundle does not understand.
     backend = multiprocessing.get_context("spawn") if getattr(sys, "frozen", False) else "loky"
-    size = each * cpu_count()
-    with Parallel(-1, backend) as workers:
+    cores = min(cpu_count(), most or cpu_count())
+    size = each * cores
+    with Parallel(cores, backend) as workers:
         for first in range(0, len(items), size):
             yield from workers(delayed(function)(item) for item in items[first : first + size])

@@ -56,7 +56,7 @@ def batch(app: App) -> None:
     app.run("build outlines --images traced --out searcher")
     with app.started("fit", "searcher/model.aiasmodel", "films", "--out", "fitted") as process:
         if sys.platform == "linux":
-            until(lambda: workers(process) == cpu_count(), "a worker on each core")
+            until(lambda: workers(process) == min(cpu_count(), 4), "a worker on each core")
         assert process.wait(PATIENCE) == 0
     truth = np.loadtxt(app.folder / "truth/hip.csv", delimiter=",", skiprows=1)
     outline = KDTree(polyline.resample(truth, 5000, False))

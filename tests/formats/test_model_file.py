@@ -17,8 +17,8 @@ from aias_app.curves.synthetic.kinds import KINDS
 from aias_app.errors import InputError
 from aias_app.formats import model_file
 from aias_app.formats.model_file import load_model, save_model
-from aias_app.imaging.asm.search import Search
-from aias_app.imaging.asm.searcher import Searcher
+from aias_app.imaging.autotrace.search import Search
+from aias_app.imaging.autotrace.stored import from_arrays
 from aias_app.imaging.synthetic.photo import photo
 from aias_app.study.build import build
 
@@ -112,5 +112,5 @@ def test_a_version_1_model_opens_whole():
     scores = model.score([photo(femurs[0], 0)[1]]).scores[0, :3]
     assert scores == pytest.approx([-0.26, -0.43, -0.58], abs=0.01)
     image, truth = photo(femurs[6], 6)
-    (fit,) = Search(Searcher.from_arrays(model.appearance), image).find()
+    (fit,) = Search(from_arrays(model.appearance), image).find()
     assert project(truth.points, fit.points)[1].mean() < 0.5

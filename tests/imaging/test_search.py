@@ -4,15 +4,20 @@ import numpy as np
 import pytest
 from PIL import Image as Pillow
 from scipy import ndimage
+from tracing_support import example
 
 from aias_app.curves import polyline
 from aias_app.curves.synthetic.kinds import KINDS
 from aias_app.errors import InputError
-from aias_app.imaging.asm.chain import follow
-from aias_app.imaging.asm.search import Search
-from aias_app.imaging.asm.searcher import Searcher
-from aias_app.imaging.asm.strip import OFFSETS
-from aias_app.imaging.asm.training import Example, train
+from aias_app.imaging.autotrace.edges.correction import Correction
+from aias_app.imaging.autotrace.edges.expert import Expert, gradient_of
+from aias_app.imaging.autotrace.edges.path import follow
+from aias_app.imaging.autotrace.edges.samples import Sample
+from aias_app.imaging.autotrace.edges.strip import FEATURES, OFFSETS
+from aias_app.imaging.autotrace.pyramid import Pyramid
+from aias_app.imaging.autotrace.search import Search
+from aias_app.imaging.autotrace.stored import from_arrays, to_arrays
+from aias_app.imaging.autotrace.training import Learner
 from aias_app.imaging.image import Image
 from aias_app.imaging.synthetic.photo import photo
 
@@ -36,15 +41,23 @@ def gap(truth, found, closed=False):
     return polyline.project(truth, found, closed)[1].mean()
 
 
+def pulled(searcher, image, points, position, shift):
+    """The stretch of a tenth to either side, when the point at this position is moved."""
+    [edges] = searcher.edges.values()
+    target = polyline.points_at(points, position, edges.closed) + shift
+    return np.vstack(Correction(edges, Pyramid(image), points).pull(position, target, 0.1, 0.1))
+
+
 @pytest.fixture(scope="module")
 def searcher():
     """From a set that mixes sides, directions and polarities, with only one side labelled."""
     cases = [flipped(*case) if k % 3 == 1 else case for k, case in enumerate(PHOTOS[:10])]
     cases[2] = negative(cases[2][0]), cases[2][1]
     cases[3] = cases[3][0], replace(cases[3][1], points=cases[3][1].points[::-1])
-    examples = [Example(curve, lambda image=image: image) for image, curve in cases]
-    examples[1] = replace(examples[1], side="left")
-    return train(examples)
+    sides = [None, "left", *[None] * 8]
+    return Learner(None).learn(
+        [example(*case, side) for case, side in zip(cases, sides, strict=True)]
+    )
 
 
 @pytest.mark.parametrize(("image", "curve"), PHOTOS[10:])
@@ -79,8 +92,10 @@ def test_finds_it_on_its_side_and_small_in_a_larger_image(searcher):
     assert gap(FEMUR.points[:, ::-1] * [1, -1] + [0, 255], fit.points) < 0.4
 
 
-def test_finds_both_of_a_pair(searcher):
-    fits = Search(searcher, Image(np.hstack([IMAGE.pixels, IMAGE.pixels[:, ::-1]]))).find()
+def test_finds_both_of_a_pair_but_only_where_it_expects_two(searcher):
+    both = Image(np.hstack([IMAGE.pixels, IMAGE.pixels[:, ::-1]]))
+    assert len(Search(searcher, both).find()) == 1
+    fits = Search(replace(searcher, count=2, paired=True), both).find()
     by_side = {fit.side: fit.points for fit in fits}
     assert gap(FEMUR.points, by_side["right"]) < 0.4
     assert gap([511, 0] + FEMUR.points * [-1, 1], by_side["left"]) < 0.4
@@ -88,11 +103,11 @@ def test_finds_both_of_a_pair(searcher):
 
 def test_an_outline_ends_where_it_leaves_the_image_and_can_be_refitted(searcher):
     rows = round(FEMUR.points[:, 1].max() - 0.2 * np.ptp(FEMUR.points[:, 1]))
-    search = Search(searcher, Image(IMAGE.pixels[:rows]))
-    [fit] = search.find()
+    image = Image(IMAGE.pixels[:rows])
+    [fit] = Search(searcher, image).find()
     assert gap(FEMUR.points, fit.points) < 0.4
     assert fit.points[[0, -1], 1] == pytest.approx(rows - 1.5, abs=1.5)
-    assert gap(FEMUR.points, search.refit(search.adopt(fit.points), {}).points) < 0.4
+    assert gap(FEMUR.points, pulled(searcher, image, fit.points, 0.5, 0)) < 0.4
 
 
 @pytest.mark.parametrize(
@@ -115,6 +130,7 @@ def test_a_hidden_part_lowers_the_confidence(searcher):
     pixels[max(y - 20, 0) : y + 20, max(x - 20, 0) : x + 20] = pixels.mean()
     [whole], [hidden] = (Search(searcher, image).find() for image in (IMAGE, Image(pixels)))
     assert hidden.confidence < whole.confidence - 0.05
+    assert np.hypot(*(hidden.marks[hidden.doubt.argmax()] - (x, y))) < 30
 
 
 def test_follows_a_bump_that_no_training_shape_has(searcher):
@@ -130,56 +146,72 @@ def test_follows_a_bump_that_no_training_shape_has(searcher):
 
 def test_a_dropped_shape_settles(searcher):
     start = searcher.placed(IMAGE, FEMUR.points.mean(0) + np.array([12, -9]), mirrored=False)
-    steps = Search(searcher, IMAGE).settle(start, mirrored=False)
-    assert steps[0].marks == pytest.approx(start)
+    fit = Search(searcher, IMAGE).settle(start, mirrored=False)
     assert gap(FEMUR.points, start) > 4
-    assert gap(FEMUR.points, steps[-1].points) < 0.4
+    assert gap(FEMUR.points, fit.points) < 0.4
 
 
 def test_a_shape_dropped_far_too_small_does_not_enlarge_the_image_without_end(searcher):
     strip = Image(IMAGE.pixels[:, 100:140])
     start = searcher.placed(strip, (20, 100), mirrored=False, top=(20, 99.99))
-    assert Search(searcher, strip).settle(start, mirrored=False)[-1].confidence < 0.3
+    assert Search(searcher, strip).settle(start, mirrored=False).confidence < 0.3
 
 
-def test_pins_hold_exactly_and_the_rest_fits_again(searcher):
-    search = Search(searcher, IMAGE)
-    [right] = search.find()
-    pins = {60: tuple(right.marks[60] + [4, 0]), 200: tuple(right.marks[200])}
-    fit = search.refit(replace(right, marks=right.marks + 4), pins)
-    assert fit.marks[[60, 200]] == pytest.approx(np.array(list(pins.values())))
-    assert gap(FEMUR.points, fit.marks[90:]) < 0.4
+def test_a_pull_holds_its_point_and_its_ends_and_finds_the_edge_between(searcher):
+    truth, along = polyline.resample(FEMUR.points, 401), np.linspace(0, 1, 401)
+    cut = truth + 3 * np.maximum(1 - np.abs(along - 0.2) / 0.08, 0)[:, None]
+    position = polyline.project(cut, cut[80])[0].item()
+    stretch = pulled(searcher, IMAGE, cut, position, -3)
+    ends = polyline.points_at(cut, [position - 0.1, position + 0.1])
+    assert stretch[[0, -1]] == pytest.approx(ends, abs=1e-4)
+    assert stretch[len(stretch) // 2] == pytest.approx(truth[80], abs=1e-4)
+    assert gap(truth, cut[48:112]) > 1 and gap(truth, stretch) < 0.4
 
 
 def test_a_closed_outline_is_found_and_adopted_from_any_start():
     *cases, (image, leaf) = [photo(c, seed) for seed, c in enumerate(KINDS["leaves"](7, 1))]
-    search = Search(train([Example(c, lambda i=i: i) for i, c in cases]), image)
-    [fit] = search.find()
+    searcher = Learner(None).learn([example(*case) for case in cases])
+    [fit] = Search(searcher, image).find()
     assert gap(leaf.points, fit.points, closed=True) < 0.5
     assert fit.side is None
-    adopted = search.adopt(np.roll(leaf.points[::-1], 40, axis=0))
-    assert gap(leaf.points, adopted.marks, closed=True) < 1e-6
-    assert gap(leaf.points, search.refit(adopted, {}).points, closed=True) < 0.5
+    backward = np.roll(leaf.points[::-1], 40, axis=0)
+    assert gap(leaf.points, pulled(searcher, image, backward, 0.02, 0), closed=True) < 0.5
 
 
 def test_stored_arrays_give_the_same_fit(searcher):
-    arrays = searcher.to_arrays()
+    arrays = to_arrays(searcher)
     assert all(array.dtype.kind in "biufc" for array in arrays.values())
-    [one], [other] = (Search(s, IMAGE).find() for s in (searcher, Searcher.from_arrays(arrays)))
+    [one], [other] = (Search(s, IMAGE).find() for s in (searcher, from_arrays(arrays)))
     assert np.array_equal(one.points, other.points)
     assert one.side == other.side
 
 
 def test_damaged_or_newer_arrays_are_refused(searcher):
-    arrays = searcher.to_arrays()
+    arrays = to_arrays(searcher)
     for name, array in arrays.items():
         with pytest.raises(InputError, match="damaged"):
-            Searcher.from_arrays({key: value for key, value in arrays.items() if key != name})
+            from_arrays({key: value for key, value in arrays.items() if key != name})
         for bad in (array[1:], array * np.nan) if array.ndim else ():
             with pytest.raises(InputError, match="damaged"):
-                Searcher.from_arrays({**arrays, name: bad})
+                from_arrays({**arrays, name: bad})
     with pytest.raises(InputError, match="newer"):
-        Searcher.from_arrays({**arrays, "version": np.array(99)})
+        from_arrays({**arrays, "version": np.array(99)})
+
+
+def test_the_experts_gradient_matches_finite_differences():
+    random, rows = np.random.default_rng(0), 6
+    values = [random.normal(0, 0.3, shape) for shape in ((FEATURES, 4), (rows, 4), (rows, 4))]
+    chances = random.dirichlet(np.ones(len(OFFSETS)), rows) * (np.arange(rows) != 2)[:, None]
+    sample = Sample(random.normal(size=(rows, 31)), chances)
+
+    def loss(index, change):
+        moved = [each + change if k == index else each for k, each in enumerate(values)]
+        return -(chances * np.log(Expert(*moved).chances(sample.texture, False))).sum()
+
+    for index, gradient in enumerate(gradient_of(Expert(*values), sample, False)):
+        way = 1e-6 * random.normal(size=gradient.shape)
+        slope = (loss(index, way) - loss(index, -way)) / 2
+        assert np.vdot(gradient, way) == pytest.approx(slope, rel=1e-4)
 
 
 @pytest.mark.parametrize("closed", [False, True])

@@ -167,7 +167,8 @@ class EditTool(Tool):
         if (outline := self.editor.outline) and is_drawable(outline):
             self._crowded = _is_crowded(outline, ink.viewport)
             handles = outline.handles[_shown_handles(outline, ink.viewport)]
-            ink.dots(handles, curve_colour(self.editor, ink), 3.2 if outline.smooth else 2.4)
+            draw = ink.rings if self.editor.reading.status == "to review" else ink.dots
+            draw(handles, curve_colour(self.editor, ink), 3.2 if outline.smooth else 2.4)
         if spot := self._hovered:
             ink.dots(spot.point, ink.colours.text, _HALOS[spot.kind])
             if spot.kind == "point" and spot.name != self.document.part:

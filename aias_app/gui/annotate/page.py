@@ -13,7 +13,7 @@ from aias_app.gui.annotate.editing import EditTool
 from aias_app.gui.annotate.hints import Hints
 from aias_app.gui.autotrace import panel as autotrace
 from aias_app.gui.autotrace.refit import Refitter
-from aias_app.gui.autotrace.tutor import Tutor
+from aias_app.gui.autotrace.trainer import Trainer
 from aias_app.gui.canvas.editor import Editor
 from aias_app.gui.canvas.surface import Canvas
 from aias_app.gui.canvas.tool import Tool
@@ -45,14 +45,14 @@ class AnnotatePage(Page):
         grid.addWidget(self.hints, 2, 0)
         grid.addWidget(self.column, 1, 1, 2, 1)
 
-        tutor = Tutor(document, self)
-        refitter = Refitter(editor, tutor)
+        trainer = Trainer(document, self)
+        refitter = Refitter(editor, trainer)
         self._editing = EditTool(editor, refitter.grab)
         tip = "Move, add and delete points; trim the ends"
         self.add_tool(self._editing, "Edit", "E", "cursor-default-outline", tip)
         for part in (parts, redrawing, landmarks, shaping, calibration, viewing):
             part.install(self)
-        autotrace.install(self, tutor, refitter)
+        autotrace.install(self, trainer, refitter)
         measurements.install(self)
         self.use(None)
         editor.tool_done.connect(partial(self.use, None))

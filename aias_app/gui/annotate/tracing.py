@@ -131,7 +131,8 @@ class TraceTool(WireTool):
             return None
         if document.specimen and (is_point or part not in document.specimen.outlines):
             return document.specimen
-        lacking = (each for each in on_it if part not in each.reading.parts and not each.absence)
+        open_rows = (each for each in on_it if each.absence in (None, "not found"))
+        lacking = (each for each in open_rows if part not in each.reading.parts)
         return next(lacking, None) or Specimen(edits.new_specimen_id(study, film.id), film=film.id)
 
     def _place(self, target: Specimen, point: Point) -> None:

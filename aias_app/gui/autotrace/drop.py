@@ -3,10 +3,10 @@
 from typing import TYPE_CHECKING
 
 import numpy as np
-from PySide6.QtCore import QVariantAnimation
+from PySide6.QtCore import QEasingCurve, QVariantAnimation
 
 from aias_app.curves.curve import Array, Point
-from aias_app.gui.autotrace.tutor import Tutor
+from aias_app.gui.autotrace.trainer import Trainer
 from aias_app.gui.canvas.drawing import curve_colour
 from aias_app.gui.canvas.editor import Editor
 from aias_app.gui.canvas.ink import Ink
@@ -16,15 +16,15 @@ from aias_app.study.editing import automatic
 from aias_app.study.state.specimen import Specimen
 
 if TYPE_CHECKING:
-    from aias_app.imaging.asm.searcher import Searcher
+    from aias_app.imaging.autotrace.searcher import Searcher
 
-_SETTLING_MS = 1100
+_SETTLING_MS = 500
 
 
 class DropTool(Tool):
-    def __init__(self, editor: Editor, tutor: Tutor) -> None:
+    def __init__(self, editor: Editor, trainer: Trainer) -> None:
         super().__init__(editor)
-        self._tutor = tutor
+        self._trainer = trainer
         self._searcher: Searcher | None = None
         self._shape: Array | None = None
         self._job: Job | None = None
@@ -32,6 +32,7 @@ class DropTool(Tool):
         self._settled: Specimen | None = None
         self._animation = QVariantAnimation(editor, startValue=0.0, endValue=1.0)
         self._animation.setDuration(_SETTLING_MS)
+        self._animation.setEasingCurve(QEasingCurve.Type.OutCubic)
         self._animation.valueChanged.connect(self._show_step)
         self._animation.finished.connect(self._keep)
 
@@ -46,7 +47,7 @@ class DropTool(Tool):
 
     def pick_up(self) -> None:
         self._searcher = None
-        self._tutor.when_ready(self._take)
+        self._trainer.when_ready(self._take)
 
     def hover(self, pointer: Pointer) -> None:
         self.hold(pointer.at, pointer)
@@ -60,7 +61,10 @@ class DropTool(Tool):
 
     def paint(self, ink: Ink) -> None:
         if self._shape is not None and self._searcher:
-            ink.line(self._shape, curve_colour(self.editor, ink), 2, self._searcher.closed)
+            topology, colour = self._searcher.topology, curve_colour(self.editor, ink)
+            for part in topology.structures:
+                ink.line(self._shape[topology.slices[part.name]], colour, 2, part.closed)
+            ink.dots(topology.dots(self._shape), colour)
 
     def reset(self) -> None:
         if self._job:
@@ -81,11 +85,12 @@ class DropTool(Tool):
             return
 
         def work(_: Job) -> tuple[list[Array], Specimen]:
-            from aias_app.imaging.asm.search import Search
-            from aias_app.study.tracing import as_specimen
+            from aias_app.imaging.autotrace.search import Search
+            from aias_app.study.tracing.learning import networks_for
+            from aias_app.study.tracing.outlines import as_specimen
 
-            fits = Search(searcher, image).settle(shape, mirrored)
-            return [fit.marks for fit in fits], as_specimen(fits[-1], searcher.closed)
+            fit = Search(searcher, image, networks_for(searcher)).settle(shape, mirrored)
+            return [shape, fit.marks], as_specimen(fit)
 
         def done(result: tuple[list[Array], Specimen]) -> None:
             self._steps, self._settled = result
@@ -99,10 +104,8 @@ class DropTool(Tool):
 
     def _show_step(self, share: float) -> None:
         if self._steps:
-            # The first steps are the long ones, so they get most of the time.
-            whole, part = divmod(share**2 * (len(self._steps) - 1), 1)
-            here, ahead = self._steps[int(whole)], self._steps[int(whole) + (part > 0)]
-            self._shape = here + part * (ahead - here)
+            dropped, settled = self._steps
+            self._shape = dropped + share * (settled - dropped)
             self.editor.changed.emit()
 
     def _keep(self) -> None:
@@ -115,9 +118,13 @@ class DropTool(Tool):
             document.say(f"{kept[0]} already outlines this bone, and is kept.")
             return
         old = [each.id for each in rivals]
-        others = document.study.specimens.keys() - old
-        document.edit("Drop the shape", automatic.replace_found, old, film.id, found)
-        document.select(document.study.specimens.keys() - others)
+        if document.edit("Drop the shape", automatic.replace_found, old, film.id, found):
+            on_it = document.study.specimens_on(film.id)
+            document.select(s.id for s in on_it if s.reading.confidence == found.reading.confidence)
+        else:
+            document.say(
+                f"The {found.side} side of {film.id} is accounted for. Shift drops the other."
+            )
 
 
 class _Stretch(Drag):

@@ -7,8 +7,9 @@ from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
 from aias_app.gui.autotrace.drop import DropTool
 from aias_app.gui.autotrace.refit import Refitter
+from aias_app.gui.autotrace.review import ReviewQueue
 from aias_app.gui.autotrace.tracer import Tracer
-from aias_app.gui.autotrace.tutor import Tutor
+from aias_app.gui.autotrace.trainer import Trainer
 from aias_app.gui.canvas.host import Host
 from aias_app.gui.controls.widgets import action, button, label
 from aias_app.study.editing import automatic
@@ -17,19 +18,20 @@ from aias_app.study.state.specimen import Specimen
 from aias_app.words import counted
 
 
-def install(host: Host, tutor: Tutor, refitter: Refitter) -> None:
+def install(host: Host, trainer: Trainer, refitter: Refitter) -> None:
     host.canvas.layers.append(refitter.paint)
-    host.add_panel("Automatic tracing", AutotracePanel(host, tutor))
+    host.add_panel("Automatic tracing", AutotracePanel(host, trainer))
 
 
 class AutotracePanel(QWidget):
-    def __init__(self, host: Host, tutor: Tutor) -> None:
+    def __init__(self, host: Host, trainer: Trainer) -> None:
         super().__init__()
         editor, self._host, self._document = host.editor, host, host.document
-        self.tutor = tutor
-        self.tracer = tracer = Tracer(editor, tutor)
+        self.trainer = trainer
+        self.queue = ReviewQueue(editor, host.canvas, trainer)
+        self.tracer = tracer = Tracer(editor, trainer, self.queue.show)
 
-        self._drop_tool = tool = DropTool(editor, tutor)
+        self._drop_tool = tool = DropTool(editor, trainer)
         tip = "Drop the learnt shape on the image, and let it settle"
         host.add_actions([])
         self.drop = host.add_tool(tool, "Drop shape", "J", "magnet-on", tip)
@@ -37,13 +39,14 @@ class AutotracePanel(QWidget):
         make = partial(action, self)
         self.this = make("Trace &this image", tracer.trace_this, "A")
         self.remaining = make("Trace all &remaining", tracer.trace_remaining, "Shift+A")
-        self.review = make("Re&view, least confident first", tracer.review, "Q")
-        self.accept = make("&Accept and go on", tracer.accept, "Y")
-        self.discard = make("&Discard automatic outline", tracer.discard)
+        self.again = make("Search a&gain where not found", tracer.trace_again)
+        self.review = make("Re&view, least confident first", self.queue.show, "Q")
+        self.accept = make("&Accept and go on", self.queue.accept, "Y")
+        self.discard = make("&Discard automatic outline", self.queue.discard)
         self.borrow = make("Open a &model…", host.document.model_wanted.emit)
         self.own = make("&Learn from this project", partial(host.document.set_tracing_model, None))
         entries = [
-            *(self.this, self.remaining, None),
+            *(self.this, self.remaining, self.again, None),
             *(self.review, self.accept, self.discard, None),
             *(self.borrow, self.own),
         ]
@@ -55,6 +58,7 @@ class AutotracePanel(QWidget):
             for each, text, role in (
                 (self.this, "Trace this image", ""),
                 (self.remaining, "Trace all remaining", ""),
+                (self.again, "Search again where not found", ""),
                 (self.review, "Review", ""),
                 (self.accept, "Accept", "primary"),
                 (self.discard, "Discard", ""),
@@ -69,12 +73,15 @@ class AutotracePanel(QWidget):
         column.addWidget(self.verdict)
         column.addWidget(self.status)
         column.addLayout(answers)
-        for each in (self.this, self.remaining, self.review):
+        for each in (self.this, self.remaining, self.again, self.review):
             column.addWidget(self.buttons[each])
 
-        self._counts: tuple[int, ...] = ()  # of teachers, untraced films and outlines to review
+        self._counts: tuple[
+            int, ...
+        ] = ()  # of examples, films to do, films with a miss, and reviews
+        self._next: str | None = None
         host.document.changed.connect(self._note)
-        for signal in (editor.changed, tutor.changed, tracer.changed):
+        for signal in (editor.changed, trainer.changed, tracer.changed):
             signal.connect(self._show)
         self._show()
 
@@ -87,58 +94,73 @@ class AutotracePanel(QWidget):
             self._show()
 
     def _show(self) -> None:
-        document, tutor, editor = self._document, self.tutor, self._host.editor
+        document, trainer, editor = self._document, self.trainer, self._host.editor
         study, reading = document.study, editor.reading
         if not self._counts:
-            groups = automatic.teachers, automatic.untraced, automatic.to_review
+            groups = (
+                automatic.examples,
+                automatic.untraced,
+                automatic.not_found,
+                automatic.to_review,
+            )
             self._counts = tuple(len(group(study)) for group in groups)
-        traced, remaining, waiting = self._counts
-        able = bool(tutor.file) or traced >= automatic.FEWEST_TRACED
+            self._next = automatic.best_to_trace(study)
+        traced, remaining, missed, waiting = self._counts
+        able = bool(trainer.file or traced)
         idle = able and not self.tracer.job
         reviewing = bool(editor.specimen and study.status(editor.specimen) == "to review")
         for each, offered in (
             (self.this, idle and bool(editor.film)),
             (self.remaining, idle and remaining > 0),
+            (self.again, idle and missed > 0),
             (self.drop, able and bool(editor.image)),
             (self.review, waiting > 0),
             (self.accept, reviewing),
             (self.discard, reviewing),
-            (self.own, bool(tutor.file)),
+            (self.own, bool(trainer.file)),
         ):
             each.setEnabled(offered)
         for each, shown in (
             (self.this, able and not reviewing),
             (self.remaining, able and remaining > 0 and not reviewing),
+            (self.again, able and missed > 0 and not (remaining or reviewing)),
             (self.review, waiting > reviewing),
             (self.accept, reviewing),
             (self.discard, reviewing),
         ):
             self.buttons[each].setVisible(shown)
-        self.buttons[self.review].setText(f"Review {counted(waiting, 'outline')}")
+        self.buttons[self.review].setText(f"Review {counted(waiting, self._noun)}")
         self.status.setText(self._status(traced, reviewing))
         self.verdict.setVisible(reviewing)
         if reviewing:
             self.verdict.setText(f"Found automatically: {reading.confidence or 0:.0%} confident.")
-        if self._host.canvas.tool is self._drop_tool and tutor.failed and not tutor.busy:
+        if self._host.canvas.tool is self._drop_tool and trainer.failed and not trainer.busy:
             editor.tool_done.emit()
+
+    @property
+    def _noun(self) -> str:
+        return "outline" if len(self._document.study.protocol.parts) == 1 else "specimen"
 
     def _status(self, traced: int, reviewing: bool) -> str:
         if reviewing:
-            return "Drag a point and the rest fits again. Shift moves it alone."
-        if self.tutor.file:
-            return f"Uses the model {self.tutor.file.stem}."
-        if traced >= automatic.FEWEST_TRACED:
-            return f"Learns from {counted(traced, 'outline')} that you traced or accepted."
+            return (
+                "Orange marks where it is unsure. Drag a point, and the stretch round it fits "
+                "again. Shift moves it alone."
+            )
+        if self.trainer.file:
+            return f"Uses the model {self.trainer.file.stem}."
+        if traced:
+            learns = f"Learns from {counted(traced, self._noun)} that you traced or accepted."
+            return f"{learns} Best to trace next: {self._next}." if self._next else learns
         if not self._document.study.films:
             return "Needs images. Import some to use it."
-        more = counted(automatic.FEWEST_TRACED - traced, "more outline" if traced else "outline")
-        return f"Trace {more}, and AIAS can trace the rest. Five or more work best."
+        return f"Trace one {self._noun}, and AIAS can propose the rest. It improves with each."
 
 
 def _standing(specimen: Specimen | None) -> tuple | None:
     if specimen is None:
         return None
-    return specimen.film, specimen.status, [each.closed for each in specimen.outlines.values()]
+    return specimen.film, specimen.status, specimen.reading.parts
 
 
 def _button_for(command: QAction, text: str, role: str) -> QPushButton:

@@ -1,136 +1,118 @@
-"""Dragging a point of an automatic outline: it stays where it is put, and the rest fits again."""
+"""Correcting an automatic outline: a dragged point stays, and the stretch round it fits again."""
 
+from functools import cache
 from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QObject
 
-from aias_app.curves.curve import Point
-from aias_app.gui.autotrace.tutor import Tutor
+from aias_app.curves import polyline
+from aias_app.curves.protocol import SOLE
+from aias_app.gui.autotrace.trainer import Trainer
+from aias_app.gui.canvas.drags import Reshaping
+from aias_app.gui.canvas.drawing import is_drawable
 from aias_app.gui.canvas.editor import Editor
 from aias_app.gui.canvas.ink import Ink
 from aias_app.gui.canvas.tool import Drag, Pointer
 from aias_app.study.editing import reshape
 from aias_app.study.state.outline import Outline
+from aias_app.study.state.reading import UNSURE
 
 if TYPE_CHECKING:
-    from aias_app.imaging.asm.search import Search
+    from aias_app.imaging.autotrace.edges.model import EdgeModel
+    from aias_app.imaging.autotrace.pyramid import Pyramid
 
-_FEWEST_KNOWN = 3  # handles
+_DOUBT_COLOUR = "#ff7a45"
+_RAIL = 7  # screen pixels to either side of a doubtful stretch, which leave its edge in sight
 
 
 class Refitter(QObject):
-    """Keeps a search ready on the image in view, for as long as its outline is automatic."""
+    """Keeps the image in view ready to be read, for as long as its specimen is to review."""
 
-    def __init__(self, editor: Editor, tutor: Tutor) -> None:
+    def __init__(self, editor: Editor, trainer: Trainer) -> None:
         super().__init__(editor)
-        self._editor, self._tutor = editor, tutor
-        self._search: Search | None = None
-        self._made_for: tuple[object, object] = (None, None)
-        # Where the search has put handles. One that lies elsewhere is a person's, and is pinned.
-        self._free: set[Point] = set()
+        self._editor, self._trainer = editor, trainer
+        self._pyramid: Pyramid | None = None
+        self._made_for: object = None
         editor.changed.connect(self._prepare)
-        tutor.changed.connect(self._prepare)
-        editor.document.was_reset.connect(self._free.clear)
+        trainer.changed.connect(self._prepare)
 
     def grab(self, outline: Outline, index: int) -> Drag | None:
-        if not (self._reviewing and self._search) or outline.defect:
+        """With Shift, or until the search is ready, only the dragged handle moves."""
+        if not self._reviewing or outline.defect:
             return None
-        if outline.closed != self._search.closed:
-            return None
-        return _Pull(self._editor, self._search, outline, index, self._free)
+        from aias_app.imaging.autotrace.edges.correction import Correction  # slow to import
+        from aias_app.study.tracing.outlines import pinned, pull
+
+        model, pyramid = self._model(outline), self._pyramid
+        correction = model and pyramid and cache(lambda: Correction(model, pyramid, outline.whole))
+
+        def moved(pointer: Pointer) -> Outline:
+            if pointer.shift or not correction:
+                return pinned(reshape.move_handle(outline, index, pointer.at), pointer.at)
+            return pull(outline, correction(), index, pointer.at)
+
+        return Reshaping(self._editor, "Move point", moved)
 
     def paint(self, ink: Ink) -> None:
-        outline = self._editor.document.outline
-        if outline and self._reviewing:
-            ink.dots(outline.handles[_pinned(outline, self._free)], ink.colours.error, 6.5)
+        if not self._reviewing:
+            return
+        reading = self._editor.reading
+        for outline in filter(is_drawable, reading.outlines.values()):
+            _draw_doubt(ink, outline)
+            handles = set(map(tuple, outline.handles.tolist()))
+            ink.rings([pin for pin in outline.pins if pin in handles], ink.colours.error, 6.5)
+        unsure = [
+            at for name, at in reading.points.items() if reading.doubts.get(name, 0) >= UNSURE
+        ]
+        ink.rings(unsure, _DOUBT_COLOUR, 12)
 
     @property
     def _reviewing(self) -> bool:
         return self._editor.reading.status == "to review"
 
-    def _meet(self, outline: Outline) -> None:
-        """An automatic outline that is new here has no pins."""
-        if self._reviewing and len(self._free.intersection(_places(outline))) < _FEWEST_KNOWN:
-            self._free.update(_places(outline))
+    def _model(self, outline: Outline) -> "EdgeModel | None":
+        edges = self._trainer.searcher.edges if self._trainer.searcher else {}
+        model = edges.get(self._editor.document.part) or edges.get(SOLE)
+        return model if model and model.closed == outline.closed else None
 
     def _prepare(self) -> None:
-        editor, tutor = self._editor, self._tutor
-        image, outline, searcher = editor.image, editor.outline, tutor.searcher
-        if kept := editor.document.outline:
-            self._meet(kept)
-        if self._made_for == (image, searcher):
+        editor, trainer = self._editor, self._trainer
+        image, outline = editor.image, editor.outline
+        if self._made_for is image:
             return
-        self._search, self._made_for = None, (None, None)
+        self._pyramid = self._made_for = None
         if not (image and outline and self._reviewing):
             return
-        if searcher is None:
-            if not (tutor.busy or tutor.failed) and tutor.able:
-                tutor.when_ready(lambda _: None)
+        if trainer.searcher is None:
+            if not (trainer.busy or trainer.failed) and trainer.able:
+                trainer.when_ready(lambda _: None)
             return
-        wanted = self._made_for = (image, searcher)
+        self._made_for, model = image, self._model(outline)
 
-        def work(_: object) -> "Search":
-            from aias_app.imaging.asm.search import Search
+        def work(_: object) -> "Pyramid":
+            from aias_app.imaging.autotrace.edges.correction import Correction
+            from aias_app.imaging.autotrace.pyramid import Pyramid
 
-            search = Search(searcher, image)
-            if outline.closed == search.closed and not outline.defect:
-                search.refit(search.adopt(outline.whole), {})  # makes the resolutions it will need
-            return search
+            pyramid = Pyramid(image)
+            if model and not outline.defect:  # makes the resolutions that a drag will need
+                Correction(model, pyramid, outline.whole).pull(0, outline.whole[0], 0, 0.1)
+            return pyramid
 
-        def done(search: "Search") -> None:
-            if self._made_for is wanted:
-                self._search = search
+        def done(pyramid: "Pyramid") -> None:
+            if self._made_for is image:
+                self._pyramid = pyramid
 
         editor.document.jobs.start(work, on_done=done)
 
 
-class _Pull(Drag):
-    """Each handle rides on its nearest mark. With Shift, only the dragged one moves."""
-
-    def __init__(
-        self, editor: Editor, search: "Search", outline: Outline, index: int, free: set[Point]
-    ) -> None:
-        self._editor, self._search, self._outline = editor, search, outline
-        self._index, self._free = index, free
-        self._fit = search.adopt(outline.whole)
-        gaps = np.linalg.norm(outline.handles[:, None] - self._fit.marks, axis=2)
-        self._marks = gaps.argmin(1)
-        self._pins = {
-            int(self._marks[held]): tuple(outline.handles[held])
-            for held in _pinned(outline, free)
-            if held != index
-        }
-
-    def move(self, pointer: Pointer) -> None:
-        self._editor.preview(self._pulled(pointer))
-
-    def release(self, pointer: Pointer) -> None:
-        pulled = self._pulled(pointer)
-        self._free.update(set(_places(pulled)) - {pointer.at, *self._pins.values()})
-        self._editor.commit("Move point", pulled)
-
-    def cancel(self) -> None:
-        self._editor.preview(None)
-
-    def _pulled(self, pointer: Pointer) -> Outline:
-        if pointer.shift:
-            return reshape.move_handle(self._outline, self._index, pointer.at)
-        pins = {**self._pins, int(self._marks[self._index]): pointer.at}
-        fit = self._search.refit(self._fit, pins)
-        marks = [mark for mark in self._marks.tolist() if mark in fit.span]
-        if not self._outline.closed:
-            step = 1 if self._marks[0] < self._marks[-1] else -1
-            first, last = fit.span[::step][0], fit.span[::step][-1]
-            ends = {self._marks[0], self._marks[-1]} - pins.keys()
-            marks = [first, *(mark for mark in marks if mark not in ends), last]
-        handles = [pins.get(mark, fit.marks[mark]) for mark in dict.fromkeys(marks)]
-        return reshape.with_handles(self._outline, handles)
-
-
-def _places(outline: Outline) -> list[Point]:
-    return [(x, y) for x, y in outline.handles.tolist()]
-
-
-def _pinned(outline: Outline, free: set[Point]) -> list[int]:
-    return [index for index, place in enumerate(_places(outline)) if place not in free]
+def _draw_doubt(ink: Ink, outline: Outline) -> None:
+    unsure = np.greater_equal(outline.doubt, UNSURE)
+    bounds = np.flatnonzero(np.diff(unsure, prepend=False, append=False)).reshape(-1, 2)
+    for start, end in (bounds - 0.5) / max(len(unsure) - 1, 1):
+        along = np.linspace(max(start, 0), min(end, 1), 40)
+        screen = ink.viewport.to_screen(polyline.points_at(outline.whole, along, outline.closed))
+        across = np.gradient(screen, axis=0) @ [[0, 1], [-1, 0]]
+        across *= _RAIL / (np.hypot(*across.T)[:, None] + 1e-9)
+        for side in (screen - across, screen + across):
+            ink.line(ink.viewport.to_image(side), _DOUBT_COLOUR, 2)

@@ -54,6 +54,14 @@ class Ink:
         for x, y in screen[self._sees(screen, screen)].tolist():
             self.painter.drawEllipse(QPointF(x, y), radius, radius)
 
+    def rings(self, points: ArrayLike, colour: str, radius: float = 3.5) -> None:
+        """Which leave what lies under them in sight."""
+        screen = self.viewport.to_screen(np.reshape(points, (-1, 2)))
+        self.painter.setPen(QPen(QColor(colour), 1.2))
+        self.painter.setBrush(Qt.BrushStyle.NoBrush)
+        for x, y in screen[self._sees(screen, screen)].tolist():
+            self.painter.drawEllipse(QPointF(x, y), radius, radius)
+
     def shape(self, point: ArrayLike, corners: ArrayLike, colour: str) -> None:
         """A polygon whose `corners` count from the point."""
         self._fill(colour)

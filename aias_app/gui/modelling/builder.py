@@ -8,7 +8,7 @@ from threading import Event
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from aias_app.errors import InputError
-from aias_app.formats.model_file import load_model
+from aias_app.formats.model_file import is_search_only, load_model
 from aias_app.gui.core.document import Document
 from aias_app.gui.core.jobs import Job
 from aias_app.gui.modelling.state import ModelState
@@ -156,7 +156,14 @@ class Builder(QObject):
     def open_model(self, path: Path) -> None:
         document, path = self._document, edits.absolute(path)
 
-        def opened(model: FrozenModel) -> None:
+        def read(_: object) -> FrozenModel | None:
+            return None if is_search_only(path) else load_model(path)
+
+        def opened(model: FrozenModel | None) -> None:
+            if model is None:
+                document.set_tracing_model(path)
+                document.notify(f"{path.name} traces images, but scores nothing.", key=_NOTICE)
+                return
             self._read = path
             document.edit("Open a model", edits.set_model_file, ModelFile(path))
             self._adopt(ReferenceModel(path, model))
@@ -164,7 +171,7 @@ class Builder(QObject):
                 go = {"Go to Annotate": partial(document.page_requested.emit, "Annotate")}
                 document.notify(f"{path.name} can also trace your images.", go, key=_NOTICE)
 
-        document.jobs.start(lambda _: load_model(path), f"Opening {path.name}", on_done=opened)
+        document.jobs.start(read, f"Opening {path.name}", on_done=opened)
 
     def close_model(self) -> None:
         self._document.edit("Close the model", edits.set_model_file, None)

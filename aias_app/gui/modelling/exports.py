@@ -31,7 +31,7 @@ from aias_app.gui.modelling.builder import Builder
 from aias_app.gui.modelling.work import Outcome
 from aias_app.model.shape_model import LIMIT
 from aias_app.study import exports
-from aias_app.study.editing.automatic import FEWEST_TRACED, teachers
+from aias_app.study.editing.automatic import examples
 from aias_app.words import counted
 
 Write = Callable[[Outcome, Path, Job], str | None]  # it may return a warning
@@ -168,13 +168,15 @@ def _write_model(document: Document, outcome: Outcome, path: Path, job: Job) -> 
     """With its side, and able to search images if its curves lie on any."""
     assert outcome.result
     study = document.study  # for images may have been relinked, which outdates no model
-    model, warning = replace(outcome.result.frozen, side=outcome.study.side), None
-    if len(teachers(study)) >= FEWEST_TRACED:
-        from aias_app.study.tracing import learn_from  # slow to import
+    model, warnings = replace(outcome.result.frozen, side=outcome.study.side), list[str]()
+    if examples(study):
+        from aias_app.imaging.autotrace.stored import to_arrays  # slow to import
+        from aias_app.study.tracing.learning import learn_from, new_learner
 
         try:
-            model = replace(model, appearance=learn_from(study, job.progress).to_arrays())
+            searcher = learn_from(new_learner(warnings.append), study, model, job.progress)
+            model = replace(model, appearance=to_arrays(searcher))
         except InputError as error:
-            warning = f"{path.name} scores curves, but cannot trace images: {error}"
+            warnings.append(f"{path.name} scores curves, but cannot trace images: {error}")
     save_model(path, model)
-    return warning
+    return " ".join(warnings) or None

@@ -113,6 +113,7 @@ READING = record(
     outlines=by_name(OUTLINE),
     points=by_name(TUPLE),
     corrections=by_name(TUPLE),
+    doubts=by_name(PLAIN),
 )
 SPECIMEN = record(
     Specimen,

@@ -12,6 +12,8 @@ from aias_app.study.state.outline import Outline
 
 Status = Literal["to do", "to review", "traced", "checked"]
 
+UNSURE = 0.5  # the doubt from which a place deserves a look
+
 
 @dataclass(frozen=True)
 class Signature:
@@ -31,6 +33,7 @@ class Reading:
     time: str = ""  # of its last edit, in ISO 8601; empty where that is not known
     automatic: bool = False  # just as the search found it
     confidence: float | None = None  # of the search that it is, or began as; from 0 to 1
+    doubts: Mapping[str, float] = field(default_factory=dict)  # the search's, of free points
     sample: str = ""  # the blind sample that it was read in
     revises: bool = False  # it began as a person's reading, and so is no independent one
 

@@ -11,11 +11,13 @@ from aias_app.curves import polyline
 from aias_app.curves.synthetic.kinds import KINDS
 from aias_app.formats.model_file import save_model
 from aias_app.gui.autotrace.panel import AutotracePanel
+from aias_app.imaging.autotrace.stored import to_arrays
+from aias_app.imaging.autotrace.training import Learner
 from aias_app.imaging.synthetic.photo import photo
-from aias_app.study import tracing
 from aias_app.study.build import build
 from aias_app.study.editing import automatic, edits
 from aias_app.study.state.study import Study
+from aias_app.study.tracing.learning import learn_from
 
 from making import alter, traced
 
@@ -40,24 +42,24 @@ def study(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def searcher(study):
-    return tracing.learn_from(study)
+    return learn_from(Learner(None), study)
 
 
 @pytest.fixture
-def lessons(monkeypatch, searcher):
+def trainings(monkeypatch, searcher):
     """The IDs given to each training. They all get one searcher, for training takes seconds."""
     given = []
 
-    def train(examples, progress):
-        given.append([example.curve.name for example in examples])
+    def learn(_, examples, *details):
+        given.append([example.specimen.name for example in examples])
         return searcher
 
-    monkeypatch.setattr(tracing, "train", train)
+    monkeypatch.setattr(Learner, "learn", learn)
     return given
 
 
 @pytest.fixture
-def panel(bench, study, lessons):
+def panel(bench, study, trainings):
     bench.document.reset(study)
     bench.document.select_film("p6")
     bench.settle()
@@ -80,24 +82,25 @@ def test_trace_this_image(bench, panel, qtbot):
     assert "p6" not in bench.document.study.specimens
 
 
-def test_too_few_outlines_are_explained(bench, panel, lessons):
-    bench.document.edit("Delete", edits.remove_specimens, TRACED[2:])
+def test_too_few_outlines_are_explained(bench, panel, trainings):
+    bench.document.edit("Delete", edits.remove_specimens, TRACED)
     press(bench, "A")
-    assert "Trace 1 more outline" in panel.status.text()
-    assert not lessons
+    assert "Trace one outline" in panel.status.text()
+    assert not trainings
 
 
 def test_not_found_is_said(bench, panel):
     bench.document.select_film("blank")
     press(bench, "A")
-    assert "Not found in blank" in bench.window.notices.texts[-1]
+    assert "Not found: blank" in bench.window.notices.texts[-1]
+    assert bench.document.study.specimens["blank"].status == "not found"
 
 
 def test_a_batch_is_one_step_and_goes_past_bad_files(bench, panel, study):
     press(bench, "Shift+A")
     assert {each.id for each in automatic.to_review(bench.document.study)} == {"p6", "p7", "p8"}
-    [text] = bench.window.notices.texts
-    assert "Traced 3 of 5" in text and "Not found in blank" in text and "broken.png" in text
+    text = bench.window.notices.texts[-1]
+    assert "Traced 3 of 5" in text and "Not found: blank" in text and "broken.png" in text
     press(bench, "Ctrl+Z")
     assert bench.document.study.specimens == study.specimens
 
@@ -124,15 +127,26 @@ def test_review_goes_from_the_least_confident(bench, panel):
     assert not automatic.to_review(bench.document.study)
 
 
-def test_only_accepted_outlines_teach(bench, panel, lessons):
+def test_review_zooms_in_and_accepting_never_skips_a_less_confident_one(bench, panel):
+    press(bench, "Shift+A")
+    least, middle, _ = (each.id for each in automatic.to_review(bench.document.study))
+    bench.document.select(middle)
+    bench.settle()
+    whole = bench.canvas.viewport.zoom
+    press(bench, "Y")
+    assert bench.specimen.id == least
+    assert bench.canvas.viewport.zoom > 1.1 * whole
+
+
+def test_only_accepted_outlines_teach(bench, panel, trainings):
     for film in ("p6", "p7"):
         bench.document.select_film(film)
         press(bench, "A")
-    assert lessons == [TRACED]
+    assert trainings == [TRACED]
     press(bench, "Y")
     bench.document.select_film("p8")
     press(bench, "A")
-    assert lessons == [TRACED, [*TRACED, "p7"]]
+    assert trainings == [TRACED, [*TRACED, "p7"]]
 
 
 def test_a_persons_outline_is_never_replaced(bench, panel, study, qtbot):
@@ -154,20 +168,24 @@ def test_a_dropped_shape_settles(bench, panel, qtbot):
     assert gap(bench.outline) < 0.5
 
 
-def test_dragged_points_stay_while_the_rest_fits_again(bench, panel):
+def test_a_dragged_point_is_pinned_and_only_the_stretch_round_it_fits_again(bench, panel):
     press(bench, "A")
-    bench.document.edit("Spoil", alter, "p6", handles=bench.outline.handles + 3)
-    spoilt = bench.outline
-    first = spoilt.handles[4]
-    bench.drag(first, first - 3, release=False)
-    assert gap(bench.editor.outline) < gap(spoilt) / 2
-    assert bench.outline is spoilt
-    bench.mouse(QTest.mouseRelease, first - 3)
-    held, second = bench.outline.handles[4], bench.outline.handles[-5]
-    assert held == pytest.approx(first - 3, abs=0.5)
-    bench.drag(second, second + np.array([4, 0]))
-    assert held.tolist() in bench.outline.handles.tolist()
-    assert bench.outline.handles[-5] == pytest.approx(second + np.array([4, 0]), abs=0.5)
+    handles = bench.outline.handles
+    middle = len(handles) // 2
+    spoilt = handles + 4 * np.exp(-(((np.arange(len(handles)) - middle) / 1.2) ** 2))[:, None]
+    bench.document.edit("Spoil", alter, "p6", handles=spoilt)
+    found, spoilt = bench.specimen.reading, bench.outline
+    bench.drag(spoilt.handles[middle], handles[middle], release=False)
+    assert gap(bench.editor.outline) < gap(spoilt) and bench.outline is spoilt
+    bench.mouse(QTest.mouseRelease, handles[middle])
+    [pin] = bench.outline.pins
+    assert pin == pytest.approx(handles[middle], abs=0.5)
+    for far in (slice(3), slice(-3, None)):
+        np.testing.assert_array_equal(bench.outline.handles[far], spoilt.handles[far])
+    beside = bench.outline.handles[bench.outline.handles.tolist().index(list(pin)) + 1]
+    bench.drag(beside, beside + np.array([3, 3]))
+    assert bench.outline.pins[0] == pin and list(pin) in bench.outline.handles.tolist()
+    assert bench.specimen.readings[0] == found and found.automatic
 
 
 def test_shift_moves_one_point_and_it_stays(bench, panel):
@@ -180,9 +198,9 @@ def test_shift_moves_one_point_and_it_stays(bench, panel):
     assert moved[4].tolist() in bench.outline.handles.tolist()
 
 
-def test_a_model_file_traces_a_project_with_no_outlines(bench, panel, study, tmp_path, lessons):
+def test_a_model_file_traces_a_project_with_no_outlines(bench, panel, study, tmp_path, trainings):
     model = build(study.curves(), study.settings).frozen
-    appearance = tracing.learn_from(study).to_arrays()
+    appearance = to_arrays(learn_from(Learner(None), study))
     save_model(tmp_path / "theirs.aiasmodel", replace(model, appearance=appearance))
     bench.document.edit("Delete", edits.remove_specimens, TRACED)
     bench.window.open_paths([tmp_path / "theirs.aiasmodel"])
@@ -193,7 +211,7 @@ def test_a_model_file_traces_a_project_with_no_outlines(bench, panel, study, tmp
     assert gap(bench.outline) < 0.5
     press(bench, "Ctrl+Z")
     bench.window.pages.page("Model").bar.leave.trigger()
-    assert "Trace 3 outlines" in panel.status.text()
+    assert "Trace one outline" in panel.status.text()
 
 
 def test_a_film_that_was_never_shown_is_calibrated_as_it_is_traced(bench, panel):

@@ -7,7 +7,7 @@ from aias_app.gui.modelling import builder
 from aias_app.study.editing import edits, tracings
 from aias_app.study.project.file import read_project, write_project
 from aias_app.study.state.study import Study
-from aias_app.study.tracing import load_searcher
+from aias_app.study.tracing.learning import load_searcher
 
 from making import altered, outline_of
 

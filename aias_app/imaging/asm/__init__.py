@@ -1,1 +1,0 @@
-"""Active Shape Model search: learn an outline from traced images, and find it in others."""

@@ -1,0 +1,1 @@
+"""What pretrained networks see round each mark: it locates a specimen, and guides the edges."""

@@ -1,0 +1,1 @@
+"""An Active Shape Model of one outline: it reads the edges in a strip along it, and no more."""

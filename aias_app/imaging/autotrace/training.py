@@ -1,0 +1,143 @@
+"""Learn a searcher from traced images, and learn again at little cost as more are traced."""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from aias_app.correspondence.matcher import Matcher
+from aias_app.curves.curve import Side
+from aias_app.imaging.autotrace.context.calibration import calibrate
+from aias_app.imaging.autotrace.context.library import Library
+from aias_app.imaging.autotrace.context.model import Context
+from aias_app.imaging.autotrace.context.networks import Networks
+from aias_app.imaging.autotrace.context.plan import plan_views
+from aias_app.imaging.autotrace.context.training import TemplateTrainer
+from aias_app.imaging.autotrace.edges.model import EdgeModel
+from aias_app.imaging.autotrace.edges.training import EdgeTrainer
+from aias_app.imaging.autotrace.marking import Example, Marked, mark
+from aias_app.imaging.autotrace.pyramid import Pyramid
+from aias_app.imaging.autotrace.searcher import Searcher
+from aias_app.imaging.autotrace.shapes import Shapes, learn_shapes
+from aias_app.progress import Progress, in_turn, unreported
+from aias_app.threads import one_blas_thread
+
+_FIRST, _LATEST = 60, 100  # examples that are kept of a larger number
+# The examples and the steps for the edges: beside the context, and alone.
+_EDGES_BESIDE, _EDGES_ALONE = (20, 400), (100, 1800)
+_GROWTH = 1.4  # in the number of examples, from which the edges are learnt anew
+_SLID = 0.25  # of its size: marks that have moved this far are other marks
+_EDGE_SHARES = 8  # of the progress, where viewing a specimen is one
+_MOST = 0.8  # the share of examples that makes a rule
+
+
+class Learner:
+    """Without networks it learns the edges alone."""
+
+    def __init__(self, networks: Networks | None) -> None:
+        self._library = Library(networks) if networks else None
+        self._edges: dict[str, EdgeModel] = {}
+        self._edges_from: Sequence[Marked] = ()
+
+    def learn(
+        self,
+        examples: Sequence[Example],
+        paired: bool = False,
+        matchers: Mapping[str, Matcher] | None = None,
+        progress: Progress = unreported,
+    ) -> Searcher:
+        """Give new examples last. `progress` may raise, to cancel. See `mark` for `matchers`."""
+        examples = [*examples[:_FIRST], *examples[_FIRST:][-_LATEST:]]
+        with one_blas_thread():
+            topology, marked = mark(examples, matchers or {}, both_ways=not self._library)
+            shapes = learn_shapes(np.array([each.marks for each in marked]), topology)
+            factors = [abs(shapes.whole.pose(each.marks)[0]) for each in marked]
+            size = float(np.median(np.divide(factors, [m.example.extent.size for m in marked])))
+            count, paired = _specimens_an_image(marked, paired)
+            context = self._learn(marked, shapes, size, count, progress)
+        least = count if paired else 1
+        return Searcher(shapes, self._edges, context, size, _side(marked), least, count, paired)
+
+    def _learn(
+        self, marked: Sequence[Marked], shapes: Shapes, size: float, count: int, progress: Progress
+    ) -> Context | None:
+        library, loaders = self._library, {m.example.film: m.example.load for m in marked}
+        read = lru_cache(1)(lambda film: Pyramid(loaders[film]()))
+        if library is None:
+            self._learn_edges(marked, shapes, lambda each: read(each.example.film), progress)
+            return None
+
+        def upright(each: Marked) -> Pyramid:
+            pyramid = read(each.example.film)
+            return pyramid if library.views(each).polarity > 0 else pyramid.negative()
+
+        viewing, on_edges, calibrating = in_turn(progress, [len(marked), _EDGE_SHARES, 1])
+        plan = plan_views(shapes, size, several=count > 1)
+        shading = library.fill(marked, plan, read, viewing)
+        specimens = [(each, library.views(each)) for each in marked]
+        self._learn_edges(marked, shapes, upright, on_edges)
+        trainer = TemplateTrainer(plan, specimens)
+        calibrating(0, 1)
+        return Context(
+            library.networks.digests,
+            library.basis,
+            trainer.locator(),
+            trainer.appearance(),
+            shading,
+            polarity=1 if sum(views.polarity for _, views in specimens) >= 0 else -1,
+            calibration=calibrate(trainer, shapes, specimens, self._edges, upright),
+        )
+
+    def _learn_edges(
+        self,
+        marked: Sequence[Marked],
+        shapes: Shapes,
+        image_of: Callable[[Marked], Pyramid],
+        progress: Progress,
+    ) -> None:
+        most, steps = _EDGES_BESIDE if self._library else _EDGES_ALONE
+        marked, topology = marked[:most], shapes.topology
+        names = list(shapes.structures)
+        if self._library and list(self._edges) == names and _alike(self._edges_from, marked):
+            return
+        trainers = {
+            part.name: EdgeTrainer(shapes.structures[part.name], part.closed, len(marked), steps)
+            for part in topology.structures
+        }
+        for done, each in enumerate(marked):
+            progress(done * _EDGE_SHARES // (2 * len(marked)), _EDGE_SHARES)
+            for name, trainer in trainers.items():
+                trainer.add(image_of(each), each.marks[topology.slices[name]], each.mirrored)
+        edges = {}
+        for done, (name, trainer) in enumerate(trainers.items(), len(names)):
+            progress(done * _EDGE_SHARES // (2 * len(names)), _EDGE_SHARES)
+            edges[name] = trainer.finish()
+        self._edges, self._edges_from = edges, marked
+
+
+def _alike(old: Sequence[Marked], new: Sequence[Marked]) -> bool:
+    """Whether the edges that were learnt from the old still serve: they gain little from a film."""
+    return len(old) <= len(new) < _GROWTH * len(old) and all(
+        (a.example.film, a.marks.shape) == (b.example.film, b.marks.shape)
+        and np.abs(a.marks - b.marks).max() < _SLID * a.marks.std()
+        for a, b in zip(old, new, strict=False)
+    )
+
+
+def _specimens_an_image(marked: Sequence[Marked], paired: bool) -> tuple[int, bool]:
+    """How many to look for, and whether they are a left one and a right one."""
+    films: dict[Hashable, dict[Example, bool]] = {}
+    for each in marked:
+        films.setdefault(each.example.film, {}).setdefault(each.example, each.mirrored)
+    most = max(map(len, films.values()))
+    if paired or (most == 2 and any(len(set(film.values())) == 2 for film in films.values())):
+        return 2, True
+    return most, False
+
+
+def _side(marked: Sequence[Marked]) -> Side | None:
+    """The side of the mean shape, if the examples that have a side agree on it."""
+    sides = [(each.example.specimen.identity.side, each.mirrored) for each in marked]
+    rights = [(side == "right") != mirrored for side, mirrored in sides if side]
+    share = np.mean(rights) if rights else 0.5
+    return "right" if share >= _MOST else "left" if 1 - share >= _MOST else None
