@@ -187,3 +187,9 @@ def test_a_long_name_keeps_its_visit(listing):
     name, metrics = "Hospital of the north_0001234567_pelvis AP_visit2", listing.fontMetrics()
     short = shortened(name, metrics, 120)
     assert short[0] == "H" and short.endswith("visit2") and metrics.horizontalAdvance(short) <= 120
+
+
+def test_deleting_both_blank_rows_removes_their_film(qtbot, cohort, document):
+    document.select(["a_v2_left", "a_v2_right", "b_v1_left", "b_v1_right", "b_v2_left"])
+    qtbot.keyClick(cohort.table, Key.Key_Delete)
+    assert shown(cohort) == ["b_v1_left", "b_v1_right", "b_v2_left", "b_v2_right"]

@@ -1,5 +1,6 @@
 """A table that gives the subject, side and visit of each image or curve."""
 
+import re
 from pathlib import Path
 
 from aias_app.curves.curve import Identity
@@ -16,6 +17,7 @@ _SUBJECT_COLUMNS = (
     *("subject", "subjectid", "patient", "patientid", "participant", "participantid", "person"),
     *("case", "caseid", "eid", "id"),
 )
+_WHOLE = re.compile(r"^(\d+)[.,]0$")  # as pandas writes a column that has a gap
 
 
 def read_identities(path: Path) -> dict[str, Identity]:
@@ -39,7 +41,7 @@ def _places(names: list[str]) -> list[int | None]:
 
 def _read(sheet: Sheet, header: Row) -> dict[str, Identity]:
     places, found, two_sided = _places(header.cells), dict[str, Identity](), set()
-    for row in sheet.below(header):
+    for row in sheet.below(sheet.with_units(header)):
         if row.cells == header.cells or (len(row.cells) == 1 and cells.is_remark(row.cells[0])):
             continue
         if len(row.cells) > len(header.cells):
@@ -64,4 +66,4 @@ def _read(sheet: Sheet, header: Row) -> dict[str, Identity]:
 
 def _cell(row: Row, place: int | None) -> str:
     text = cells.unguarded(row.cells[place]) if place is not None and place < len(row.cells) else ""
-    return "" if cells.is_missing(text) else text
+    return "" if cells.is_missing(text) else _WHOLE.sub(r"\1", text)

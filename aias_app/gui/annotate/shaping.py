@@ -84,11 +84,13 @@ class CurvePanel(QWidget):
 
     def _refresh(self) -> None:
         outline, image, specimen = self._editor.outline, self._editor.image, self._editor.specimen
-        self.setVisible(outline is not None)
+        # Several parts need the column's room, and the right-click menu has these commands too.
+        has_room = len(self._editor.document.study.protocol.parts) == 1
         self.smooth.setEnabled(outline is not None)
         for each, command in zip(self.buttons, self.commands, strict=True):
             each.setText(command.iconText().split()[0])
             each.setEnabled(command.isEnabled())
+            each.setVisible(has_room)
         note = ""
         if outline and outline.defect and self._editor.reading.status != "to do":
             note = f"This curve {outline.defect}."
@@ -96,6 +98,7 @@ class CurvePanel(QWidget):
             note = f"The header says that this is the {image.laterality} side."
         self.note.setText(note)
         self.note.setVisible(bool(note))
+        self.setVisible(outline is not None and (has_room or bool(note)))
 
     def _smooth(self) -> None:
         self._editor.apply("Smooth", reshape.smooth)

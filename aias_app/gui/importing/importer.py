@@ -29,7 +29,7 @@ from aias_app.study.editing.importing import (
     namesakes,
     put_on_films,
 )
-from aias_app.study.readers.colleagues import read_again
+from aias_app.study.readers import colleagues
 from aias_app.study.state.study import Study
 from aias_app.words import counted, listed
 
@@ -93,8 +93,18 @@ class Importer(QObject):
         self._document.jobs.start(
             lambda _: landmarks_for(study, path, notes),
             "Reading landmarks",
-            on_done=partial(self._place, notes),
+            on_done=partial(self._has_landmarks, path, notes),
         )
+
+    def _has_landmarks(self, path: Path, notes: list[str], table: dict) -> None:
+        study, place = self._document.study, partial(self._place, notes, table)
+        if again := colleagues.placed_again(study, table):
+            some = counted(len(again), study.protocol.noun)
+            text = f"{path.name} has other places for the landmarks of {some}."
+            theirs = partial(colleagues.study_of_landmarks, table=table)
+            self.merger.offer(text, theirs, "Replace mine", place)
+        else:
+            place()
 
     def _place(self, notes: list[str], table: dict) -> None:
         self._document.edit("Import landmarks", add_landmark_table, table)
@@ -127,10 +137,22 @@ class Importer(QObject):
         dialog.open()
 
     def _add(self, paths: list[Path], contents: Contents) -> None:
-        if again := read_again(self._document.study, contents):
-            self.merger.offer(contents, again, partial(self._add_apart, paths, contents))
+        study, apart = self._document.study, partial(self._add_apart, paths, contents)
+
+        def decide(again: list[str]) -> None:
+            if not again:
+                apart()
+                return
+            text = f"These files trace {counted(len(again), study.protocol.noun)} here again."
+            theirs = partial(colleagues.study_of, contents=contents)
+            self.merger.offer(text, theirs, "They are different ones", apart)
+
+        if any(each.name in study.specimens for each in contents.specimens):
+            self._document.jobs.start(
+                lambda _: colleagues.read_again(study, contents), "Importing", on_done=decide
+            )
         else:
-            self._add_apart(paths, contents)
+            apart()
 
     def _add_apart(self, paths: list[Path], contents: Contents) -> None:
         before = self._document.study

@@ -103,7 +103,13 @@ class CurveActions(QObject):
         return [film for film in document.selected_films if film not in under]
 
     def _bare_films(self) -> list[str]:
-        return [film for film in self._films_alone() if not self._document.study.specimens_on(film)]
+        """The selected films on which nothing is traced, and no row is left unselected."""
+        document, chosen = self._document, set(self._document.selection)
+        return [
+            film
+            for film in document.selected_films
+            if all(each.id in chosen and each.blank for each in document.study.specimens_on(film))
+        ]
 
     def _enable(self) -> None:
         document, study = self._document, self._document.study

@@ -14,7 +14,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from aias_app.formats.records import Contents
 from aias_app.gui.controls.dialogs import choose_file
 from aias_app.gui.controls.widgets import action, answers, button, label
 from aias_app.gui.core.document import Document, Level
@@ -23,9 +22,8 @@ from aias_app.study.editing import readings
 from aias_app.study.project.file import SUFFIX, read_project
 from aias_app.study.readers import blind, colleagues
 from aias_app.study.state.study import Study
-from aias_app.words import counted
 
-_KEPT = "Nothing here is overwritten, and your own readings go on counting."
+_KEPT = "As readings they overwrite nothing, and yours go on counting."
 
 
 class Merger(QObject):
@@ -40,18 +38,18 @@ class Merger(QObject):
             lambda _: read_project(path), f"Reading {path.name}", on_done=partial(self._read, path)
         )
 
-    def offer(self, contents: Contents, again: list[str], keep_apart: Callable[[], object]) -> None:
-        """For files of which some specimens, `again`, have the ID and the place of one here."""
-        study = self._document.study
-        some = counted(len(again), study.protocol.noun)
-        dialog = self._ask(
-            f"These files trace {some} of this project again. {_KEPT}",
-            lambda own: colleagues.study_of(own, contents),
-            unsigned=True,
-        )
-        apart = button("They are different ones", dialog.reject)
-        apart.clicked.connect(lambda: keep_apart())
-        dialog.add_answer(apart)
+    def offer(
+        self,
+        text: str,
+        theirs: Callable[[Study], Study],
+        other_answer: str,
+        otherwise: Callable[[], object],
+    ) -> None:
+        """For files that trace again what is traced here. `theirs` makes a study of them."""
+        dialog = self._ask(f"{text} {_KEPT}", theirs, unsigned=True)
+        other = button(other_answer, dialog.reject)
+        other.clicked.connect(lambda: otherwise())
+        dialog.add_answer(other)
 
     def _choose(self) -> None:
         if path := choose_file(self._window, "A colleague's project", f"AIAS project (*{SUFFIX})"):
@@ -63,7 +61,7 @@ class Merger(QObject):
                 f"{path.name} is a blind reading. Use File > Import > Blind reading."
             )
             return
-        text = f"The tracings of {path.name} become readings here. {_KEPT}"
+        text = f"This adds the tracings of {path.name}. {_KEPT}"
         self._ask(text, lambda _: theirs, colleagues.is_unsigned(theirs))
 
     def _ask(self, text: str, theirs: Callable[[Study], Study], unsigned: bool) -> "NamesDialog":
@@ -77,8 +75,6 @@ class Merger(QObject):
 
     def _merge(self, theirs: Callable[[Study], Study], their_name: str, own_name: str) -> None:
         document, before = self._document, self._document.study
-        if own_name and not document.reader:
-            self.reader.keep(own_name)
 
         def commit(merged: colleagues.Merged) -> None:
             if document.study is not before:  # it was edited in the meantime

@@ -7,7 +7,7 @@ from aias_app.gui.canvas.drawing import is_drawable
 from aias_app.gui.canvas.host import Host
 from aias_app.gui.canvas.ink import Ink
 from aias_app.gui.controls import theme
-from aias_app.gui.controls.widgets import button, tooltip
+from aias_app.gui.controls.widgets import action, button, tool, tooltip
 from aias_app.study.editing import readings
 from aias_app.study.state.reading import Reading
 
@@ -38,10 +38,16 @@ class ReadingsPanel(QWidget):
         self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setIconSize(QSize(15, 15))
-        self.use, self.delete = button("Use this one", self._use), button("Delete", self._delete)
+        self.use, self.use_all = button("Use", self._use), button("Use for all", self._use_all)
+        self.use.setToolTip("Let this reading count for the analysis")
+        self.use_all.setToolTip("Let this reader's readings count, wherever there is one")
+        self.delete = tool(
+            action(self, "Delete this reading", self._delete, (), "delete-outline"), False
+        )
+        answers = self.use, self.use_all, self.delete
         self._answers = QWidget()
         row, column = QHBoxLayout(self._answers), QVBoxLayout(self)
-        for layout, parts in ((row, (self.use, self.delete)), (column, (self.list, self._answers))):
+        for layout, parts in ((row, answers), (column, (self.list, self._answers))):
             layout.setContentsMargins(0, 0, 0, 0)
             layout.setSpacing(4)
             for part in parts:
@@ -89,11 +95,15 @@ class ReadingsPanel(QWidget):
 
     def _view(self) -> None:
         self._answers.setVisible(self.viewed is not None)
+        self.use_all.setEnabled(bool(self.viewed and self.viewed.finished))
         self._canvas.update()
 
     def _use(self) -> None:
         where = self._document.current, self.list.currentRow()
         self._document.edit("Choose reading", readings.choose_reading, *where)
+
+    def _use_all(self) -> None:
+        self._document.edit("Choose reader", readings.choose_reader, self.viewed)
 
     def _delete(self) -> None:
         where = self._document.current, self.list.currentRow()

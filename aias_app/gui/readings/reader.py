@@ -35,14 +35,11 @@ class ReaderName(QObject):
         dialog.textValueSelected.connect(self._named)
         dialog.open()
 
-    def keep(self, name: str) -> None:
-        self._adopt(name.strip()[:LONGEST_NAME])
-        QSettings().setValue(_NAME, self._document.reader)
-        self._document.dismiss(_NOTICE)
-
     def _named(self, name: str) -> None:
         document = self._document
-        self.keep(name)
+        self._adopt(name.strip()[:LONGEST_NAME])
+        QSettings().setValue(_NAME, document.reader)
+        document.dismiss(_NOTICE)
         document.edit("Sign", readings.sign, document.reader, self._since)
         self._since = Signature().time
 

@@ -47,6 +47,22 @@ def choose_reading(study: Study, name: str, index: int) -> Study:
     return edits.update_specimens(study, name, chosen=index)
 
 
+def choose_reader(study: Study, like: Reading) -> Study:
+    """The last finished reading of this one's reader counts, wherever there is one."""
+
+    def chosen(specimen: Specimen) -> Specimen:
+        own = [
+            place
+            for place, each in enumerate(specimen.readings)
+            if (each.reader, each.automatic, each.sample)
+            == (like.reader, like.automatic, like.sample)
+            and each.finished
+        ]
+        return replace(specimen, chosen=own[-1]) if own else specimen
+
+    return edits.put_specimens(study, map(chosen, study.specimens.values()))
+
+
 def remove_reading(study: Study, name: str, index: int) -> Study:
     """If it counted, the latest of the others now does."""
     specimen = study.specimens[name]

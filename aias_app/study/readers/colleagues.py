@@ -1,16 +1,20 @@
 """Merging a colleague's project or curves into a study, as readings. Nothing is overwritten."""
 
+import math
 from collections import ChainMap
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from aias_app.curves.curve import Point
 from aias_app.curves.protocol import Protocol
 from aias_app.formats.files import absolute
 from aias_app.formats.records import Contents
+from aias_app.formats.tabular.landmarks import Landmarks
 from aias_app.study.editing import edits, films, protocols
 from aias_app.study.editing.expecting import accounted, renamed_parts
-from aias_app.study.editing.importing import add_contents
+from aias_app.study.editing.importing import add_contents, add_landmark_table
 from aias_app.study.editing.readings import add_readings
 from aias_app.study.editing.sides import extent
 from aias_app.study.readers.merging import counterpart, lies_on
@@ -21,6 +25,8 @@ from aias_app.study.state.reading import Reading
 from aias_app.study.state.specimen import Specimen
 from aias_app.study.state.study import Study
 from aias_app.words import counted, listed
+
+_ROUNDING = 1e-3  # of coordinates in a file
 
 
 @dataclass(frozen=True)
@@ -63,6 +69,31 @@ def read_again(study: Study, contents: Contents) -> list[str]:
         if shares and lies_on(new, old.reading) and not any(_holds(r, new) for r in old.readings):
             found.append(old.id)
     return found
+
+
+def placed_again(study: Study, table: Landmarks) -> list[str]:
+    """The specimens that have a landmark or a free point elsewhere than this table has it."""
+
+    def differs(specimen: Specimen) -> bool:
+        own = ChainMap(*(dict(each.landmarks) for each in specimen.outlines.values()))
+        own.update(specimen.reading.points)
+        pairs = ((own[name], point) for name, point in table[specimen.id].items() if name in own)
+        return any(math.dist(*pair) > _ROUNDING for pair in pairs)
+
+    return [name for name in table if name in study.specimens and differs(study.specimens[name])]
+
+
+def study_of_landmarks(study: Study, table: Landmarks) -> Study:
+    """A colleague's landmarks lie on curves that they did not trace: no independent reading."""
+    placed = add_landmark_table(study, table)
+
+    def theirs(specimen: Specimen) -> Specimen:
+        old = specimen.reading
+        reading = Reading(old.outlines, old.points, revises=bool(old.outlines))
+        return replace(specimen, readings=(reading,), chosen=0)
+
+    known = (name for name in table if name in placed.specimens)
+    return replace(placed, specimens={name: theirs(placed.specimens[name]) for name in known})
 
 
 def is_unsigned(study: Study) -> bool:
@@ -180,16 +211,22 @@ def _is_new(own: Specimen, reading: Reading) -> bool:
 
 
 def _holds(old: Reading, new: Reading) -> bool:
-    return new.points.items() <= old.points.items() and all(
-        each.same_curve(old.outlines.get(name))
-        or (name in old.outlines and _is_export(each, old.outlines[name]))
+    """Whether all of the new one is in the old, if need be after a trip through a file."""
+
+    def has(own: Mapping[str, Point], theirs: Mapping[str, Point]) -> bool:
+        return all(n in own and math.dist(own[n], p) <= _ROUNDING for n, p in theirs.items())
+
+    def has_outline(own: Outline, theirs: Outline) -> bool:
+        return own.same_curve(theirs) or (
+            own.points.shape == theirs.points.shape
+            and np.allclose(own.points, theirs.points, rtol=0, atol=_ROUNDING)
+            and has(own.landmarks, theirs.landmarks)
+        )
+
+    return has(old.points, new.points) and all(
+        name in old.outlines and has_outline(old.outlines[name], each)
         for name, each in new.outlines.items()
     )
-
-
-def _is_export(new: Outline, old: Outline) -> bool:
-    """Whether it is the old one, written to a file and read again."""
-    return new.points.shape == old.points.shape and np.allclose(new.points, old.points, atol=1e-3)
 
 
 def _beside(own: Specimen, new: Reading) -> Reading:

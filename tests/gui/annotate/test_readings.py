@@ -27,14 +27,14 @@ def test_a_colleagues_project_is_merged_viewed_and_chosen(bench, tmp_path):
     QTest.keyClicks(bench.dialog.own, "A")
     bench.answer("<b>B")
     assert [panel.list.item(row).text() for row in range(2)] == ["A", "<b>B"]
-    assert bench.outline is own and bench.document.reader == "A"
+    assert bench.outline is own
 
     rows = panel.list
     QTest.mouseClick(rows.viewport(), LEFT, pos=rows.visualItemRect(rows.item(1)).center())
     assert panel.viewed.reader == "<b>B" and bench.outline is own
-    QTest.mouseClick(panel.use, LEFT)
+    QTest.mouseClick(panel.use_all, LEFT)
     bench.drag(bench.rim(90) + 9, bench.rim(90, 90))
-    assert [each.reader for each in bench.specimen.readings] == ["A", "<b>B", "A"]
+    assert [each.reader for each in bench.specimen.readings] == ["A", "<b>B", ""]
 
 
 def test_the_name_is_asked_once_after_the_first_film_and_signs_it(bench):
@@ -69,3 +69,14 @@ def test_a_curve_of_a_known_id_is_a_reading_unless_it_is_another(bench, is_readi
         QTest.mouseClick(apart, LEFT)
         bench.settle()
     assert [len(each.readings) for each in bench.document.study.specimens.values()] == expected
+
+
+def test_a_second_table_of_landmarks_overwrites_none(bench):
+    bench.add_arc(landmarks={"tip": (320, 200)})
+    (path := bench.folder / "second.csv").write_text("curve,landmark,x,y\narc,tip,200,320\n")
+    bench.window.open_paths([path])
+    bench.document.jobs.wait()
+    bench.answer("B")
+    own, theirs = (each.outlines["outline"].landmarks for each in bench.specimen.readings)
+    assert (own, theirs) == ({"tip": (320, 200)}, {"tip": (200, 320)})
+    assert bench.outline.landmarks == own
