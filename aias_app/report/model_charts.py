@@ -121,6 +121,10 @@ def gallery(
         under = centres + np.array([0, 0.42 * need[1]])
         layers.append(Labels(under, [_brief(name) for name in marked.names], colour="muted"))
     caption = "A colour should mean the same place on every curve, and no stretch should be bare."
+    if not marked.topology.structures:
+        return Chart(
+            "Each specimen", layers, *_frame(0 * size, size), True, "A colour is one point."
+        )
     return Chart("Each curve and its marks", layers, *_frame(0 * size, size), True, caption)
 
 

@@ -29,6 +29,7 @@ _FLAGS: dict[Kind, str] = {
     "landmarks": "A landmark lies off the curve",
 }
 GRAVE: tuple[Kind, ...] = ("other side", "misfit", "landmarks", "no landmarks")
+_HARMLESS: tuple[Kind, ...] = ("reversed",)  # told only to those who ask
 
 
 class Advice(QObject):
@@ -75,12 +76,13 @@ class Advice(QObject):
 
     def _recall(self) -> None:
         self._told = {}
-        self._tell()
+        self._tell(asked=True)
 
-    def _tell(self) -> None:
+    def _tell(self, asked: bool = False) -> None:
         # The gravest last, as the newest notices are the ones in view.
         for finding in reversed(self.findings) if self._awake else ():
-            if self._told.get(kind := finding.kind) != finding:
+            kind = finding.kind
+            if self._told.get(kind) != finding and (asked or kind not in _HARMLESS):
                 self._told[kind] = finding
                 buttons = self._remedies(finding)
                 buttons["Select"] = partial(self._select, finding)

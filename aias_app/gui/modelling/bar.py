@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QSizePolicy, QToolButton, QWidget
 
@@ -34,6 +35,7 @@ class Bar(QWidget):
         self.expert_button, self.leave_button = tool(self.expert), tool(self.leave, text=False)
         self.model_name = label(role="heading")
         self.model_name.setMaximumWidth(260)
+        self._yielding = [self.pause_button, self.stop_button]  # their text, to the parts' button
         self.progress = QProgressBar(maximum=_PROGRESS_STEPS, textVisible=False)
         self.progress.setFixedWidth(90)
         self.status, self.stale = label(role="muted"), label("Out of date", "warning")
@@ -64,12 +66,18 @@ class Bar(QWidget):
         self._row.addWidget(made)
 
     def add_button(self, offered: QAction) -> None:
-        self._row.addWidget(tool(offered))
+        self._yielding.append(made := tool(offered))
+        self._row.addWidget(made)
 
     def refresh(self) -> None:
         builder, reference = self._builder, self._builder.reference
         self._choices.refresh(not reference)
         self._choices.card.setVisible(self.expert.isChecked() and not reference)
+        styles, crowded = Qt.ToolButtonStyle, not self._choices.parts.isHidden()
+        for made in self._yielding:
+            made.setToolButtonStyle(
+                styles.ToolButtonIconOnly if crowded else styles.ToolButtonTextBesideIcon
+            )
         self.expert_button.setVisible(not reference)
         for part in (self.model_name, self.leave_button):
             part.setVisible(bool(reference))
