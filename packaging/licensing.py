@@ -166,6 +166,8 @@ def _describe(distribution: metadata.Distribution, paths: list[Path]) -> Part:
     ]
     if distribution.name.lower().startswith(("pyside6", "shiboken6")) and "LGPL-3" in licence:
         licence, texts = "LGPL-3.0", [HERE / "licences" / "LGPL-3.0.txt"]
+    if distribution.name == "pycocotools":  # its wheel has no text of its licence
+        texts = [HERE / "licences" / "pycocotools.txt"]
     if distribution.name == "pyinstaller":
         licence = PYINSTALLER
     return Part(distribution.name, distribution.version, licence, tuple(texts))

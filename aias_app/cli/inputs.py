@@ -39,19 +39,13 @@ def load_specimens(
     args: argparse.Namespace,
     side: Side | None = None,
     protocol: Protocol | None = None,
-    single: bool = False,
 ) -> Contents:
     """Mirrored to show `side`. The `protocol` says what is closed, and what is a free point,
     unless a flag names another."""
     options = _options(args)
     options = replace(options, side=side, protocol=options.protocol or protocol)
     with progress_bar("Reading", "files") as progress:
-        return load(args.curves, options, _flag, args.skip_bad, progress, single)
-
-
-def load_curves(args: argparse.Namespace, side: Side | None = None) -> Contents:
-    """Specimens of one curve each."""
-    return load_specimens(args, side, single=True)
+        return load(args.curves, options, _flag, args.skip_bad, progress)
 
 
 def has_reading_flags(args: argparse.Namespace) -> bool:

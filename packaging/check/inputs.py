@@ -6,6 +6,8 @@ from pathlib import Path
 
 import h5py
 import imagecodecs
+import nibabel
+import nrrd
 import numpy as np
 import PIL.Image
 import PIL.ImageDraw
@@ -45,6 +47,8 @@ def write(app: App) -> None:
     mask = PIL.Image.new("L", film.image.pixels.shape[::-1])
     PIL.ImageDraw.Draw(mask).polygon(film.outlines["right"].ravel().tolist(), 255)
     mask.save(folder / "masks/hip.png")
+    nibabel.save(nibabel.Nifti1Image(np.asarray(mask).T, np.eye(4)), folder / "masks/nifti.nii")
+    nrrd.write(str(folder / "masks/raster.nrrd"), np.asarray(mask).T)
 
 
 def _films(folder: Path, pixels: np.ndarray) -> None:
