@@ -220,6 +220,10 @@ def test_no_region_or_page_is_dropped(tmp_path):
     assert "3-D" in refusal(tmp_path / "a.nii")
     pages = {"save_all": True, "append_images": [PIL.Image.new("L", SIZE)]}
     assert "2 pages" in refusal(picture(tmp_path / "a.tif", painted(), **pages))
+    film = picture(tmp_path / "b.tif", **pages)
+    assert read_specimens([film]).other_images == [film]
+    (path := tmp_path / "b.txt").write_text(rows(RING[:9]))
+    assert read_specimens([path]).notes == ["Only the first frame is used of b.tif."]
 
 
 def labelme(points, **fields):

@@ -11,10 +11,11 @@ from aias_app.curves.curve import STRAIGHT, Array, defect
 from aias_app.errors import InputError
 from aias_app.formats import limits
 from aias_app.formats.pictures.frames import Frame, upright
-from aias_app.formats.pictures.images import PICTURE_SUFFIXES, Header, readable_header
+from aias_app.formats.pictures.images import Header, readable_header
 from aias_app.formats.records import MM_PER_UNIT, SHARES, WORLD, Question, RawCurve, ReadOptions
 
 _AS_IT_IS = Frame()
+_PLAIN_PICTURES = (".png", ".jpg", ".jpeg", ".bmp")  # which have no pixel size, and one page
 _CHECKED_AT_ONCE = 200
 UNKNOWN_UNIT = "units"
 _LENGTHS: dict[str | int, str] = {"mm": "Millimetres", "cm": "Centimetres", "um": "Micrometres"}
@@ -113,7 +114,7 @@ class Converter:
             frame = self._from_lengths(image, MM_PER_UNIT[unit])
         else:
             frame = self._from_pixels(trace, image)
-        if not frame.image or frame.image.suffix.lower() in PICTURE_SUFFIXES:
+        if not frame.image or frame.image.suffix.lower() in _PLAIN_PICTURES:
             return frame
         if header := self._header(image):
             if unit in ("px", SHARES) and (header.spacing or not trace.spacing):

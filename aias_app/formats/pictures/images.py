@@ -167,8 +167,6 @@ def read_picture(path: Path, as_mask: bool = False) -> np.ndarray:
         # Pillow turns a TIFF as it loads it.
         orientation, is_tiff = _orientation(picture), picture.format == "TIFF"
         turn = 1 if is_tiff else orientation
-        if as_mask and is_tiff and (pages := getattr(picture, "n_frames", 1)) > 1:
-            raise InputError(f"has {pages:,} pages: save each mask as a file of its own")
         if as_mask and (opaque := _opaque(picture)) is not None:
             pixels = np.asarray(picture.convert("RGB"))
             is_plain = len(np.unique(pixels[opaque][::7] // 32, axis=0)) == 1

@@ -13,7 +13,7 @@ from aias_app.errors import InputError
 from aias_app.formats import files, limits, saving
 from aias_app.formats.outgoing import Outgoing, described
 from aias_app.formats.pictures import runs
-from aias_app.formats.pictures.images import read_picture
+from aias_app.formats.pictures.images import read_picture, readable_header
 from aias_app.formats.pictures.regions import MOST_LABELS, labels_of
 from aias_app.formats.records import NO_POINTS, Entry, RawCurve, ReadOptions
 from aias_app.formats.tools.drawing import Drawing
@@ -26,14 +26,16 @@ _MARGIN = 2  # pixels round the curves, where they have no image
 def is_mask(path: Path) -> bool:
     try:
         return bool(_labels(path))
-    except (InputError, OSError) as error:
-        return "pages" in str(error)  # which is then said when it is read
+    except (InputError, OSError):
+        return False
 
 
 def read(path: Path, options: ReadOptions) -> Iterator[Entry]:
     """An image that is no mask gives nothing."""
     files.check_size(path)
     if (labels := _labels(path)) is not None:
+        if (header := readable_header(path)) and header.frames > 1:
+            raise InputError(f"has {header.frames:,} pages: save each mask as a file of its own")
         yield from outlined(RawCurve(path, NO_POINTS), labels, _legend(path))
 
 
