@@ -18,11 +18,11 @@ from aias_app.report import results_wording as wording
 from aias_app.report import study_report
 from aias_app.report.export import FORMATS, save_chart
 from aias_app.report.page import charts_of
-from aias_app.report.score_charts import ScoreView
 from aias_app.study.results import exports
-from aias_app.study.results.analysis import Analysis, analyse
+from aias_app.study.results.analysis import Analysis, analyse, answers
 from aias_app.study.results.inputs import with_tables
 from aias_app.study.results.table import StudyTable
+from aias_app.study.state.report_plan import View
 from aias_app.study.state.study import ModelFile
 
 # An earlier run may have left these, and this one may not write them.
@@ -62,8 +62,8 @@ def run(args: argparse.Namespace) -> None:
     study = replace(study, settings=read_settings(args, study.settings), model_file=model)
     with progress_bar("Measuring and modelling", "specimens") as progress:
         table = StudyTable.of_study(study, progress)
-    analyses = _analyses(args, table)
-    views = dict.fromkeys(analyses, _view(args, table))
+    views = dict.fromkeys(_analyses(args, table), _view(args, table))
+    analyses = list(views := views or answers(table, study.report.views))
     inputs = [*files_read(args, contents), *args.covariates, *filter(None, [args.model])]
     earlier = [*(args.out / "figures").glob("*"), *(args.out / name for name in _OPTIONAL)]
     with together(inputs, outdated=list(filter(is_result, earlier))):
@@ -100,9 +100,9 @@ def _analyses(args: argparse.Namespace, table: StudyTable) -> list[Analysis]:
     return found
 
 
-def _view(args: argparse.Namespace, table: StudyTable) -> study_report.View:
+def _view(args: argparse.Namespace, table: StudyTable) -> View:
     most = max(2, len(table.modelled.model.modes) if table.modelled else 0)
     if not all(1 <= mode <= most for mode in args.modes):
         raise InputError(f"--modes: choose from 1 to {most}")
     across, up = args.modes
-    return study_report.View(ScoreView((across - 1, up - 1), "hulls" if args.hulls else "ellipses"))
+    return View((across - 1, up - 1), "hulls" if args.hulls else "ellipses")

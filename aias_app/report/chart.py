@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import numpy as np
 
 from aias_app.curves.curve import Array
+from aias_app.study.state.report_plan import Titles
 
 # A number is a place in the series of colours. Whoever draws picks the shade, for light or dark.
 Colour = int | Literal["text", "muted", "line", "accent", "warning"]
@@ -68,12 +69,6 @@ class Axis:
     limits: tuple[float, float] | None = None
     whole: bool = False  # ticks at whole numbers only
     names: Sequence[str] = ()  # in place of the ticks 0, 1, …
-
-
-class Titles(NamedTuple):
-    title: str
-    x: str
-    y: str
 
 
 @dataclass(frozen=True, eq=False)

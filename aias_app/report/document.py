@@ -7,14 +7,15 @@ from aias_app.errors import InputError
 from aias_app.formats.tabular.tables import write_table
 from aias_app.progress import Progress, unreported
 from aias_app.report import comparison_charts, comparison_shapes, tables, wording
-from aias_app.report.chart import Chart, Titles
+from aias_app.report.chart import Chart
 from aias_app.report.page import Section, charts_of, published, write_page
-from aias_app.report.study_report import View, shape_section
+from aias_app.report.study_report import shape_section
 from aias_app.study.comparison.presets import verdicts
 from aias_app.study.comparison.ranking import Comparison
 from aias_app.study.comparison.runs import result_of
 from aias_app.study.results.contrast import contrast
 from aias_app.study.results.variables import Variable
+from aias_app.study.state.report_plan import Titles, View
 
 _ASPECT = 1.8  # of the drawings that span the page
 

@@ -32,7 +32,7 @@ def forest(analysis: Analysis, group: int = 1) -> Chart:
         bar = Lines(xy(each.scale * np.array(each.effect.interval()), y), 2.0, colour="muted")
         bar = replace(bar, colour="accent") if clear else bar
         layers += [bar, Dots(xy(each.scale * np.array([each.effect.value]), y), colour=bar.colour)]
-    unit = f"{less(variable, group)}, SD" if wanted else f"SD per SD of {variable.name}"
+    unit = f"{less(variable, group)}, SD" if wanted else f"SD per SD of {variable.title}"
     rows = Axis(limits=ends, names=[each.column.label for each in effects])
     caption = "With 95% intervals. Blue is significant at 0.05 after correction."
     return Chart(title, layers, Axis(unit), rows, caption=caption)
@@ -68,7 +68,7 @@ def against(variable: Variable, values: Array, names: Sequence[str], label: str)
         shown, across = [specimen_dots(xy(variable.values, values), names)], variable.values
         at = across.mean() + 1.5 * across.std() * np.array([-1, 1])
         line = np.polynomial.Polynomial.fit(across, values, int(np.ptp(across) > 0))
-        spread, x = (values - line(across)).std(), Axis(variable.name)
+        spread, x = (values - line(across)).std(), Axis(variable.title)
         band = Band(at, line(at) - spread, line(at) + spread, colour="muted", opacity=0.2)
         summary = [band, Lines(xy(at, line(at)), 2.0)]
         caption = "The line is the least-squares fit, and the band ± SD around it."

@@ -10,10 +10,11 @@ from aias_app.about import __version__
 from aias_app.formats.saving import write_text
 from aias_app.formats.tabular.tables import as_csv
 from aias_app.progress import Progress, unreported
-from aias_app.report.chart import Chart, Titles
+from aias_app.report.chart import Chart
 from aias_app.report.export import picture, table
 from aias_app.report.palette import ink
 from aias_app.report.tables import Table, templates
+from aias_app.study.state.report_plan import Titles
 
 
 @dataclass(frozen=True)

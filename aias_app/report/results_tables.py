@@ -66,7 +66,7 @@ def effects(analysis: Analysis, group: int | None = None, every: bool = True) ->
     shown = [each for each in shown if every or each.corrected_p < 0.05]
     named = group is None and len(variable.levels) > 2
     with_odds = any(each.odds_ratio for each in shown)
-    effect = Cell("Slope", f"per unit of {variable.name}")
+    effect = Cell("Slope", f"per unit of {variable.title}")
     if variable.levels:
         several = f"each less {variable.labels[0]}"
         effect = Cell("Difference", several if named else less(variable, group or 1))

@@ -1,9 +1,8 @@
 """One mode against another, with groups, and with the shapes that lie along the axes."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import combinations
-from typing import Literal
 
 import numpy as np
 
@@ -16,8 +15,7 @@ from aias_app.report.shape_layers import shape_layers
 from aias_app.statistics.parabola import parabola
 from aias_app.study.results.modelled import Modelled
 from aias_app.study.results.variables import FEWEST_SUBJECTS, Variable
-
-Region = Literal["ellipses", "hulls", "none"]
+from aias_app.study.state.report_plan import Region, View
 
 CURVED = 0.25  # the share of one mode that a parabola in another must predict to be worth a word
 _LEADING, _MOST_TRIED = 5, 2000  # modes and specimens, in the search for a curved relation
@@ -26,13 +24,6 @@ _NINETY_FIVE = (
 ) ** 0.5  # the radius that holds 95% of a normal, in two dimensions
 _MOST_AXIS_SHAPES = 8
 _MOST_THREADS = 200
-
-
-@dataclass(frozen=True)
-class ScoreView:
-    modes: tuple[int, int] = (0, 1)
-    region: Region = "ellipses"
-    axis_shapes: bool = True
 
 
 def specimen_dots(points: Array, names: Sequence[str]) -> Dots:
@@ -60,7 +51,7 @@ def score_scatter(
 
 
 def score_plot(
-    modelled: Modelled, rows: np.ndarray, variable: Variable | None, view: ScoreView
+    modelled: Modelled, rows: np.ndarray, variable: Variable | None, view: View
 ) -> Chart:
     """Of these rows of the model, for each of which the variable has a value."""
     names, model = modelled.scored.names, modelled.model
@@ -79,7 +70,7 @@ def score_plot(
         return chart
     chart = replace(chart, title=f"Scores by {variable.name}")
     if not variable.levels:
-        ramp = Axis(variable.name, limits=(variable.values.min(), variable.values.max()))
+        ramp = Axis(variable.title, limits=(variable.values.min(), variable.values.max()))
         own = replace(chart, layers=[*under, replace(dots, values=variable.values)], ramp=ramp)
         return replace(own, discreet=chart if variable.personal else None)
 

@@ -1,7 +1,7 @@
 """The report of a study: counts, measurements, modes, the chosen views, and the methods."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,26 +10,16 @@ from aias_app.progress import Progress, unreported
 from aias_app.report import agreement, contrast_charts, effect_charts, model_charts
 from aias_app.report import results_tables as tables
 from aias_app.report import results_wording as wording
-from aias_app.report.chart import Titles
 from aias_app.report.page import Section, published, write_page
-from aias_app.report.score_charts import ScoreView, score_plot
+from aias_app.report.score_charts import score_plot
 from aias_app.study.readers.pairings import of_study, pairings
 from aias_app.study.results.analysis import Analysis
 from aias_app.study.results.contrast import Contrast
 from aias_app.study.results.table import StudyTable
+from aias_app.study.state.report_plan import Titles, View
 
 _MODES_DRAWN = 5
 _MOST_FORESTS = 3
-
-
-@dataclass(frozen=True)
-class View:
-    """How the charts of an analysis are drawn."""
-
-    scores: ScoreView = field(default_factory=ScoreView)
-    pair: tuple[int, int] = (0, 1)  # the groups of the difference
-    times: int = 1  # that the difference is enlarged
-    figure: str = ""  # the measurement or mode that is plotted against the variable
 
 
 def write_study_report(
@@ -41,7 +31,7 @@ def write_study_report(
     progress: Progress = unreported,
 ) -> list[Section]:
     """With `per_specimen`, charts show each specimen's group or value, and their data its ID."""
-    found = published(_sections(table, analyses), per_specimen, titles)
+    found = published(_sections(table, analyses), per_specimen, titles or table.study.report.titles)
     write_page(path, "Study report", wording.summary(table), found, progress)
     return found
 
@@ -69,7 +59,7 @@ def shape_section(contrast: Contrast, view: View, texts: Sequence[str] = ()) -> 
     outcome = f"{wording.shape_outcome(contrast)} {wording.classed(contrast)}".strip()
     pair = view.pair if max(view.pair) < len(contrast.labels) else (0, 1)
     charts = [
-        score_plot(contrast.modelled, sample.rows, variable, view.scores),
+        score_plot(contrast.modelled, sample.rows, variable, view),
         contrast_charts.mean_shapes(contrast),
         contrast_charts.difference(contrast, pair, view.times),
         contrast_charts.along_axis(contrast),
@@ -95,7 +85,7 @@ def _modes(table: StudyTable) -> Section:
     model, rows = modelled.model, np.flatnonzero(modelled.included)
     charts = [model_charts.mode_strip(model, 1.4, _MODES_DRAWN, 5), model_charts.variance(model)]
     if len(rows) > 2:
-        charts.append(score_plot(modelled, rows, None, ScoreView()))
+        charts.append(score_plot(modelled, rows, None, View()))
     return Section("Modes", charts=charts)
 
 

@@ -7,10 +7,12 @@ from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
+from aias_app.cli.main import main
 from aias_app.gui.results.exports import SUMMARIES
 from aias_app.report import page as report_page
 from aias_app.study.editing import edits
 from aias_app.study.editing.covariates import remove_covariates
+from aias_app.study.project.file import write_project
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -125,6 +127,7 @@ def test_a_table_is_attached_tested_drawn_and_reported(bench, tmp_path, monkeypa
 
     when_modal(retitle)
     tab.scores.rename.trigger()
+    bench.settle()
     assert tab.scores.heading.text() == tab.scores.printed().title == "Figure <one>"
     assert "Odds ratio" in bench.turn_to("Effects").sheet.toPlainText()
     assert "of 44 rightly" in bench.turn_to("Classification").sheet.toPlainText()
@@ -139,6 +142,10 @@ def test_a_table_is_attached_tested_drawn_and_reported(bench, tmp_path, monkeypa
     assert "By ill" in text
     assert "By size" not in text
     assert 'alt="Figure &lt;one&gt;"' in text
+
+    write_project(tmp_path / "study.aias", bench.document.study)
+    assert main(["results", str(tmp_path / "study.aias"), f"--out={tmp_path / 'out'}"]) == 0
+    assert (tmp_path / "out/report.html").read_text(encoding="utf-8") == text
 
 
 def test_an_export_from_another_step_is_of_the_project_as_it_now_is(bench, tmp_path):

@@ -40,7 +40,7 @@ class Exports(QObject):
             each.setEnabled(self._lab.ready and self._lab.comparison is not None)
 
     def _report(self) -> None:
-        claims, titles = self.claims.isChecked(), dict(self._document.titles)
+        claims, titles = self.claims.isChecked(), self._document.study.report.titles
 
         def write(path: Path, comparison: Comparison, job: Job) -> None:
             write_report(path, comparison, (), job.progress, claims=claims, titles=titles)

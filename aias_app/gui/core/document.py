@@ -18,7 +18,6 @@ from aias_app.study.state.study import Study
 
 if TYPE_CHECKING:
     from aias_app.model.result import Result
-    from aias_app.report.chart import Titles
 
 Level = Literal["info", "warning", "error"]
 
@@ -65,7 +64,6 @@ class Document(QObject):
         self.missing: frozenset[str] = frozenset()  # films whose image is not where it was
         self.result: Result | None = None  # the Model page's newest model
         self.tracing_model: Path | None = None  # an open model file that can search images
-        self.titles: dict[Titles, Titles] = {}  # what the user calls charts, by their own titles
         self._flags: dict[str, Mapping[str, str]] = {}
 
     @property
@@ -121,7 +119,6 @@ class Document(QObject):
         self.selection, self.selected_films, self.current, self.film = (), (), None, None
         self.upcoming, self.missing, self.tracing_model = (), frozenset(), None
         self.part = study.protocol.parts[0]
-        self.titles = {}
         self.curves_revision += 1
         self.was_reset.emit()
         self.changed.emit(change)

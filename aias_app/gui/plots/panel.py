@@ -15,6 +15,8 @@ from aias_app.gui.plots.titles import TitlesDialog
 from aias_app.gui.plots.view import ChartView, small_font
 from aias_app.report.chart import Chart
 from aias_app.report.export import KINDS, save_chart
+from aias_app.study.editing.change import Change
+from aias_app.study.editing.edits import set_titles
 
 # A chart and the note under it, or else why there is none.
 Drawing = tuple[Chart, str] | str
@@ -52,6 +54,7 @@ class Panel(QFrame):
         self._show_size()
         self._show(Chart("", []), "")
         self.tabs.currentChanged.connect(self.outdated)
+        document.changed.connect(self._follow_titles)
 
     @property
     def large(self) -> bool:
@@ -64,7 +67,7 @@ class Panel(QFrame):
 
     def draw(self) -> None:
         own, note = self._drawing()
-        chart = own.as_named(self._document.titles)
+        chart = own.as_named(self._document.study.report.titles)
         self.heading.setText(chart.title)
         self.heading.setVisible(chart.title != own.title)
         self.tabs.setTabToolTip(self.tabs.currentIndex(), tooltip(chart.caption))
@@ -74,7 +77,7 @@ class Panel(QFrame):
         """The chart that is exported."""
         self.printing = True
         try:
-            return self._drawing()[0].as_named(self._document.titles)
+            return self._drawing()[0].as_named(self._document.study.report.titles)
         finally:
             self.printing = False
 
@@ -120,12 +123,15 @@ class Panel(QFrame):
         self.enlarge.setToolTip("Back to all panels (Esc)" if self.large else "Enlarge")
         self.enlarge.setShortcut("Esc" if self.large else "")
 
+    def _follow_titles(self, change: Change) -> None:
+        if "report" in change.values:
+            self.outdated.emit()
+
     def _rename(self) -> None:
-        chart, titles = self._drawing()[0], self._document.titles
+        chart, titles = self._drawing()[0], self._document.study.report.titles
         dialog = TitlesDialog(self, chart, titles.get(chart.titles, chart.titles))
         if dialog.exec():
-            titles[chart.titles] = dialog.titles
-            self.draw()
+            self._document.edit("Change titles", set_titles, chart.titles, dialog.titles)
         dialog.deleteLater()
 
     def _export(self) -> None:

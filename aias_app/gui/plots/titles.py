@@ -3,7 +3,8 @@
 from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QWidget
 
 from aias_app.gui.controls.widgets import answers, button
-from aias_app.report.chart import Chart, Titles
+from aias_app.report.chart import Chart
+from aias_app.study.state.report_plan import Titles
 
 
 class TitlesDialog(QDialog):

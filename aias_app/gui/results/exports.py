@@ -1,14 +1,12 @@
 """Taking the study's table and its report away."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
-from aias_app.errors import InputError
 from aias_app.gui.controls.dialogs import ask, choose_target
 from aias_app.gui.controls.widgets import action
 from aias_app.gui.core.document import Document
@@ -16,6 +14,7 @@ from aias_app.gui.core.exporting import export, offer_to_open
 from aias_app.gui.core.jobs import Job
 from aias_app.gui.results.source import Source
 from aias_app.report.study_report import write_study_report
+from aias_app.study.results.analysis import answers
 from aias_app.study.results.exports import write_study_table
 from aias_app.study.results.table import StudyTable
 
@@ -47,7 +46,7 @@ class Exports(QObject):
         )
 
     def _report(self) -> None:
-        source, titles, answer = self._source, dict(self._document.titles), SUMMARIES
+        source, titles, answer = self._source, self._document.study.report.titles, SUMMARIES
         views = source.views
         known = source.table.columns if source.table else {}
         if any(each.by in known and known[each.by].kind == "covariate" for each in views):
@@ -58,10 +57,7 @@ class Exports(QObject):
             answer = ask(self._page, question, detail, [SUMMARIES, EACH_SPECIMEN]) or ""
 
         def write(path: Path, table: StudyTable, job: Job) -> None:
-            analyses = {}
-            for each, view in views.items():
-                with suppress(InputError):  # the window says why it cannot be tested
-                    analyses[each.put_to(table, job.progress)] = view
+            analyses = answers(table, views, job.progress)
             write_study_report(path, table, analyses, answer == EACH_SPECIMEN, titles, job.progress)
 
         if answer:

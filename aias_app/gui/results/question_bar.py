@@ -1,14 +1,16 @@
 """Where the user says what to set shape against, and what to hold equal."""
 
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QMenu, QPushButton, QWidget
 
 from aias_app.formats.files import natural_order
 from aias_app.gui.controls.choosers import chooser, fill
-from aias_app.gui.controls.widgets import label, literal
-from aias_app.gui.results.source import Question, Source
+from aias_app.gui.controls.widgets import action, label, literal
+from aias_app.gui.results.source import Source
+from aias_app.study.state.report_plan import Question
 from aias_app.words import listed
 
 
@@ -28,11 +30,14 @@ class QuestionBar(QWidget):
         self.reported = QCheckBox("In the report")
         self.reported.setToolTip("Keep this analysis for the study report")
         self.reported.clicked.connect(source.set_reported)
+        self.kept, self.list = QPushButton(), QMenu(self)
+        self.kept.setMenu(self.list)
+        self.list.aboutToShow.connect(self._list)
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
         self._against = label(" Against")
         by = label("By"), self.by, self._against, self.reference
-        for part in (*by, label(" Adjust for"), self.adjust, self.reported):
+        for part in (*by, label(" Adjust for"), self.adjust, self.reported, self.kept):
             row.addWidget(part)
         row.addStretch()
         source.changed.connect(self._show)
@@ -55,6 +60,14 @@ class QuestionBar(QWidget):
         self.adjust.setEnabled(bool(question.by) and len(offered) > 1)
         self.reported.setEnabled(bool(question.by))
         self.reported.setChecked(question in source.reported)
+        self.kept.setText(f"{len(source.reported)} in the report")
+        self.kept.setVisible(any(each != question for each in source.reported))
+
+    def _list(self) -> None:
+        self.list.clear()
+        for each in self._source.reported:
+            text = each.by + f", adjusted for {listed(each.adjust)}" * bool(each.adjust)
+            self.list.addAction(action(self.list, literal(text), partial(self._source.ask, each)))
 
     def _offer(self) -> None:
         question, table = self._source.question, self._source.table

@@ -14,7 +14,7 @@ from aias_app.gui.plots.panel import Drawing, Panel
 from aias_app.gui.results.source import Source
 from aias_app.gui.results.tab import Tab, captioned
 from aias_app.report import contrast_charts, results_wording
-from aias_app.report.score_charts import ScoreView, most_curved, score_plot
+from aias_app.report.score_charts import most_curved, score_plot
 from aias_app.study.results.contrast import Contrast
 from aias_app.study.results.modelled import Modelled
 
@@ -69,16 +69,16 @@ class ShapeTab(Tab):
         self._pairs = list(combinations(range(len(labels)), 2))
         pairs = {k: f"{labels[a]} → {labels[b]}" for k, (a, b) in enumerate(self._pairs)}
         fill(self.pair, pairs, self._pairs.index(view.pair) if view.pair in self._pairs else 0)
-        fill(self.region, _REGIONS, view.scores.region)
+        fill(self.region, _REGIONS, view.region)
         count = len(self._modelled.model.modes) if self._modelled else 0
         self.modes.setMaximum(max(count, 3))
         boxes = self.across, self.up, self.times
-        for box, value in zip(boxes, (*np.add(view.scores.modes, 1), view.times), strict=True):
+        for box, value in zip(boxes, (*np.add(view.modes, 1), view.times), strict=True):
             box.blockSignals(True)
             box.setMaximum(box.maximum() if box is self.times else max(count, 2))
             box.setValue(value)
             box.blockSignals(False)
-        self.shapes.setChecked(view.scores.axis_shapes)
+        self.shapes.setChecked(view.axis_shapes)
         self.region.setVisible(bool(groups))
         self.modes.setVisible(self.means.tabs.currentIndex() == 1)
         self.times.setVisible(bool(contrast) and self.change.tabs.currentIndex() == 0)
@@ -96,16 +96,16 @@ class ShapeTab(Tab):
 
     def _choose(self) -> None:
         modes = self.across.value() - 1, self.up.value() - 1
-        scores = ScoreView(modes, self.region.currentData(), self.shapes.isChecked())
+        scores = {"region": self.region.currentData(), "axis_shapes": self.shapes.isChecked()}
         pair = self._pairs[self.pair.currentIndex()] if self._pairs else self.source.view.pair
-        self.source.set_view(scores=scores, pair=pair, times=self.times.value())
+        self.source.set_view(modes=modes, pair=pair, times=self.times.value(), **scores)
 
     def _follow(self) -> None:
         if self.means.tabs.currentIndex() == 1:
             self.refresh()
 
     def _scores(self, panel: Panel) -> Drawing:
-        contrast, view = self._contrast, self.source.view.scores
+        contrast, view = self._contrast, self.source.view
         if contrast:
             chart = score_plot(contrast.modelled, contrast.sample.rows, contrast.variable, view)
         elif self._modelled:

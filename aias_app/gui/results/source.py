@@ -1,7 +1,7 @@
 """Keeps the study's table, and the answer to the question asked of it, in step with the project."""
 
-from collections.abc import Callable, Generator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Generator, Mapping
+from dataclasses import astuple, dataclass, replace
 from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -10,27 +10,19 @@ from aias_app.errors import InputError
 from aias_app.gui.core.document import Document
 from aias_app.gui.core.jobs import Job
 from aias_app.model.result import Result
-from aias_app.progress import Progress
-from aias_app.report.study_report import View
 from aias_app.study.editing.calibrating import with_headers
+from aias_app.study.editing.edits import set_reported
 from aias_app.study.measuring import Measured, measure_changed, measure_study
 from aias_app.study.results.analysis import Analysis, analyse
 from aias_app.study.results.modelled import Modelled
 from aias_app.study.results.table import StudyTable
+from aias_app.study.state.report_plan import Question, View
 from aias_app.study.state.study import Study
 
+_MEASURED_FROM = ("specimens", "films", "protocol")
+_ALSO_TABLED = ("covariates", "settings", "model_file")
 _SETTLE_MS = 150
 _SHOWN_IN_STAGES = 500  # specimens: fewer are done before anyone could look
-
-
-@dataclass(frozen=True)
-class Question:
-    by: str = ""
-    adjust: tuple[str, ...] = ()
-    reference: str = ""
-
-    def put_to(self, table: StudyTable, progress: Progress) -> Analysis:
-        return analyse(table, self.by, self.adjust, self.reference, progress)
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,8 +67,7 @@ class Source(QObject):
         self.analysis: Analysis | None = None
         self.trouble = ""  # why there is no analysis
         self.view = View()
-        self.reported: dict[Question, View] = {}  # what the user has added to the report
-        self._wanted: Question | None = None  # none takes the first covariate
+        self._wanted: Question | None = None  # none takes the first reported, or a covariate
         self._asked: object = None
         self._parts, self._study, self._revision = _Parts(), Study(), -1
         self._shown: Study | None = None  # that the table is of
@@ -85,7 +76,15 @@ class Source(QObject):
     @property
     def current(self) -> bool:
         """Whether the table is whole, and of the project as it now is."""
-        return self._parts.whole and self._study is self._shown is self._document.study
+        return self._parts.whole and self._study is self._shown and not self._outdated
+
+    @property
+    def reported(self) -> Mapping[Question, View]:
+        return self._document.study.report.views
+
+    @property
+    def _outdated(self) -> bool:
+        return _differ(self._study, self._document.study, *_MEASURED_FROM, *_ALSO_TABLED)
 
     @property
     def busy(self) -> bool:
@@ -96,14 +95,17 @@ class Source(QObject):
     def question(self) -> Question:
         """As far as the table can answer it."""
         offered = self.table.variables if self.table else []
-        if self._wanted is None or self._wanted.by not in ("", *offered):
+        wanted = self._wanted or next(iter(self.reported), None)
+        if wanted in self.reported:  # even if it cannot be made, or it could never be taken out
+            return wanted
+        if wanted is None or wanted.by not in ("", *offered):
             return Question(self.table.first_variable if self.table else "")
-        held = (name for name in self._wanted.adjust if name in offered and name != self._wanted.by)
-        return replace(self._wanted, adjust=tuple(held))
+        held = (name for name in wanted.adjust if name in offered and name != wanted.by)
+        return replace(wanted, adjust=tuple(held))
 
     def ask(self, question: Question) -> None:
         self._wanted = question
-        self.view = self.reported.get(question, View(self.view.scores))
+        self.view = replace(self.view, pair=View.pair, figure="")
         self._analyse()
 
     @property
@@ -114,13 +116,15 @@ class Source(QObject):
     def set_view(self, **values: object) -> None:
         self.view = replace(self.view, **values)  # type: ignore[arg-type]
         if self.question in self.reported:
-            self.reported[self.question] = self.view
+            self._document.edit(
+                "Change a view", set_reported, self.question, self.view, merge="view"
+            )
         self.changed.emit()
 
     def set_reported(self, reported: bool) -> None:
-        self.reported.pop(self.question, None)
-        self.reported |= {self.question: self.view} if reported else {}
-        self.changed.emit()
+        self._wanted = self.question
+        label, view = ("Add to", self.view) if reported else ("Take out of", None)
+        self._document.edit(f"{label} the report", set_reported, self.question, view)
 
     def set_awake(self, awake: bool) -> None:
         self._awake = awake
@@ -137,8 +141,9 @@ class Source(QObject):
         self._tabulate()
 
     def _follow(self) -> None:
-        if self._awake or self._users:
+        if self._outdated and (self._awake or self._users):
             self._soon.start()
+        self._analyse()
 
     def _tabulate(self) -> None:
         self._soon.stop()
@@ -166,8 +171,7 @@ class Source(QObject):
         same_way = (old.settings, old.model_file) == (new.settings, new.model_file)
         if not same_way or self._revision != self._document.curves_revision:
             parts = replace(parts, modelled=None, unmodelled="")
-        measured_from = ("specimens", "films", "protocol")
-        if any(getattr(old, key) is not getattr(new, key) for key in measured_from):
+        if _differ(old, new, *_MEASURED_FROM):
             parts = replace(parts, measured=None)
         return parts
 
@@ -177,7 +181,7 @@ class Source(QObject):
 
     def _ended(self) -> None:
         self._tabulating = None
-        stopped = self._study is self._document.study and not self.current
+        stopped = not (self._outdated or self.current)
         if stopped:
             self._users = []
         elif self._awake or self._users:
@@ -187,6 +191,7 @@ class Source(QObject):
     def _analyse(self) -> None:
         """Shape need not wait for the measurements, which take far longer."""
         table, question = self.table, self.question
+        self.view = self.reported.get(question, self.view)
         wanted = self._awake and self._asking and self._parts.past_the_model
         if table and wanted and self._asked != (table, question):
             if self._analysing:
@@ -194,7 +199,7 @@ class Source(QObject):
             self.analysis, self.trouble, self._asked = None, "", (table, question)
             if question.by:
                 self._analysing = self._document.jobs.start(
-                    lambda job: question.put_to(table, job.progress),
+                    lambda job: analyse(table, *astuple(question), job.progress),
                     f"Testing {question.by}",
                     on_done=partial(self._answer, trouble=""),
                     on_error=partial(self._answer, None),
@@ -205,6 +210,10 @@ class Source(QObject):
         self.analysis = analysis
         self.trouble = f"Not tested: {trouble}." * bool(trouble)
         self.changed.emit()
+
+
+def _differ(one: Study, other: Study, *fields: str) -> bool:
+    return any(getattr(one, name) is not getattr(other, name) for name in fields)
 
 
 def _tables(

@@ -15,7 +15,7 @@ T = TypeVar("T")
 Rows = Mapping[str, tuple[T | None, T | None]]  # before and after by name; None where absent
 
 TABLES = ("films", "specimens", "runs", "covariates")
-VALUES = ("protocol", "settings", "model_file")
+VALUES = ("protocol", "settings", "model_file", "report")
 
 
 @dataclass(frozen=True)

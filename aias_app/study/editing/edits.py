@@ -13,6 +13,7 @@ from aias_app.study.editing.expecting import accounted, adapted
 from aias_app.study.state.covariates import Holder
 from aias_app.study.state.film import Film
 from aias_app.study.state.ids import Ids, each_of, in_order, new_name, unused, without
+from aias_app.study.state.report_plan import Question, Titles, View
 from aias_app.study.state.run import Run
 from aias_app.study.state.specimen import Specimen
 from aias_app.study.state.study import ModelFile, Study
@@ -128,6 +129,17 @@ def set_settings(study: Study, settings: Settings) -> Study:
 
 def set_model_file(study: Study, file: ModelFile | None) -> Study:
     return replace(study, model_file=file and replace(file, path=absolute(file.path)))
+
+
+def set_reported(study: Study, question: Question, view: View | None) -> Study:
+    """None takes the analysis out of the report."""
+    views = {q: v for q, v in {**study.report.views, question: view}.items() if v}
+    return replace(study, report=replace(study.report, views=views))
+
+
+def set_titles(study: Study, own: Titles, chosen: Titles) -> Study:
+    titles = {a: b for a, b in {**study.report.titles, own: chosen}.items() if a != b}
+    return replace(study, report=replace(study.report, titles=titles))
 
 
 def put_run(study: Study, run: Run) -> Study:

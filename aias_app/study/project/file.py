@@ -20,6 +20,7 @@ from aias_app.study.editing.change import TABLES, VALUES, Change
 from aias_app.study.project.migrations import STEPS, Tables
 from aias_app.study.project.schema import VERSION, Beside, form_of
 from aias_app.study.state.ids import in_order
+from aias_app.study.state.report_plan import ReportPlan
 from aias_app.study.state.study import Study
 from aias_app.threads import no_collection
 
@@ -63,7 +64,7 @@ class ProjectFile:
             try:
                 tables = _loaded(_rows(database, version), path.parent, progress)
                 own = tables.pop("project")
-                own.setdefault("model_file", None)
+                own = {"model_file": None, "report": ReportPlan(), **own}
                 parts: dict[str, Any] = {name: in_order(table) for name, table in tables.items()}
                 study = Study(**parts, **{name: own[name] for name in VALUES})
                 if own["sizes"] != _sizes(study):

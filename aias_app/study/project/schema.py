@@ -18,6 +18,7 @@ from aias_app.study.state.covariates import Holder
 from aias_app.study.state.film import Calibration, Film
 from aias_app.study.state.outline import Outline
 from aias_app.study.state.reading import Reading
+from aias_app.study.state.report_plan import Question, ReportPlan, Titles, View
 from aias_app.study.state.run import Run
 from aias_app.study.state.specimen import Specimen
 from aias_app.study.state.study import ModelFile
@@ -73,6 +74,14 @@ def by_name(form: Form) -> Form:
     return Form(
         lambda things, beside: {name: form.store(each, beside) for name, each in things.items()},
         lambda stored, beside: {name: form.load(each, beside) for name, each in stored.items()},
+    )
+
+
+def by_key(key: Form, form: Form) -> Form:
+    """As a list of pairs, for JSON's own keys can only be texts."""
+    return Form(
+        lambda things, at: [[key.store(k, at), form.store(v, at)] for k, v in things.items()],
+        lambda stored, at: {key.load(k, at): form.load(v, at) for k, v in stored},
     )
 
 
@@ -147,6 +156,17 @@ PROTOCOL = record(
     measurements=Form(lambda steps, _: to_json(steps), lambda stored, _: from_json(stored)),
 )
 
+TITLES = Form(TUPLE.store, lambda texts, _: Titles(*texts))
+REPORT = record(
+    ReportPlan,
+    "",
+    views=by_key(
+        record(Question, "by reference", adjust=TUPLE),
+        record(View, "region axis_shapes times figure", modes=TUPLE, pair=TUPLE),
+    ),
+    titles=by_key(TITLES, TITLES),
+)
+
 TABLES: Mapping[str, Form] = {
     "films": FILM,
     "specimens": SPECIMEN,
@@ -158,6 +178,7 @@ OWN: Mapping[str, Form] = {
     "protocol": PROTOCOL,
     "settings": SETTINGS,
     "model_file": record(ModelFile, "mirror", path=PATH),
+    "report": REPORT,
     "stamp": PLAIN,
     "sizes": PLAIN,
 }

@@ -1,7 +1,7 @@
 """One question put to a study's table: how do shape and each figure go with this variable?"""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import astuple, dataclass, replace
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from aias_app.study.results.columns import Column
 from aias_app.study.results.contrast import Contrast, contrast_of
 from aias_app.study.results.table import StudyTable
 from aias_app.study.results.variables import Sample
+from aias_app.study.state.report_plan import Question, View
 from aias_app.threads import one_blas_thread
 
 
@@ -74,6 +75,21 @@ def analyse(
                 raise
     with one_blas_thread():
         return Analysis(table, sample, _effects(table, sample, progress), shape)
+
+
+def answers(
+    table: StudyTable, views: Mapping[Question, View], progress: Progress = unreported
+) -> dict[Analysis, View]:
+    """Of the analyses kept for a report. One that can no longer be made must not go unnoticed."""
+    found = {}
+    for question, view in views.items():
+        try:
+            found[analyse(table, *astuple(question), progress)] = view
+        except InputError as error:
+            raise InputError(
+                f"the report's analysis by {question.by} cannot be made: {error}"
+            ) from None
+    return found
 
 
 def _effects(table: StudyTable, sample: Sample, progress: Progress) -> list[FigureEffect]:

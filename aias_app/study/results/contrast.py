@@ -79,6 +79,7 @@ def contrast_of(modelled: Modelled, sample: Sample, progress: Progress = unrepor
         else:
             at = variable.values.std(ddof=1) * np.array([[-1.0], [1.0]])
             values = variable.values.mean() + at[:, 0]
+            values = np.exp(values) if variable.logged else values
             labels, counts = tuple(f"{variable.name} = {v:.4g}" for v in values), [len(rows)]
             along = left @ slopes[0]
     along = along / (along.std(ddof=1) or 1)

@@ -86,7 +86,8 @@ class StudyTable:
         for key in (name, *(key for key in self.columns if key.casefold() == name.casefold())):
             if key in self.columns:
                 return self.columns[key]
-        raise InputError(f"there is no column {name}: choose from {listed(self.variables, 20)}")
+        choices = f": choose from {listed(self.variables, 20)}" * bool(self.variables)
+        raise InputError(f"there is no column {name}{choices}")
 
     def as_dict(self) -> dict[str, np.ndarray]:
         return {name: column.values for name, column in self.columns.items()}
@@ -174,7 +175,9 @@ class StudyTable:
         if column.kind in ("measurement", "mode"):
             if len(np.unique(values := self.figure(column))) < 3:
                 raise InputError(f"too few specimens have a value of {column.name}")
-            return Variable(column.name, values, personal=False)
+            logged = bool(self.modelled) and column.name == "size"  # as is usual in allometry
+            values = np.log(values) if logged else values
+            return Variable(column.name, values, personal=False, logged=logged)
         if column.numeric:
             found = Variable.of_numbers(column.name, np.where(self.analysed, column.values, np.nan))
         else:

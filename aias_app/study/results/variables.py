@@ -32,6 +32,7 @@ class Variable:
     levels: tuple[str, ...] = ()  # the groups; none for a number
     pairs: Codes | None = None  # rows are compared only within these, such as one hip's visits
     personal: bool = True  # a report must not give away any one specimen's value
+    logged: bool = False  # the values are the natural logarithms of the column's
 
     @classmethod
     def of(cls, name: str, column: Mapping[str, object], curves: Sequence[str]) -> "Variable":
@@ -71,6 +72,11 @@ class Variable:
     @property
     def known(self) -> Mask:
         return ~np.isnan(self.values)
+
+    @property
+    def title(self) -> str:
+        """Of its values."""
+        return f"log {self.name}" if self.logged else self.name
 
     @property
     def labels(self) -> tuple[str, ...]:

@@ -12,6 +12,7 @@ from aias_app.curves.protocol import Protocol
 from aias_app.study.state.covariates import Covariate, Holder, holders, spellings
 from aias_app.study.state.film import Calibration, Film
 from aias_app.study.state.reading import Reading
+from aias_app.study.state.report_plan import ReportPlan
 from aias_app.study.state.run import Run
 from aias_app.study.state.specimen import Specimen
 
@@ -35,6 +36,7 @@ class Study:
     protocol: Protocol = field(default_factory=Protocol)
     settings: Settings = field(default_factory=Settings)
     model_file: ModelFile | None = None
+    report: ReportPlan = field(default_factory=ReportPlan)
 
     @property
     def empty(self) -> bool:
