@@ -61,7 +61,9 @@ def score_plot(
     assert isinstance(dots, Dots)
     under, caption = _parabola(dots.points, view.modes)
     if view.axis_shapes and max(view.modes) < len(model.modes):
-        around = _regions(dots.points, variable, "ellipses") if variable and variable.levels else ()
+        around = (
+            _regions(dots.points, variable, view.region) if variable and variable.levels else ()
+        )
         edges = [each.points for each in around if isinstance(each, Lines)]
         under += _axis_shapes(model, view.modes, np.vstack([dots.points, *edges]))
         caption += " The grey shapes show each mode at that score."

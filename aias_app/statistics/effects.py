@@ -70,7 +70,8 @@ def _slopes(values: Array, design: Design) -> list[list[Effect]]:
 def log_odds(values: Array, design: Design) -> Effect:
     """Of the second of two groups, for each SD of (m,) values, by logistic regression.
 
-    Its errors are not inflated, for Wald's interval of few subjects is already on the wide side.
+    Its errors are inflated only for what is held equal: with few subjects, Wald's interval is
+    already on the wide side.
     """
     known = ~np.isnan(values)
     if (
@@ -88,6 +89,8 @@ def log_odds(values: Array, design: Design) -> Effect:
         weighted, misses = columns * spread[:, None], (outcome - chances) / spread
         if abs(step[0]) < 1e-7 and own.std() > 1e-6:
             weights, span = np.linalg.pinv(weighted)[0], np.linalg.qr(weighted)[0]
+            held = np.linalg.qr(weighted[:, 1:-1])[0]
+            weights = _inflated(weights[:, None], held, design.subjects)[:, 0]
             error, freedom = _robust(weights, span, misses[:, None], design.subjects)
             return Effect(float(coefficients[0]), error.item(), freedom)
         step = np.linalg.lstsq(weighted.T @ weighted, weighted.T @ misses)[0]

@@ -1,7 +1,7 @@
 """Keeps the study's table, and the answer to the question asked of it, in step with the project."""
 
 from collections.abc import Callable, Generator, Mapping
-from dataclasses import astuple, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -13,7 +13,7 @@ from aias_app.model.result import Result
 from aias_app.study.editing.calibrating import with_headers
 from aias_app.study.editing.edits import set_reported
 from aias_app.study.measuring import Measured, measure_changed, measure_study
-from aias_app.study.results.analysis import Analysis, analyse
+from aias_app.study.results.analysis import Analysis, answer
 from aias_app.study.results.modelled import Modelled
 from aias_app.study.results.table import StudyTable
 from aias_app.study.state.report_plan import Question, View
@@ -96,7 +96,7 @@ class Source(QObject):
         """As far as the table can answer it."""
         offered = self.table.variables if self.table else []
         wanted = self._wanted or next(iter(self.reported), None)
-        if wanted in self.reported:  # even if it cannot be made, or it could never be taken out
+        if wanted and wanted in self.reported:  # even if it fails, so that it can be taken out
             return wanted
         if wanted is None or wanted.by not in ("", *offered):
             return Question(self.table.first_variable if self.table else "")
@@ -199,7 +199,7 @@ class Source(QObject):
             self.analysis, self.trouble, self._asked = None, "", (table, question)
             if question.by:
                 self._analysing = self._document.jobs.start(
-                    lambda job: analyse(table, *astuple(question), job.progress),
+                    lambda job: answer(table, question, job.progress),
                     f"Testing {question.by}",
                     on_done=partial(self._answer, trouble=""),
                     on_error=partial(self._answer, None),

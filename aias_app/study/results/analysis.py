@@ -1,7 +1,7 @@
 """One question put to a study's table: how do shape and each figure go with this variable?"""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import astuple, dataclass, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -77,6 +77,10 @@ def analyse(
         return Analysis(table, sample, _effects(table, sample, progress), shape)
 
 
+def answer(table: StudyTable, question: Question, progress: Progress = unreported) -> Analysis:
+    return analyse(table, question.by, question.adjust, question.reference, progress)
+
+
 def answers(
     table: StudyTable, views: Mapping[Question, View], progress: Progress = unreported
 ) -> dict[Analysis, View]:
@@ -84,7 +88,7 @@ def answers(
     found = {}
     for question, view in views.items():
         try:
-            found[analyse(table, *astuple(question), progress)] = view
+            found[answer(table, question, progress)] = view
         except InputError as error:
             raise InputError(
                 f"the report's analysis by {question.by} cannot be made: {error}"
