@@ -8,7 +8,7 @@ import numpy as np
 
 from aias_app.correspondence import sides
 from aias_app.correspondence.settings import Settings
-from aias_app.curves.alignment import Complex, mean_shape, normalise
+from aias_app.curves.alignment import Complex, mean_shape, normalise, radius
 from aias_app.curves.bundle import shapes_at
 from aias_app.curves.configuration import Configuration
 from aias_app.curves.curve import Curve, Mask
@@ -31,19 +31,22 @@ def layout_of(topology: Topology, marks: Complex) -> Complex:
 def other_side(
     specimens: SpecimenSet, of_structure: Callable[[str], Mask], usual: Complex | None = None
 ) -> Mask:
-    """Which specimens are mirror images, by their layout or by half of their structures.
+    """Which specimens are mirror images, by their layout or by the greater part of their curves.
 
-    Not more than half, for a structure that is its own mirror image never says so.
-    `of_structure` judges the curves of one. `usual` is a model's layout; by default that of most.
+    A short, almost symmetric structure such as the sourcil may look mirrored by chance, so each has
+    a say by its size. `of_structure` judges the curves of one. `usual` is a model's layout; by
+    default that of most.
     """
-    votes, voters = np.zeros((2, len(specimens)))
-    for part in specimens.topology.structures:
-        if (having := specimens.having(part.name)).any():
-            votes[having] += of_structure(part.name)
-            voters[having] += 1
-    mirror_images = (votes > 0) & (2 * votes >= voters)
-    if len(specimens.topology.parts) >= FEWEST_MARKS:
-        layouts = np.column_stack([_middles(specimens, part) for part in specimens.topology.parts])
+    parts = specimens.topology.parts
+    if len(parts) == 1:
+        return of_structure(parts[0].name)
+    places, votes = [_places(specimens, part) for part in parts], np.zeros(len(specimens))
+    for part, own in zip(parts, places, strict=True):
+        if part.kind != "point" and (having := specimens.having(part.name)).any():
+            votes[having] += np.where(of_structure(part.name), 1, -1) * radius(own[having])
+    mirror_images = votes > 0
+    if len(parts) >= FEWEST_MARKS:
+        layouts = np.column_stack([own.mean(1) for own in places])
         usual = _usual(layouts[specimens.whole]) if usual is None else usual
         plain, mirrored = _distances(layouts, usual), _distances(layouts.conj(), usual)
         mirror_images |= (plain > _FAR) & (plain > _CLEARLY * mirrored)
@@ -69,14 +72,15 @@ def _mirrored(specimen: _Specimen) -> _Specimen:
     return replace(specimen, curves=curves, mirrored=not specimen.mirrored)
 
 
-def _middles(specimens: SpecimenSet, part: Part) -> Complex:
+def _places(specimens: SpecimenSet, part: Part) -> Complex:
+    """(m, k) points evenly along a part, or NaN."""
     if part.kind == "point":
-        return specimens.places(part)
-    middles = np.full(len(specimens), np.nan, dtype=complex)
+        return specimens.places(part)[:, None]
+    places = np.full((len(specimens), len(_SAMPLES)), np.nan, dtype=complex)
     if curves := specimens.curves(part.name):
         evenly = np.broadcast_to(_SAMPLES, (len(curves), len(_SAMPLES)))
-        middles[specimens.having(part.name)] = shapes_at(curves, evenly).mean(1)
-    return middles
+        places[specimens.having(part.name)] = shapes_at(curves, evenly)
+    return places
 
 
 def _distances(layouts: Complex, usual: Complex) -> np.ndarray:

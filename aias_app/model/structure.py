@@ -36,10 +36,10 @@ class StructureResult:
 
     @property
     def odd(self) -> Mask:
-        """Gross misfits and unmirrored other sides."""
+        """Gross misfits. Whether a specimen is of the other side is for all its parts to say."""
         misfits = self._inspection.misfits.copy()
         misfits[self._members] = False
-        return misfits | (self.other_side & (self.settings.alignment != "affine"))
+        return misfits
 
     def matcher(self) -> Matcher:
         return freeze(self._examples, self.positions[self._members], self.settings)

@@ -18,6 +18,8 @@ from aias_app.curves.alignment import as_points
 from aias_app.curves.configuration import Configuration
 from aias_app.curves.topology import Part, Topology
 from aias_app.model.shape_model import ShapeModel
+from aias_app.model.sides import other_side
+from aias_app.model.specimen_set import SpecimenSet
 from aias_app.study.build import as_run, from_run, search
 
 HIPS = right_hips(24)
@@ -119,6 +121,12 @@ def test_the_other_side_is_found_and_mirrored_whole(whole):
     assert found(build(wrong, QUICK))["other side"][0] == tuple(hip.name for hip in HIPS[:3])
     assert whole.frozen.other_side(wrong).nonzero()[0].tolist() == [0, 1, 2]
     assert np.array_equal(build(mirror(wrong), QUICK).scores, whole.scores)
+
+
+def test_a_small_structure_that_looks_mirrored_does_not_make_the_other_side():
+    held = SpecimenSet.to_model([without(hip, "teardrop") for hip in HIPS[:3]], QUICK)
+    says = {"femur": np.array([True, False, False]), "sourcil": np.array([False, True, False])}
+    assert other_side(held, says.get).tolist() == [True, False, False]
 
 
 def test_free_points_alone_make_a_point_distribution_model():

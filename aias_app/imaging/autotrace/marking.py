@@ -12,7 +12,7 @@ from aias_app.correspondence.screening import FEWEST_CURVES, check_curves
 from aias_app.correspondence.search import search
 from aias_app.correspondence.settings import Settings
 from aias_app.curves import polyline
-from aias_app.curves.alignment import Complex, as_complex, normalise
+from aias_app.curves.alignment import Complex, as_complex
 from aias_app.curves.configuration import Configuration
 from aias_app.curves.curve import Array, Curve, Mask
 from aias_app.curves.topology import Part, Topology
@@ -20,9 +20,10 @@ from aias_app.errors import InputError
 from aias_app.imaging.autotrace.prior import MARKS
 from aias_app.imaging.autotrace.pyramid import Extent, reflect, to_plane
 from aias_app.imaging.image import Image
+from aias_app.model.sides import other_side
+from aias_app.model.specimen_set import SpecimenSet
 
 _FEWEST_POINTS = 3  # that fix a pose and a side, where there is no structure
-_CLEARLY = 2.0  # times nearer that points must lie to a mirror image, to count as one
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,23 +118,23 @@ def _other_side(
     examples: Sequence[Example], mirrored: Mask, topology: Topology, matchers: Mapping[str, Matcher]
 ) -> Mask:
     """Which specimens, though `mirrored` as labelled, are mirror images of the rest."""
-    if len(topology.parts) >= _FEWEST_POINTS:
-        layouts = normalise(np.hstack([_middles(examples, mirrored, p) for p in topology.parts]))
-        apart = [1 - np.abs(layouts @ like) ** 2 for like in (layouts[0].conj(), layouts[0])]
-        other = apart[0] > _CLEARLY**2 * apart[1] + 0.04
-        if other.any() or not topology.structures:
-            return other ^ (other.mean() > 0.5)
-    name = topology.structures[0].name
-    curves = _curves(examples, mirrored, name)
-    return matchers[name].other_side(curves) if name in matchers else sides.other_side(curves)
+    specimens = [
+        replace(
+            each.specimen,
+            curves={
+                part.name: _curves([each], way[None], part.name)[0] for part in topology.structures
+            },
+            spacing=(1.0, each.extent.aspect),
+            mirrored=bool(way),
+        )
+        for each, way in zip(examples, mirrored, strict=True)
+    ]
 
+    def of_structure(name: str) -> Mask:
+        curves = _curves(examples, mirrored, name)
+        return matchers[name].other_side(curves) if name in matchers else sides.other_side(curves)
 
-def _middles(examples: Sequence[Example], mirrored: Mask, part: Part) -> Complex:
-    if part.kind == "point":
-        return _points(examples, mirrored, part.name)
-    curves = _curves(examples, mirrored, part.name)
-    evenly = [polyline.resample(each.points * each.axes, 32, part.closed) for each in curves]
-    return as_complex(np.array(evenly)).mean(1, keepdims=True)
+    return other_side(SpecimenSet(topology, specimens), of_structure)
 
 
 def _sides_known(examples: Sequence[Example], mirrored: Mask, topology: Topology) -> bool:
