@@ -8,7 +8,7 @@ import pytest
 from aias_app.cli.main import main
 from aias_app.curves.synthetic.kinds import KINDS
 from aias_app.formats.tabular.tables import write_points
-from aias_app.report import document
+from aias_app.report import page
 
 FEMURS = [curve.points for curve in KINDS["femurs"](6, 2)]
 QUICK = "--method arc-length --marks 16"
@@ -46,7 +46,7 @@ def refused(tmp_path, capsys):
 
 @pytest.mark.parametrize("out", ["in", "in/out"])
 def test_results_among_the_curves_are_not_read_as_more_curves(tmp_path, out, monkeypatch):
-    monkeypatch.setattr(document, "picture", lambda chart, kind: b"")
+    monkeypatch.setattr(page, "picture", lambda chart, kind: b"")
     assert aias(f"build in {QUICK} --out {out}") == 0
     first = (tmp_path / out / "scores.csv").read_bytes()
     assert aias(f"measure in --out {out}") == 0
