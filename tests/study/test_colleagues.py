@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+import aias_app
 from aias_app.cli.main import main
 from aias_app.curves.protocols import WHOLE_HIP
 from aias_app.study.editing import edits, review
@@ -75,3 +76,4 @@ def test_the_command_merges_curves_and_projects(source, tmp_path, capsys):
     assert main(command) == 1 and "add --reader" in capsys.readouterr().err
     assert main([*command, "--reader", "B"]) == 0
     assert readers(read_project(project)) == {"c": ["", "B"]}
+    assert "no reading that is not here" in aias_app.merge_reading(project, tmp_path / source)

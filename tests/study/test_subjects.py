@@ -34,6 +34,8 @@ def by_pattern(study, text):
         ("{subject}_{visit}_{side}", "p_7_m12_R", ("p", "right", "7_m12")),
         ("OAI{subject:4}{visit}{side}", "oai900112L", ("9001", "left", "12")),
         ("{subject}/{visit}/*", "/data/p7/baseline/IM0001", ("p7", None, "baseline")),
+        ("*_" * 30 + "{subject}x", "_" * 99 + "x", ("_" * 69, None, "")),
+        ("{subject}_{side}_*", "p_lot_l_1", ("p_lot", "left", "")),
         ("*({subject}).??", "hip(a+b).v2", ("a+b", None, "")),
     ],
 )

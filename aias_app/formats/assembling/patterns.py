@@ -9,7 +9,6 @@ from aias_app.errors import InputError
 from aias_app.formats import cells
 
 FIELDS = ("subject", "side", "visit")
-MOST_STARS = 6
 
 _PIECE = re.compile(r"\{(\w*)(?::([1-9]\d?))?\}|\*+|.", re.DOTALL)
 _WORD = re.compile(r"([_\-. ]+)")
@@ -33,10 +32,8 @@ class NamePattern:
             raise InputError("Put {subject}, {side} or {visit} where it stands in the names.")
         if len(set(fields)) < len(fields):
             raise InputError("Each field may stand only once. Put * for a repeat.")
-        if sum(piece[0][0] == "*" for piece in pieces) > MOST_STARS:
-            raise InputError(f"A pattern may have at most {MOST_STARS} stars.")
         self._folders = sum(piece[0] == "/" for piece in pieces)
-        self._regex = re.compile("".join(map(_translated, pieces)), re.IGNORECASE)
+        self._regex = re.compile(_expression(pieces), re.IGNORECASE)
 
     def read(self, place: Sequence[str]) -> Identity | None:
         """What a name tells, which comes last in `place`, after its folders."""
@@ -62,7 +59,7 @@ def guesses(places: Sequence[Sequence[str]]) -> list[str]:
         pairs = zip(_fields_of(columns), [*joints, ""], strict=True)
         found.append("".join(field + joint for field, joint in pairs))
     usual = ["{subject}_{visit}", "{subject}_{visit}_{side}", "{subject}/{visit}/*", "{subject}/*"]
-    fitting = (each for each in found if "{" in each and each.count("*") <= MOST_STARS)
+    fitting = (each for each in found if "{" in each)
     return list(dict.fromkeys([*fitting, *usual]))
 
 
@@ -80,6 +77,16 @@ def _fields_of(columns: Sequence[Sequence[str]]) -> list[str]:
         if field not in fields and (place := next(free, None)) is not None:
             fields[place] = field
     return fields
+
+
+def _expression(pieces: Sequence[re.Match[str]]) -> str:
+    """Each open stretch but the last keeps its first fit, or a misfit would try them all."""
+    stretches = [""]
+    for part in map(_translated, pieces):
+        if part.removesuffix(")").endswith(("]*?", "]+?")):
+            stretches.append("")
+        stretches[-1] += part
+    return "".join(f"(?>{each})" for each in stretches[:-1]) + stretches[-1]
 
 
 def _translated(piece: re.Match[str]) -> str:

@@ -22,6 +22,7 @@ from aias_app.gui.controls.widgets import action
 from aias_app.gui.core.document import Document
 from aias_app.gui.core.page import Page
 from aias_app.gui.measurements import panel as measurements
+from aias_app.gui.readings import panel as readings
 
 
 class AnnotatePage(Page):
@@ -50,7 +51,7 @@ class AnnotatePage(Page):
         self._editing = EditTool(editor, refitter.grab)
         tip = "Move, add and delete points; trim the ends"
         self.add_tool(self._editing, "Edit", "E", "cursor-default-outline", tip)
-        for part in (parts, redrawing, landmarks, shaping, calibration, viewing):
+        for part in (parts, readings, redrawing, landmarks, shaping, calibration, viewing):
             part.install(self)
         autotrace.install(self, trainer, refitter)
         measurements.install(self)

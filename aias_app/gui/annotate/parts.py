@@ -16,7 +16,6 @@ from aias_app.gui.listing.curve_actions import CurveActions
 from aias_app.gui.protocols.commands import CHOICES, choose
 from aias_app.gui.protocols.diagram import Diagram
 from aias_app.gui.protocols.dialog import ProtocolDialog
-from aias_app.gui.readings import panel as readings
 
 _MOST_ROWS = 5
 
@@ -24,7 +23,6 @@ _MOST_ROWS = 5
 def install(host: Host) -> None:
     host.add_panel("What will you trace?", Offer(host))
     host.add_panel("Parts", PartsPanel(host))
-    readings.install(host)
 
 
 class Offer(QWidget):
