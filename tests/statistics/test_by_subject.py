@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from scipy import stats
@@ -33,13 +31,14 @@ def test_null_studies_are_significant_one_time_in_twenty(unit):
     random, found = np.random.default_rng(0), []
     for _ in range(500):
         shapes, own = two_hips_twice(random), design(random.integers(2, size=96)[unit], SUBJECTS)
-        naive = replace(own, subjects=np.arange(96))
-        ps = [permutation_test(shapes, each, 59).p for each in (own, naive)]
-        found.append([*ps, slopes(shapes[:, :1], own)[0][0].p])
-    by_subject, by_row, effect = (np.array(found) <= 0.05).mean(0)
-    assert 0.02 < by_subject < 0.085
-    assert 0.02 < effect < 0.085
-    assert by_row > 0.3
+        found.append([permutation_test(shapes, own, 59).p, slopes(shapes[:, :1], own)[0][0].p])
+    assert all(0.02 < share < 0.085 for share in (np.array(found) <= 0.05).mean(0))
+
+
+def test_the_same_studies_taken_row_by_row_are_significant_far_more_often():
+    random = np.random.default_rng(0)
+    designs = (design(random.integers(2, size=24)[SUBJECTS]) for _ in range(30))
+    assert sum(permutation_test(two_hips_twice(random), d, 59).p <= 0.05 for d in designs) > 10
 
 
 def test_the_permutation_test_agrees_with_counting_every_split():

@@ -28,6 +28,7 @@ from aias_app.gui.controls.widgets import action
 GUIDES = (
     "clinicians",
     "researchers",
+    "results",
     "projects",
     "protocols",
     "search",
