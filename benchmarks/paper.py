@@ -71,7 +71,7 @@ def show_strict(sets):
     for runs in sets.values():
         for run in runs:
             if run.run.settings.guard and run.run.settings.marks == UNGUIDED.marks:
-                figures = with_strict(run).figures
+                figures = with_strict([run])[0].figures
                 pair = (tables.figure(float(figures[key])) for key in ("leave_one_out", STRICT))
                 rows.setdefault(run.name, [run.name]).append(" / ".join(pair))
     table(["Method", *sets], rows.values(), "### Leave-one-out error, plain / strict")

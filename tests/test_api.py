@@ -10,7 +10,7 @@ from aias_app.about import DOCS
 from aias_app.curves.polyline import project
 from aias_app.formats.tabular.tables import write_points
 from aias_app.imaging.synthetic.film import hip_film
-from aias_app.study.comparison import checks
+from aias_app.study.comparison import strict
 
 PAGE = (DOCS / "api.md").read_text(encoding="utf-8")
 
@@ -64,6 +64,6 @@ def test_paths_come_singly_or_in_lists_and_what_is_left_out_is_logged(tmp_path, 
 def test_a_slow_methods_folds_give_the_same_error_on_all_cores(monkeypatch):
     curves = aias_app.read_curves(aias_app.SAMPLE_DATA / "femurs" / "curves")[:6]
     (alone,) = aias_app.compare(curves, ["mdl"], strict=True).table()
-    monkeypatch.setattr(checks, "_WORTH_ALL_CORES", 0)
+    monkeypatch.setattr(strict, "_WORTH_ALL_CORES", 0)
     (shared,) = aias_app.compare(curves, ["mdl"], strict=True).table()
     assert shared["strict_leave_one_out"] == pytest.approx(alone["strict_leave_one_out"])

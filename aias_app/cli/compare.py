@@ -70,7 +70,7 @@ def run(args: argparse.Namespace) -> None:
     specimens = mirror(specimens) if args.mirror else specimens
     names = SpecimenSet.to_model(specimens, settings).names
     variables = _variables(args, contents, _columns(args, contents, project), names)
-    with progress_bar("Comparing", "runs") as progress:
+    with progress_bar("Comparing", "steps") as progress:
         comparison = compare(
             specimens,
             _entries(args, specimens, settings),

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from aias_app.curves.alignment import as_complex
+from aias_app.curves.alignment import Complex, as_complex
 from aias_app.curves.curve import Array
 
 _PAIRS_AT_ONCE = 1_000_000
@@ -49,6 +49,24 @@ def project(points: Array, queries: ArrayLike, closed: bool = False) -> tuple[Ar
         positions[batch] = arc[nearest] + share[rows, nearest] * lengths[nearest]
         distances[batch] = gaps[rows, nearest]
     return positions / (arc[-1] or 1.0), distances
+
+
+def squared_gaps(walks: Complex, queries: Complex, closed: bool) -> Array:
+    """The squared distances of (m, k) queries from (m, n) finely sampled curves.
+
+    Only the two pieces beside the nearest point are tried, which is far quicker than `project`.
+    """
+    middles = walks.mean(1, keepdims=True)
+    walks, queries, count = walks - middles, queries - middles, walks.shape[1]
+    lifted = np.stack([walks.real, walks.imag, np.abs(walks) ** 2], 1)
+    factors = np.stack([-2 * queries.real, -2 * queries.imag, np.ones(queries.shape)], 2)
+    nearest = (factors @ lifted).argmin(2)
+    beside = np.stack([nearest - 1, nearest + 1])
+    beside = beside % count if closed else beside.clip(0, count - 1)
+    rows = np.arange(len(walks))[:, None]
+    offsets, steps = queries - walks[rows, nearest], walks[rows, beside] - walks[rows, nearest]
+    shares = (offsets * steps.conj()).real / np.maximum(np.abs(steps) ** 2, 1e-300)
+    return (np.abs(offsets - shares.clip(0, 1) * steps) ** 2).min(0)
 
 
 def stretch(points: Array, start: float, end: float) -> Array:

@@ -1,7 +1,7 @@
 """The correspondence of each structure, and the one model that follows from them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -17,11 +17,13 @@ from aias_app.model import sides
 from aias_app.model.evaluation import LeaveOneOut, held_out_errors, leave_one_out
 from aias_app.model.findings import Finding, about, merged
 from aias_app.model.frozen import FrozenModel
+from aias_app.model.joint_search import JointSnapshot
 from aias_app.model.placement import Coverage, coverage
 from aias_app.model.scored import Scored
 from aias_app.model.shape_model import ShapeModel
 from aias_app.model.specimen_set import SpecimenSet
 from aias_app.model.structure import StructureResult
+from aias_app.threads import one_blas_thread
 
 # A poor fit leaves this many times the median specimen's residual, and at least this one, in %.
 _POOR_RATIO, _POOR_RESIDUAL = 3.0, 1.0
@@ -35,7 +37,7 @@ class Result:
     specimen_set: SpecimenSet
     settings: Settings
     positions: Sequence[Array]  # for each structure, as in `StructureResult`
-    history: Array = field(default_factory=lambda: np.empty((0, 3)))  # seconds, DL and μ
+    steps: Array | Sequence[JointSnapshot] = ()  # of the search, or the `history` kept of them
     converged: bool = True
 
     @property
@@ -50,9 +52,22 @@ class Result:
     def topology(self) -> Topology:
         return self.specimen_set.topology
 
+    @cached_property
+    def history(self) -> Array:
+        """(steps, 3) seconds, description length and μ. Free points alone take no step."""
+        if isinstance(self.steps, np.ndarray):
+            return self.steps
+        with one_blas_thread():
+            figures = [(each.seconds, each.dl, each.mu) for each in self.steps if each.structures]
+        return np.reshape(figures, (-1, 3))
+
     @property
     def seconds(self) -> float:
-        return float(self.history[-1, 0]) if len(self.history) else 0.0
+        if not len(self.steps):
+            return 0.0
+        return float(
+            self.steps[-1, 0] if isinstance(self.steps, np.ndarray) else self.steps[-1].seconds
+        )
 
     @cached_property
     def structures(self) -> dict[str, StructureResult]:

@@ -10,9 +10,10 @@ from aias_app.model.evaluation import MOST_LEFT_OUT
 from aias_app.model.placement import MOST_SOURCES, WIDEST_GAP, WIDEST_MEAN_GAP
 from aias_app.statistics.bootstrap import RESAMPLES, TRIFLE
 from aias_app.study.comparison.assessment import MEASURES, STRICT, Assessment
-from aias_app.study.comparison.checks import FOLDS, MOST_HELD_OUT, MOST_REBUILT
+from aias_app.study.comparison.checks import MOST_REBUILT
 from aias_app.study.comparison.ranking import Comparison
 from aias_app.study.comparison.runs import departures
+from aias_app.study.comparison.strict import FOLDS, MOST_HELD_OUT
 from aias_app.words import counted, joined
 
 HOW = {
@@ -111,6 +112,11 @@ def methods_paragraph(comparison: Comparison) -> str:
             f" {_each(count, MOST_HELD_OUT)} was matched to the model that lacked it and measured"
             " point to curve, in both directions."
         )
+        if any(run.run.settings.method == "mdl-classic" for run in runs):
+            sentences.append(
+                "In those folds, classic MDL was stopped after the steps that took its whole run"
+                " to within 1% of its final description length."
+            )
     if "landmark_error" in comparison.measures:
         landmarks = max(len(run.landmarks.names) for run in runs if run.landmarks)
         sentences.append(

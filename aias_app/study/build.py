@@ -34,13 +34,7 @@ def finish(snapshots: Sequence[JointSnapshot], progress: Progress = unreported) 
     curves = [last.specimens.curves(part.name) for part in last.specimens.topology.structures]
     left = [len(own) - len(each.curves) for own, each in zip(curves, last.structures, strict=True)]
     positions = tuple(map(_positions, curves, last.structures, in_turn(progress, left)))
-    return Result(last.specimens, last.settings, positions, history(snapshots), last.converged)
-
-
-def history(snapshots: Sequence[JointSnapshot]) -> Array:
-    """(steps, 3) seconds, description length and μ. Free points alone take no step."""
-    steps = [(each.seconds, each.dl, each.mu) for each in snapshots if each.structures]
-    return np.reshape(steps, (-1, 3))
+    return Result(last.specimens, last.settings, positions, tuple(snapshots), last.converged)
 
 
 def _positions(curves: Sequence[Curve], last: Snapshot, progress: Progress) -> Array:

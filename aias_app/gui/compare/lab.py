@@ -247,7 +247,7 @@ def _assess(run: Run, study: Study, job: Job) -> Assessment:
 
 
 def _strict(assessment: Assessment, job: Job) -> Assessment:
-    return with_strict(assessment, job.progress)
+    return with_strict([assessment], job.progress)[0]
 
 
 def _search(plan: Plan, study: Study, job: Job) -> Generator[Moment, None, Run]:

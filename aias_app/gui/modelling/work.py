@@ -14,7 +14,7 @@ from aias_app.model.joint_search import JointSnapshot
 from aias_app.model.result import Result
 from aias_app.model.sides import mirror
 from aias_app.progress import Progress
-from aias_app.study.build import finish, history, search
+from aias_app.study.build import finish, search
 from aias_app.study.state.study import Study
 from aias_app.threads import one_blas_thread
 
@@ -92,9 +92,7 @@ def without_the_rest(study: Study, last: Tick) -> Outcome:
     with one_blas_thread():
         final = last.searched[-1]
         searched, positions = final.searched()
-        result = Result(
-            searched, final.settings, positions, history(last.searched), final.converged
-        )
+        result = Result(searched, final.settings, positions, last.searched, final.converged)
         unmatched = last.total - len(searched)
         return Outcome(study, ModelState.of_result(result), result, last.searched, True, unmatched)
 

@@ -1,6 +1,6 @@
 """All that is measured of one run."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from aias_app.curves.configuration import Specimens
@@ -14,6 +14,7 @@ from aias_app.progress import Progress, unreported
 from aias_app.statistics.bootstrap import Estimate
 from aias_app.study.comparison import checks
 from aias_app.study.comparison.runs import IMPORTED, result_of
+from aias_app.study.comparison.strict import strict_leave_one_out
 from aias_app.study.state.run import Run
 from aias_app.threads import one_blas_thread
 
@@ -89,14 +90,19 @@ def assess(run: Run, specimens: Specimens, progress: Progress = unreported) -> A
     )
 
 
-def with_strict(assessment: Assessment, progress: Progress = unreported) -> Assessment:
+def with_strict(
+    assessments: Sequence[Assessment], progress: Progress = unreported
+) -> list[Assessment]:
     """With the strict leave-one-out error, which takes five more searches, where it can be had."""
-    if assessment.imported:
-        return assessment
-    with one_blas_thread():
-        strict = checks.strict_leave_one_out(assessment.result, assessment.included, progress)
-    if strict is None:
-        return assessment
-    figures = {**assessment.figures, STRICT: strict.at(HEADLINE_MODES)}
-    by_modes = {**assessment.by_modes, STRICT: strict}
-    return replace(assessment, figures=figures, by_modes=by_modes)
+    searched = [each for each in assessments if not each.imported]
+    errors = strict_leave_one_out([(each.result, each.included) for each in searched], progress)
+    done = {
+        each: replace(
+            each,
+            figures={**each.figures, STRICT: strict.at(HEADLINE_MODES)},
+            by_modes={**each.by_modes, STRICT: strict},
+        )
+        for each, strict in zip(searched, errors, strict=True)
+        if strict is not None
+    }
+    return [done.get(each, each) for each in assessments]

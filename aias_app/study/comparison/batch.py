@@ -51,20 +51,25 @@ def compare(
         methods = runs.all_methods(specimens)
     named = list(methods.items()) if isinstance(methods, Mapping) else [("", m) for m in methods]
     done: dict[str, Assessment] = {}
+    steps = len(named) * (1 + strict)
     for number, (name, entry) in enumerate(named):
-        progress(number, len(named))
+        progress(number, steps)
         try:
             run = _run(specimens, entry, settings)
             run = replace(run, name=unused(name or run.name, done))
-            assessment = assess(run, specimens)
-            done[run.name] = with_strict(assessment) if strict else assessment
+            done[run.name] = assess(run, specimens)
         except InputError as error:
             if on_failure is None:
                 raise
             on_failure(f"Left out {name or getattr(entry, 'method', entry)}: {error}")
     if not done:
         raise InputError("no run could be made")
-    comparison = Comparison(list(done.values()), rank_by)
+    assessed = list(done.values())
+    if strict:
+        assessed = with_strict(
+            assessed, lambda folds, total: progress(len(named) * (total + folds) // total, steps)
+        )
+    comparison = Comparison(assessed, rank_by)
     if rank_by and rank_by != comparison.rank_by:
         raise InputError(f"the runs cannot be ranked by {rank_by}, which was not measured")
     return comparison

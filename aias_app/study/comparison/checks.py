@@ -1,43 +1,32 @@
-"""Judging a method by what it has not seen: landmarks kept from it, and curves kept from it."""
+"""Judging a method by what it has not seen: landmarks that were kept from it."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import compress
+from itertools import compress, islice
 
 import numpy as np
 
 from aias_app.correspondence.pins import START, landmark_positions
 from aias_app.correspondence.preparation import at_marks, pin_names
-from aias_app.correspondence.screening import FEWEST_CURVES, sample
+from aias_app.correspondence.screening import sample
 from aias_app.correspondence.settings import Settings
-from aias_app.curves.alignment import carry
-from aias_app.curves.bundle import shapes_at
-from aias_app.curves.configuration import Configuration, Specimens
+from aias_app.curves.configuration import Specimens
 from aias_app.curves.curve import Array, Curve
-from aias_app.curves.polyline import project
 from aias_app.curves.topology import Part
 from aias_app.errors import InputError
 from aias_app.model.placement import misses_both_ways
-from aias_app.model.quality import MODES
 from aias_app.model.result import Result
-from aias_app.model.sampling import some_rows, subjects_of
-from aias_app.model.specimen_set import SpecimenSet
+from aias_app.model.sampling import subjects_of
 from aias_app.model.structure import StructureResult
 from aias_app.progress import Progress, unreported
 from aias_app.statistics import bootstrap
 from aias_app.statistics.bootstrap import Estimate
-from aias_app.statistics.subjects import folds
-from aias_app.study.build import build
+from aias_app.study.build import build, finish, search
 from aias_app.study.comparison.runs import landmark_names
-from aias_app.study.parallel import on_all_cores
 
-FOLDS, MOST_HELD_OUT = 5, 100
 _LANDMARK_FOLDS = 8
 MOST_REBUILT = 400  # curves
-_POINTS_A_CURVE = 256
-_WORTH_ALL_CORES = 1.0  # seconds that a search took
 
 
 def is_pinned(result: Result) -> bool:
@@ -105,15 +94,15 @@ def _cross_validated(structure: StructureResult, names: Sequence[str], progress:
     for share in range(shares):
         progress(share, shares)
         hidden = names[share::shares]
-        again = _rebuilt([_without(curve, hidden) for curve in some], settings)
+        again = rebuilt([_without(curve, hidden) for curve in some], settings)
         misses[:, rows, share::shares] = misses_both_ways(some, again.mark_positions, hidden)
     return misses
 
 
-def _rebuilt(curves: Specimens, settings: Settings) -> Result:
+def rebuilt(curves: Specimens, settings: Settings, steps: int | None = None) -> Result:
     """Hand-built that is left with no landmark is even spacing."""
     try:
-        return build(curves, settings)
+        return finish(list(islice(search(curves, settings), steps)))
     except InputError:
         if settings.method != "hand-built":
             raise
@@ -122,64 +111,3 @@ def _rebuilt(curves: Specimens, settings: Settings) -> Result:
 
 def _without(curve: Curve, hidden: Sequence[str]) -> Curve:
     return replace(curve, landmarks={k: at for k, at in curve.landmarks.items() if k not in hidden})
-
-
-def strict_leave_one_out(
-    result: Result, included: np.ndarray, progress: Progress = unreported
-) -> Estimate | None:
-    """With 0, 1, … modes, in squared % of size; None if there are too few curves."""
-    rows = np.array(sorted(np.flatnonzero(included), key=result.names.__getitem__))
-    subjects = subjects_of(result.specimens)
-    dealt = folds(subjects_of([result.specimens[row] for row in rows]), FOLDS)
-    largest = np.bincount(dealt).max()
-    if len(rows) - largest < FEWEST_CURVES:
-        return None
-    order = np.random.default_rng(0).permutation(len(rows))
-    held = [rows[order[dealt[order] == fold]][:MOST_HELD_OUT] for fold in np.unique(dealt)]
-    held = held[: math.ceil(MOST_HELD_OUT / len(held[0]))]  # of many curves, fewer are enough
-    modes = min(MODES, len(rows) - largest - 1)
-    splits = [
-        (
-            [result.specimens[row] for row in _some(rows[dealt != fold])],
-            [result.specimens[row] for row in own],
-        )
-        for fold, own in enumerate(held)
-    ]
-    least = 2 if result.seconds > _WORTH_ALL_CORES else len(held) + 1
-    progress(0, len(held))
-    errors: list[Array] = []
-    work = partial(_held_out_errors, replace(result.settings, parts=result.topology.names), modes)
-    for done, found in enumerate(on_all_cores(work, splits, least, each=1), 1):
-        errors.append(found)
-        progress(done, len(held))
-    return bootstrap.mean(np.concatenate(errors), np.concatenate(held), subjects)
-
-
-def _some(rows: np.ndarray) -> np.ndarray:
-    return rows[some_rows(len(rows), MOST_REBUILT)]
-
-
-def _held_out_errors(
-    settings: Settings, modes: int, split: tuple[list[Configuration], list[Configuration]]
-) -> Array:
-    """(held, modes + 1)"""
-    frozen = _rebuilt(split[0], settings).frozen
-    model, held = frozen.shape, SpecimenSet(frozen.shape.topology, split[1])
-    positions = [matcher.match(held.curves(name)) for name, matcher in frozen.matchers.items()]
-    shapes = held.shapes(held.mark_positions(positions))
-    aligned, scores, topology = model.align(shapes), model.scores(shapes), model.topology
-    made = np.stack([model.shape(scores[:, :used]) for used in range(modes + 1)], 1)
-    squared = (topology.dots(made - aligned[:, None]) ** 2).sum((2, 3))
-    for part, own in zip(topology.structures, positions, strict=True):
-        marks = topology.slices[part.name]
-        along = np.linspace(own[:, 0], own[:, -1], _POINTS_A_CURVE, not part.closed, axis=1)
-        traced = shapes_at(held.curves(part.name), along)
-        for row, outline in enumerate(carry(shapes[:, marks], aligned[:, marks], traced)):
-            squared[row] += [_apart(outline, each, part.closed) for each in made[row, :, marks]]
-    return model.squared_percent(squared)
-
-
-def _apart(outline: Array, made: Array, closed: bool) -> float:
-    """Measured both ways, for a model whose marks crowd together lies close to any curve."""
-    there, back = project(outline, made, closed)[1], project(made, outline[::2], closed)[1]
-    return float((there**2).mean() + (back**2).mean()) / 2 * len(made)

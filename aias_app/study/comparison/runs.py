@@ -173,7 +173,7 @@ def run_of_marks(
     most = max((part.count for part in result.topology.structures), default=settings.marks)
     result = replace(result, settings=replace(settings, marks=most))
     if timed:
-        result = replace(result, history=np.array([[seconds, result.dl, np.nan]]))
+        result = replace(result, steps=np.array([[seconds, result.dl, np.nan]]))
     return as_run(result, name)
 
 
