@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from aias_app.correspondence import warps as warping
+from aias_app.correspondence.curve_set import CurveSet
 from aias_app.correspondence.methods import SURVEY, survey
-from aias_app.correspondence.problem import Curves
 from aias_app.correspondence.screening import sample
 from aias_app.correspondence.tracks import Table, Tracks
 from aias_app.curves.alignment import procrustes
@@ -29,7 +29,7 @@ def common_span(warps: Array) -> tuple[float, float]:
 
 def uneven_ends(items: Sequence[Curve]) -> Mask:
     """The curves that stand out, if the ends evidently do not correspond; else none."""
-    curves = Curves.of(sample(items, _ENOUGH_CURVES), affine=False)
+    curves = CurveSet.of(sample(items, _ENOUGH_CURVES), affine=False)
     tracks = Tracks(curves.plain, curves.orient().frame)
     warps = survey(tracks, 129, free_ends=True, stages=SURVEY)
     offsets = warps[:, [0, -1]] - [0, 1]

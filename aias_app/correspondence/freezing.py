@@ -7,13 +7,14 @@ import numpy as np
 
 from aias_app.correspondence.aias import enough_dimensions
 from aias_app.correspondence.candidates import Outlines
+from aias_app.correspondence.curve_set import CurveSet
 from aias_app.correspondence.frame import Frame
 from aias_app.correspondence.matcher import Matcher, samples
 from aias_app.correspondence.methods import matching_stages, method_named
 from aias_app.correspondence.orientation import orient
 from aias_app.correspondence.pins import Pins
 from aias_app.correspondence.preparation import pin_names
-from aias_app.correspondence.problem import Curves, Problem
+from aias_app.correspondence.problem import Problem
 from aias_app.correspondence.relaxation import Constraints, Relaxation, Stage
 from aias_app.correspondence.settings import Settings
 from aias_app.correspondence.sides import Standard
@@ -43,7 +44,7 @@ def freeze_unpooled(
     stages: Callable[[Settings, int, bool], Sequence[Stage]] = matching_stages,
 ) -> Matcher:
     """A matcher in which each curve is a prototype."""
-    curves = Curves.of(items, method_named(settings.method).affine, tuning)
+    curves = CurveSet.of(items, method_named(settings.method).affine, tuning)
     closed = curves.plain.closed
     free_ends = settings.free_ends and not closed
     positions = curves.to_measured(positions)

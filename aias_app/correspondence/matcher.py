@@ -10,9 +10,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from aias_app.correspondence.candidates import sample_positions
+from aias_app.correspondence.curve_set import CurveSet
 from aias_app.correspondence.frame import Frame
 from aias_app.correspondence.pins import Pins
-from aias_app.correspondence.problem import Curves
 from aias_app.correspondence.relaxation import Constraints, FrozenStage, Relaxation
 from aias_app.correspondence.sides import Inspection, Standard
 from aias_app.correspondence.template import Template
@@ -45,7 +45,7 @@ class Matcher:
         positions = np.empty((len(curves), self.warps.shape[1]))
         for batch in batches(len(curves)):
             with one_blas_thread():
-                positions[batch] = self._match(Curves.of(curves[batch], self.affine, self.tuning))
+                positions[batch] = self._match(CurveSet.of(curves[batch], self.affine, self.tuning))
             progress(batch.stop, len(curves))
         return positions
 
@@ -60,7 +60,7 @@ class Matcher:
         usual = set(self.usual_landmarks)
         return np.array([not usual <= curve.landmarks.keys() for curve in curves])
 
-    def _match(self, curves: Curves) -> Array:
+    def _match(self, curves: CurveSet) -> Array:
         frame = (
             Frame.as_traced(len(curves.items))
             if self.as_traced
@@ -81,6 +81,6 @@ class Matcher:
         return curves.positions(frame, warps, pinned, guard=True, respace=False)
 
 
-def samples(curves: Curves, frame: Frame) -> Complex:
+def samples(curves: CurveSet, frame: Frame) -> Complex:
     """The oriented curves in the form of prototypes."""
     return normalise(curves.measured.at(frame.place(sample_positions(curves.plain.closed))))

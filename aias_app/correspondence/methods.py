@@ -28,12 +28,13 @@ def _aias(dimension: int, spans: int = 24, rounds: int = 300, stride: int = 1) -
 
 # A high cut-off first smooths the landscape, and so steps over local minima.
 _MDL = (_mdl(0.03, 16, 8, 2), _mdl(CUT_OFF, 28, 120))
+_SAME_MINIMUM = 1e-3  # two starts lead to one, once their warps are this near
 # A new curve fits the modes less well than those that made them, and would slide to hide that.
 _MDL_MATCHING = (_MDL[0], replace(_MDL[1], stiffness=0.012))
 # A straight end has no bend to be known by, so free ends stay where the survey put them.
 _ANATOMICAL = (
-    Stage("likeness", 0.3, 14, 0.4, 10, 2, moves_ends=False),
-    Stage("likeness", 0.075, 32, 0.125, 60, moves_ends=False),
+    Stage("likeness", 0.045, 9, 1.8, 10, 2, moves_ends=False),
+    Stage("likeness", 0.08, 38, 0.14, 60, tolerance=1e-4, moves_ends=False),
 )
 # Enough of a search to tell where ends and landmarks lie on the mean.
 SURVEY = (Stage("description length", 1, 1, 0.02, 8, 2), Stage("likeness", 0.15, 16, 0.2, 30))
@@ -86,12 +87,19 @@ def _aias_search(problem: Problem) -> Iterator[Step]:
 
 def _combined(problem: Problem) -> Iterator[Step]:
     """Both objectives have local minima, so MDL's own start is tried too, and the better kept."""
-    for step in problem.relax(
-        [_aias(problem.settings.dimension or MIN_DIMENSION, 12, 2, 2), *_MDL]
-    ):
-        yield replace(step, progress=step.progress / 2, settled=False)
-    *_, other = problem.relax(_MDL)
-    yield min(step, other, key=lambda each: description_length(problem.marks(each.warps)))
+    coarse, fine = _MDL
+    dimension = problem.settings.dimension or MIN_DIMENSION
+    for led in problem.relax([_aias(dimension, 12, 2, 2), coarse]):
+        yield replace(led, progress=led.progress / 4, settled=False)
+    *_, own = problem.relax([coarse])
+    if np.std(own.warps - led.warps) < _SAME_MINIMUM:
+        for step in replace(problem, start=own.warps).relax([fine]):
+            yield replace(step, progress=(1 + 3 * step.progress) / 4)
+        return
+    for step in replace(problem, start=led.warps).relax([fine]):
+        yield replace(step, progress=(1 + 2 * step.progress) / 4, settled=False)
+    *_, own = replace(problem, start=own.warps).relax([fine])
+    yield min(step, own, key=lambda each: description_length(problem.marks(each.warps)))
 
 
 @dataclass(frozen=True)
@@ -111,7 +119,7 @@ METHODS = {
         "Anatomical",
         "Matches how the outlines bend. The best at finding the same anatomy on each.",
         lambda problem: problem.relax(_ANATOMICAL),
-        lambda _: _ANATOMICAL,
+        lambda _: _ANATOMICAL[1:],  # prototypes are a better start than the rough stage
     ),
     "combined": Method(
         "Combined",

@@ -68,11 +68,10 @@ def orient(
     picks = cheapest(costs, ways)
     overruled = found.distances[picks] > tuning.overruled * found.distances[:2].min((0, 2))
     open_to_doubt = ~chosen & ~other_side & (ways < 2)
+    tied = _rivals(costs[:2], tuning.doubt).any((0, 2)) & open_to_doubt
     if learn:
-        tied = _rivals(costs[:2], tuning.doubt).any((0, 2)) & open_to_doubt
         template = replace(template, ambiguous=bool(tied.sum() > 1 + _AMBIGUOUS * len(tied)))
-    ratio = tuning.close_call if template.ambiguous else tuning.doubt
-    in_doubt = (_rivals(costs[:2], ratio).any((0, 2)) | overruled) & open_to_doubt
+    in_doubt = (tied | overruled | (template.ambiguous & close.any((0, 2)))) & open_to_doubt
     distances = found.distances[picks], found.distances[2:].min((0, 2))
     return Orientation(found.frame(picks), *distances, other_side, in_doubt, template)
 

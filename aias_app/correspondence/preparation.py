@@ -7,11 +7,12 @@ from dataclasses import replace
 import numpy as np
 
 from aias_app.correspondence import warps as warping
+from aias_app.correspondence.curve_set import CurveSet
 from aias_app.correspondence.ends import common_span
 from aias_app.correspondence.frame import Frame
 from aias_app.correspondence.methods import method_named, survey, survey_stages
 from aias_app.correspondence.pins import START, choose_pins, shared_landmarks
-from aias_app.correspondence.problem import Curves, Problem
+from aias_app.correspondence.problem import Problem
 from aias_app.correspondence.relaxation import Constraints
 from aias_app.correspondence.screening import FEWEST_CURVES, misfits, sample
 from aias_app.correspondence.settings import Settings
@@ -26,15 +27,15 @@ def at_marks(positions: Array, marks: int, closed: bool) -> Array:
     return positions[:, :: (positions.shape[1] - 1) // (marks - (not closed))][:, :marks]
 
 
-def members(curves: Sequence[Curve], settings: Settings) -> tuple[Curves, Frame]:
+def members(curves: Sequence[Curve], settings: Settings) -> tuple[CurveSet, Frame]:
     """The curves that are searched together, and how they are oriented."""
     method = method_named(settings.method)
-    chosen = Curves.of(sample(curves, method.most_curves), method.affine)
+    chosen = CurveSet.of(sample(curves, method.most_curves), method.affine)
     orientation = chosen.orient()
     odd = misfits(orientation) | (orientation.other_side & (not method.affine))
     if not settings.keep_misfits and odd.any() and (~odd).sum() >= FEWEST_CURVES:
         kept = [curve for curve, out in zip(chosen.items, odd, strict=True) if not out]
-        chosen = Curves.of(kept, method.affine)
+        chosen = CurveSet.of(kept, method.affine)
         orientation = chosen.orient()
     return chosen, Frame.as_traced(len(chosen.items)) if settings.as_traced else orientation.frame
 
@@ -47,7 +48,7 @@ def pin_names(curves: Sequence[Curve], settings: Settings) -> list[str]:
     )
 
 
-def prepare(curves: Curves, frame: Frame, settings: Settings) -> tuple[Frame, Problem]:
+def prepare(curves: CurveSet, frame: Frame, settings: Settings) -> tuple[Frame, Problem]:
     """The problem, and its frame: closed curves that have pins start at the first of them."""
     closed = curves.plain.closed
     free_ends = settings.free_ends and not closed

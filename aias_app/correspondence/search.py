@@ -6,11 +6,12 @@ from functools import cached_property
 from itertools import chain
 
 from aias_app.correspondence.aias import proximity
+from aias_app.correspondence.curve_set import CurveSet
 from aias_app.correspondence.frame import Frame
 from aias_app.correspondence.mdl import description_length
 from aias_app.correspondence.methods import method_named
 from aias_app.correspondence.preparation import at_marks, members, prepare
-from aias_app.correspondence.problem import Curves, Problem, Step
+from aias_app.correspondence.problem import Problem, Step
 from aias_app.correspondence.screening import FEWEST_CURVES, check_curves
 from aias_app.correspondence.settings import MIN_DIMENSION, Settings
 from aias_app.curves.alignment import Complex
@@ -24,7 +25,7 @@ class Snapshot:
 
     seconds: float
     _step: Step
-    _curves: Curves
+    _curves: CurveSet
     _frame: Frame
     _problem: Problem
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from aias_app.correspondence.curve_set import CurveSet
 from aias_app.correspondence.orientation import Orientation
-from aias_app.correspondence.problem import Curves
 from aias_app.correspondence.screening import check_curves, misfit_distance, sample
 from aias_app.correspondence.template import Template
 from aias_app.correspondence.tuning import DEFAULT_TUNING, Tuning
@@ -32,7 +32,7 @@ class Standard:
 
     @classmethod
     def of(cls, examples: Sequence[Curve], affine: bool = False) -> "Standard":
-        return cls.around(Curves.of(examples, affine).orient())
+        return cls.around(CurveSet.of(examples, affine).orient())
 
     @classmethod
     def around(cls, usual: Orientation) -> "Standard":
@@ -41,7 +41,7 @@ class Standard:
     def inspect(
         self, curves: Sequence[Curve], affine: bool = False, tuning: Tuning = DEFAULT_TUNING
     ) -> Inspection:
-        sets = (Curves.of(curves[batch], affine, tuning) for batch in batches(len(curves)))
+        sets = (CurveSet.of(curves[batch], affine, tuning) for batch in batches(len(curves)))
         found, limit = [each.orient(self.template) for each in sets], self.misfit_distance
         # What is unlike the rest on either side is no mirror image.
         other_side = [each.other_side & (each.mirrored_distances <= limit) for each in found]

@@ -6,6 +6,7 @@ import numpy as np
 
 from aias_app.correspondence.bends import bends
 from aias_app.correspondence.candidates import sample_positions
+from aias_app.correspondence.deformation import Deformation
 from aias_app.correspondence.frame import Frame
 from aias_app.correspondence.tuning import DEFAULT_TUNING, Tuning
 from aias_app.curves.alignment import Complex, mean_shape, normalise, turn_to
@@ -61,6 +62,7 @@ class Tracks:
     ) -> None:
         self.closed, self.tuning = bundle.closed, tuning
         self._references: dict[int, Complex] = {}
+        self._deformations: dict[int, Deformation] = {}
         inner = normalise(bundle.at(frame.place(np.arange(STEPS + 1) / STEPS)))
         samples = inner[:, np.rint(sample_positions(bundle.closed) * STEPS).astype(int)]
         self.template = mean_shape(normalise(samples)) if template is None else template
@@ -82,6 +84,14 @@ class Tracks:
                 np.interp(t, sample_positions(self.closed), self.template)
             )
         return self._references[count]
+
+    def deformation(self, count: int) -> Deformation | None:
+        """Of the template at `count` marks, if the tuning excuses any."""
+        if self.tuning.smoothing and count not in self._deformations:
+            marks = self.reference(count) * count**0.5
+            centres = marks[np.linspace(0, count - 1, self.tuning.centres).round().astype(int)]
+            self._deformations[count] = Deformation.of(marks, centres, self.tuning.smoothing)
+        return self._deformations.get(count)
 
     @cached_property
     def table(self) -> Table:

@@ -10,12 +10,15 @@ from dataclasses import dataclass
 class Tuning:
     """Lengths are fractions of a curve's length."""
 
-    bend_scales: tuple[float, float] = (0.007, 0.02)  # smoothing of the fine and broad curvature
-    sharp_corner: float = 5.0  # curvature, times the root of the scale, at which it saturates
+    bend_scales: tuple[float, float] = (0.0052, 0.018)  # smoothing of the fine and broad curvature
+    sharp_corner: float = 4.6  # curvature, times the root of the scale, at which it saturates
     # Weights of the features, relative to the broad curvature.
-    fine_weight: float = 0.35
-    position_weight: float = 0.15
-    heading_weight: float = 0.5
+    fine_weight: float = 1.3
+    position_weight: float = 56.0
+    heading_weight: float = 0.29
+    levels: tuple[float, float, float] = (0.46, 0.3, 1.3)  # of those three, relative to a stage's
+    smoothing: float = 4.6e-4  # of the deformation that positions are excused; 0 excuses none
+    centres: int = 32  # of that spline
 
     # Slopes outside the first pair meet a steep penalty; none in a result lies outside the second.
     easy_slopes: tuple[float, float] = (0.2, 1.85)

@@ -24,7 +24,7 @@ def as_vectors(shapes: Complex) -> Array:
 
 
 def centre(shapes: Complex) -> Complex:
-    return shapes - shapes.mean(-1, keepdims=True)
+    return shapes - np.add.reduce(shapes, -1, keepdims=True) / shapes.shape[-1]
 
 
 def size(centred: Complex) -> Array:

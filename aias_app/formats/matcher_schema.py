@@ -23,6 +23,7 @@ DAMAGED = "is damaged: its parts do not fit together"
 _MOST_ROUNDS = 1000
 _TUNING = (
     *("bend_scales", "sharp_corner", "fine_weight", "position_weight", "heading_weight"),
+    *("levels", "smoothing", "centres"),
     *("easy_slopes", "allowed_slopes", "slope_wall", "end_wall", "pin_reach", "on_the_curve"),
     *("damping", "longest_move", "memory", "other_side", "chosen_direction", "resemblance"),
     *("convention_weight", "close_call", "trial_weight", "doubt", "overruled"),

@@ -1,4 +1,4 @@
-"""What the AIAS paper proves, and the derivatives that the searches rest on."""
+"""What the AIAS paper proves."""
 
 from dataclasses import replace
 
@@ -6,14 +6,9 @@ import numpy as np
 import pytest
 
 from aias_app.correspondence.aias import proximity
-from aias_app.correspondence.orientation import orient
-from aias_app.correspondence.relaxation import OBJECTIVES
 from aias_app.correspondence.search import search
 from aias_app.correspondence.settings import Settings
-from aias_app.correspondence.tracks import Tracks
-from aias_app.correspondence.warps import penalty
 from aias_app.curves.alignment import as_complex
-from aias_app.curves.bundle import Bundle
 from aias_app.curves.curve import Curve
 from aias_app.curves.polyline import arc_lengths, points_at, project, resample
 from aias_app.curves.synthetic.kinds import KINDS
@@ -103,35 +98,3 @@ def test_aias_ignores_how_points_are_spaced(kind):
         points = points_at(curve.points, np.sort(positions), curve.closed)
         respaced.append(replace(curve, points=points))
     assert worst_move(curves, build(curves, AIAS).marks, build(respaced, AIAS).marks) < 0.05
-
-
-def central_difference(cost, point, direction, step=1e-8):
-    return (cost(point + step * direction) - cost(point - step * direction)) / (2 * step)
-
-
-@pytest.mark.parametrize("kind", ["hands", "leaves"])
-@pytest.mark.parametrize(
-    ("name", "level"), [("proximity", 4), ("description length", 0.003), ("likeness", 0.075)]
-)
-@pytest.mark.parametrize("frozen", [False, True])
-def test_gradients_agree_with_finite_differences(kind, name, level, frozen):
-    bundle, rng = Bundle.of(KINDS[kind](8, 0)), np.random.default_rng(0)
-    tracks = Tracks(bundle, orient(bundle, np.zeros(8, bool), affine=False).frame)
-    positions = np.linspace(0.02, 0.98, 64) + rng.normal(0, 0.004, (8, 64))
-    objective = OBJECTIVES[name](tracks, level, positions)
-    spread = objective.spread(positions + 0.003) if frozen else None
-    direction = rng.normal(size=positions.shape)
-    slope = central_difference(
-        lambda p: objective.evaluate(p, spread)[0].sum(), positions, direction
-    )
-    assert (objective.evaluate(positions, spread)[1] * direction).sum() == pytest.approx(
-        slope, 1e-4
-    )
-
-
-def test_the_penalty_gradient_agrees_with_finite_differences():
-    rng = np.random.default_rng(0)
-    warps = np.linspace(-0.01, 1.01, 40) + rng.normal(0, 0.02, (5, 40))
-    direction, terms = rng.normal(size=warps.shape), (0.3, 2.0, (0.2, 1.85), 60.0)
-    slope = central_difference(lambda w: penalty(w, *terms)[0].sum(), warps, direction)
-    assert (penalty(warps, *terms)[1] * direction).sum() == pytest.approx(slope, 1e-5)

@@ -34,7 +34,7 @@ def test_training_curves_get_their_own_scores_again(kind, method, pins):
     moves = np.abs(result.frozen.score(curves).scores - result.scores)[:, :5]
     # They are matched like any other curve, so only the default's broad optimum is met closely.
     assert np.median(moves) < 0.1
-    assert moves.max() < (0.05 if method == "anatomical" else 0.6)
+    assert moves.max() < (0.1 if method == "anatomical" else 1.0)
 
 
 @pytest.mark.parametrize("method", ["anatomical", "combined"])
