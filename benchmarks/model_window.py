@@ -21,7 +21,7 @@ from aias_app.correspondence.settings import Settings
 from aias_app.curves.curve import Curve
 from aias_app.curves.protocol import SOLE
 from aias_app.curves.synthetic.femur import femurs
-from aias_app.formats.reading import read_curves
+from aias_app.formats.reading import read_specimens
 from aias_app.gui.shell.window import Window
 from aias_app.study.editing import edits
 from aias_app.study.editing.tracings import put_outline
@@ -137,7 +137,7 @@ def main():
     parser.add_argument("--sizes", type=int, nargs="*", default=[32, 3000])
     parser.add_argument("--rounds", type=int, default=1000)
     args = parser.parse_args()
-    curves = read_curves([args.folder]).curves if args.folder else femurs(64, 0)
+    curves = read_specimens([args.folder]).curves if args.folder else femurs(64, 0)
     with application():
         window = Window()
         window.show()

@@ -15,7 +15,7 @@ import numpy as np
 from aias_app.curves import polyline
 from aias_app.curves.curve import Curve
 from aias_app.curves.synthetic.kinds import KINDS
-from aias_app.formats.reading import read_curves
+from aias_app.formats.reading import read_specimens
 from aias_app.formats.tabular.tables import write_marks
 from aias_app.formats.writing import write_curves
 
@@ -34,7 +34,7 @@ def tasks(folder: Path, curves: list[Curve]) -> Iterator[tuple[str, Callable[[],
     """In order: each reads what an earlier one wrote."""
 
     def read(name: str) -> None:
-        assert len(read_curves([folder / name]).curves) == len(curves)
+        assert len(read_specimens([folder / name]).curves) == len(curves)
 
     def load(path: Path, columns: tuple[int, int]) -> np.ndarray:
         return np.loadtxt(path, delimiter=",", skiprows=1, usecols=columns)

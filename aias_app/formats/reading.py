@@ -64,16 +64,6 @@ FILE_KINDS = files.dialog_kinds(
 _NAMED_AS_MASK = re.compile(r"(?i)(^|[^a-z])(masks?|seg|segs|segmentations?|labels?)($|[^a-z])")
 
 
-def read_curves(
-    paths: Iterable[Path | str],
-    options: ReadOptions = ReadOptions(),  # noqa: B008 (it is immutable)
-    progress: Progress = unreported,
-    known_images: Sequence[Path] = (),
-) -> Contents:
-    """Specimens of one curve each. Where there are several structures, one must be chosen."""
-    return read_specimens(paths, options, progress, known_images, single=True)
-
-
 def read_specimens(
     paths: Iterable[Path | str],
     options: ReadOptions = ReadOptions(),  # noqa: B008 (it is immutable)
@@ -85,6 +75,7 @@ def read_specimens(
 
     `progress` is called with the steps done and the steps in all, and may raise to cancel.
     `known_images` are the last resort for a specimen's image, and raise a question.
+    If `single`, each specimen is one curve, so one of several structures must be chosen.
     """
     contents = Contents()
     sources, images, named = _gather(files.expanded(paths), options, contents)

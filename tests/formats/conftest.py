@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from aias_app.formats.reading import read_curves
+from aias_app.formats.reading import read_specimens
 from aias_app.formats.records import ReadOptions
 
 
@@ -25,4 +25,4 @@ def save(tmp_path):
 
 @pytest.fixture
 def read():
-    return lambda *paths, **options: read_curves(paths, ReadOptions(**options))
+    return lambda *paths, **options: read_specimens(paths, ReadOptions(**options), single=True)

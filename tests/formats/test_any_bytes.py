@@ -14,7 +14,7 @@ from aias_app.curves.curve import Curve, defect
 from aias_app.errors import InputError
 from aias_app.formats import limits
 from aias_app.formats.pictures.images import read_image
-from aias_app.formats.reading import read_curves
+from aias_app.formats.reading import read_specimens
 from aias_app.formats.tabular.covariates import read_covariates
 from aias_app.formats.tabular.landmarks import read_landmarks
 from aias_app.formats.writing import WRITERS, write_curves
@@ -46,7 +46,7 @@ def sound(tmp_path_factory):
 
 
 def assert_curves_or_refusal(path):
-    contents = read_curves([path])
+    contents = read_specimens([path])
     assert contents.curves or contents.skipped or contents.ignored
     assert not any(defect(curve.points) for curve in contents.curves)
     assert all("\n" not in str(each) and path.name in str(each) for each in contents.skipped)
@@ -93,7 +93,7 @@ def test_the_limits_stand_above_real_use():
 )
 def test_a_file_past_a_limit(sound, monkeypatch, limit, kind, words):
     monkeypatch.setattr(limits, limit, 1)
-    contents = read_curves([sound[kind]])
+    contents = read_specimens([sound[kind]])
     assert not contents.curves and words in contents.skipped[0].cause
 
 
@@ -103,7 +103,9 @@ def test_small_files_that_unpack_large(tmp_path, monkeypatch):
         archive.writestr("a.roi", bytes(200_000))
     savemat(tmp_path / "a.mat", {"a": np.zeros((10_000, 2))}, do_compression=True)
     np.savez_compressed(tmp_path / "a.npz", np.zeros((10_000, 2)))
-    assert ["when unpacked" in each.cause for each in read_curves([tmp_path]).skipped] == [True] * 3
+    assert ["when unpacked" in each.cause for each in read_specimens([tmp_path]).skipped] == [
+        True
+    ] * 3
 
 
 def test_a_stray_cell_in_the_far_corner_of_a_sheet(tmp_path):
@@ -111,7 +113,7 @@ def test_a_stray_cell_in_the_far_corner_of_a_sheet(tmp_path):
         page = book.add_worksheet()
         page.write("A1", "x")
         page.write("XFD1000000", 1)
-    assert "cells in a sheet" in read_curves([tmp_path]).skipped[0].cause
+    assert "cells in a sheet" in read_specimens([tmp_path]).skipped[0].cause
 
 
 def test_huge_numbers_in_a_bare_array(tmp_path):
@@ -122,11 +124,11 @@ def test_huge_numbers_in_a_bare_array(tmp_path):
 def test_short_rows_under_a_vast_header(save):
     header = ",".join(f"x{k},y{k}" for k in range(2000))
     path = save("a.csv", f"{header}\n" + "1,2\n" * 10_000)
-    assert "cells; the limit" in read_curves([path]).skipped[0].cause
+    assert "cells; the limit" in read_specimens([path]).skipped[0].cause
 
 
 def test_deep_nesting(save):
-    assert "nested too deeply" in read_curves([save("a.json", "[" * 100_000)]).skipped[0].cause
+    assert "nested too deeply" in read_specimens([save("a.json", "[" * 100_000)]).skipped[0].cause
 
 
 def test_too_many_pixels_or_points_in_all(tmp_path, sound, monkeypatch):
@@ -136,4 +138,4 @@ def test_too_many_pixels_or_points_in_all(tmp_path, sound, monkeypatch):
     with pytest.raises(InputError, match=r"a\.png: has 1,200 pixels"):
         read_image(tmp_path / "a.png")
     with pytest.raises(InputError, match=r"b\.csv: takes the import past the limit"):
-        read_curves([sound["csv"].parent])
+        read_specimens([sound["csv"].parent])

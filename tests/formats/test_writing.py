@@ -19,7 +19,7 @@ from aias_app.curves.configuration import Configuration
 from aias_app.curves.curve import Curve, Identity
 from aias_app.errors import InputError
 from aias_app.formats import files
-from aias_app.formats.reading import read_curves, read_specimens
+from aias_app.formats.reading import read_specimens
 from aias_app.formats.records import ReadOptions
 from aias_app.formats.tabular import tables
 from aias_app.formats.writing import WRITERS, write_curves
@@ -174,7 +174,7 @@ IDS = st.text("aA07 ,;\t\"'=#-.%/\\<ü", min_size=1, max_size=5).filter(lambda t
 def test_any_ids_come_back(tmp_path_factory, names, kind):
     curves = [Curve(name, c.points) for name, c in zip(names, some_curves(), strict=False)]
     paths = write_curves(tmp_path_factory.mktemp("ids"), curves, kind)
-    assert [curve.name for curve in read_curves(paths, ReadOptions()).curves] == names
+    assert [curve.name for curve in read_specimens(paths, ReadOptions()).curves] == names
 
 
 def test_a_failed_write_leaves_the_old_file(save, tmp_path):

@@ -8,7 +8,7 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QLabel
 
-from aias_app.formats.reading import read_curves
+from aias_app.formats.reading import read_specimens
 from aias_app.formats.records import ReadOptions
 from aias_app.formats.tabular.tables import write_marks, write_points
 from aias_app.gui.controls import format_dialog
@@ -210,7 +210,7 @@ def test_export_keeps_ids_apart_and_spares_an_earlier_one(
     trigger(window, "Export", "Curves and annotations…")
     confirm(qtbot, window, shown(window, format_dialog.FormatDialog))
     out = tmp_path / "export 1"
-    again = read_curves([out], ReadOptions())
+    again = read_specimens([out], ReadOptions())
     assert [(c.name, c.points[0, 0]) for c in again.curves] == [("007", 2), ("10", 4)]
     rows = list(csv.DictReader((out / "annotations.csv").read_text().splitlines()))
     assert [(row["curve"], row["reason"]) for row in rows] == [

@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from aias_app.formats.model_file import load_model
-from aias_app.formats.reading import read_curves
+from aias_app.formats.reading import read_specimens
 from aias_app.formats.records import ReadOptions
 from aias_app.gui.controls.format_dialog import FormatDialog
 from aias_app.gui.shell import project
@@ -107,5 +107,5 @@ def test_marks_go_to_another_tool(desk, export, monkeypatch):
     QTest.keyClicks(dialog.kinds, "T")
     desk.click(dialog.confirm)
     desk.settle()
-    again = read_curves([path], ReadOptions()).curves
+    again = read_specimens([path], ReadOptions()).curves
     np.testing.assert_allclose([each.points for each in again], desk.result.marks, atol=1e-3)
