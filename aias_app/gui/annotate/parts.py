@@ -113,9 +113,11 @@ class PartsPanel(QWidget):
 
     def _turned(self) -> None:
         self._shown = None  # the diagram may have a better example now
-        if self._trace.isChecked():
-            self._document.select_part(self._document.study.protocol.parts[0])
-            self._pick_up()
+        protocol = self._document.study.protocol
+        if self._trace.isChecked() and has_steps(protocol):
+            self._document.select_part(protocol.parts[0])
+            if not self._guide.advance():  # or a stray click would change a complete film
+                self._editor.tool_done.emit()
 
     def _onward(self) -> None:
         if not self._document.study.films:

@@ -47,6 +47,9 @@ class TraceTool(WireTool):
         what = f"“{named(study, (document.specimen, document.part))}”"
         if not study.protocol.structure(document.part):
             return f"Click on {what}. [Space] skip it [Backspace] go back [Wheel] zoom [Drag] pan"
+        if has_steps(study.protocol) and document.outline:
+            another = "" if study.protocol.paired else " A click starts another specimen on it."
+            return f"This image is complete.{another} [Space] next to trace [Esc] edit"
         if has_steps(study.protocol):
             return f"Click on the edge where {what} starts. [Space] skip it [Wheel] zoom [Drag] pan"
         return "Click on the edge where the outline starts. [Wheel] zoom [Drag] pan"

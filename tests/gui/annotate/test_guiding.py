@@ -55,6 +55,10 @@ def test_both_hips_and_the_next_film_take_no_choice_of_part_or_side(hips):
     hips.press("Space")
     hips.settle()
     assert in_hand(hips) == ("b_right", "femur") and "right femur" in hips.page.hints.hint
+    hips.document.select("a_left")
+    hips.settle()
+    hips.click((200, 380))
+    assert hips.document.study.specimens == study.specimens and "Drag" in hips.page.hints.hint
 
 
 def test_a_mirrored_film_has_its_sides_the_other_way_round(hips):
