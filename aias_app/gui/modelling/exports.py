@@ -31,6 +31,7 @@ from aias_app.gui.modelling.builder import Builder
 from aias_app.gui.modelling.work import Outcome
 from aias_app.model.shape_model import LIMIT
 from aias_app.study import exports
+from aias_app.study.annotations import aliases
 from aias_app.study.editing.automatic import examples
 from aias_app.words import counted
 
@@ -150,9 +151,12 @@ def _write_as(kind: str, outcome: Outcome, folder: Path, job: Job) -> None:
     assert scored
     images = {n: film.path for n in scored.names if (film := study.film_of(study.specimens[n]))}
     writer = WRITERS[kind]
-    earlier = list(folder.glob(f"marks/*{writer.suffix}")) if writer.file_each else []
+    within = folder.glob("marks/*") if writer.file_each else ()
+    earlier = [path for path in within if path.name.endswith(writer.suffixes)]
     with together(outdated=earlier, under=folder):
-        write_curves(folder, scored.as_marked(), kind, images, job.progress, "marks")
+        write_curves(
+            folder, scored.as_marked(), kind, images, job.progress, "marks", aliases(study)
+        )
 
 
 def _holds_marks(folder: Path, kind: str) -> bool:
