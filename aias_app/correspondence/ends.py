@@ -5,11 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from aias_app.correspondence import warps as warping
-from aias_app.correspondence.curve_set import CurveSet
+from aias_app.correspondence.frame import Frame
 from aias_app.correspondence.methods import SURVEY, survey
 from aias_app.correspondence.screening import sample
 from aias_app.correspondence.tracks import Table, Tracks
 from aias_app.curves.alignment import procrustes
+from aias_app.curves.bundle import Bundle
 from aias_app.curves.curve import Array, Curve, Mask
 
 _MOST_TRIMMED = 0.25  # by a free end
@@ -27,10 +28,14 @@ def common_span(warps: Array) -> tuple[float, float]:
     return min(reach[:, 0].max(), _MOST_TRIMMED), max(reach[:, 1].min(), 1 - _MOST_TRIMMED)
 
 
-def uneven_ends(items: Sequence[Curve]) -> Mask:
-    """The curves that stand out, if the ends evidently do not correspond; else none."""
-    curves = CurveSet.of(sample(items, _ENOUGH_CURVES), affine=False)
-    tracks = Tracks(curves.plain, curves.orient().frame)
+def uneven_ends(items: Sequence[Curve], backward: Mask) -> Mask:
+    """The curves that stand out, if the ends evidently do not correspond; else none.
+
+    `backward` marks those that are reversed for the analysis.
+    """
+    some, rows = sample(items, _ENOUGH_CURVES), {curve.name: k for k, curve in enumerate(items)}
+    origins = backward[[rows[curve.name] for curve in some]].astype(float)
+    tracks = Tracks(Bundle.of(some), Frame(origins, 1 - 2 * origins))
     warps = survey(tracks, 129, free_ends=True, stages=SURVEY)
     offsets = warps[:, [0, -1]] - [0, 1]
     spread = offsets.std(0).max()
@@ -41,7 +46,7 @@ def uneven_ends(items: Sequence[Curve]) -> Mask:
     evident = spread > _PLAINLY_UNEVEN or (spread > _UNEVEN and inflation > _INFLATED)
     evident &= _share_bends(tracks, common)
     far = evident & (np.abs(offsets).max(1) >= spread)
-    names = {curve.name for curve, meant in zip(curves.items, far, strict=True) if meant}
+    names = {curve.name for curve, meant in zip(some, far, strict=True) if meant}
     return np.array([curve.name in names for curve in items])
 
 

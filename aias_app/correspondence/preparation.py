@@ -1,4 +1,4 @@
-"""Before a search: which curves take part, what pins them, and where their warps start."""
+"""Before a search: what pins the curves, and where their warps start."""
 
 import math
 from collections.abc import Sequence
@@ -7,14 +7,13 @@ from dataclasses import replace
 import numpy as np
 
 from aias_app.correspondence import warps as warping
-from aias_app.correspondence.curve_set import CurveSet
 from aias_app.correspondence.ends import common_span
 from aias_app.correspondence.frame import Frame
+from aias_app.correspondence.members import Members
 from aias_app.correspondence.methods import method_named, survey, survey_stages
 from aias_app.correspondence.pins import START, choose_pins, shared_landmarks
 from aias_app.correspondence.problem import Problem
 from aias_app.correspondence.relaxation import Constraints
-from aias_app.correspondence.screening import FEWEST_CURVES, misfits, sample
 from aias_app.correspondence.settings import Settings
 from aias_app.correspondence.tracks import Tracks
 from aias_app.curves.curve import Array, Curve
@@ -27,19 +26,6 @@ def at_marks(positions: Array, marks: int, closed: bool) -> Array:
     return positions[:, :: (positions.shape[1] - 1) // (marks - (not closed))][:, :marks]
 
 
-def members(curves: Sequence[Curve], settings: Settings) -> tuple[CurveSet, Frame]:
-    """The curves that are searched together, and how they are oriented."""
-    method = method_named(settings.method)
-    chosen = CurveSet.of(sample(curves, method.most_curves), method.affine)
-    orientation = chosen.orient()
-    odd = misfits(orientation) | (orientation.other_side & (not method.affine))
-    if not settings.keep_misfits and odd.any() and (~odd).sum() >= FEWEST_CURVES:
-        kept = [curve for curve, out in zip(chosen.items, odd, strict=True) if not out]
-        chosen = CurveSet.of(kept, method.affine)
-        orientation = chosen.orient()
-    return chosen, Frame.as_traced(len(chosen.items)) if settings.as_traced else orientation.frame
-
-
 def pin_names(curves: Sequence[Curve], settings: Settings) -> list[str]:
     pinned = method_named(settings.method).pinned
     names = shared_landmarks(curves, settings.use_landmarks if pinned is None else pinned)
@@ -48,9 +34,10 @@ def pin_names(curves: Sequence[Curve], settings: Settings) -> list[str]:
     )
 
 
-def prepare(curves: CurveSet, frame: Frame, settings: Settings) -> tuple[Frame, Problem]:
+def prepare(members: Members, settings: Settings) -> tuple[Frame, Problem]:
     """The problem, and its frame: closed curves that have pins start at the first of them."""
-    closed = curves.plain.closed
+    curves, closed = members.curves, members.curves.plain.closed
+    frame = Frame.as_traced(len(curves.items)) if settings.as_traced else members.orientation.frame
     free_ends = settings.free_ends and not closed
     steps = settings.marks - (not closed)
     count = steps * math.ceil(_LEAST_STEPS / steps) + 1

@@ -6,11 +6,11 @@ from functools import cached_property
 from itertools import chain
 
 from aias_app.correspondence.aias import proximity
-from aias_app.correspondence.curve_set import CurveSet
 from aias_app.correspondence.frame import Frame
 from aias_app.correspondence.mdl import description_length
+from aias_app.correspondence.members import Members
 from aias_app.correspondence.methods import method_named
-from aias_app.correspondence.preparation import at_marks, members, prepare
+from aias_app.correspondence.preparation import at_marks, prepare
 from aias_app.correspondence.problem import Problem, Step
 from aias_app.correspondence.screening import FEWEST_CURVES, check_curves
 from aias_app.correspondence.settings import MIN_DIMENSION, Settings
@@ -24,15 +24,15 @@ class Snapshot:
     """A moment of a search. Its figures are worked out when asked for, off the search's clock."""
 
     seconds: float
+    members: Members
     _step: Step
-    _curves: CurveSet
     _frame: Frame
     _problem: Problem
 
     @property
     def curves(self) -> Sequence[Curve]:
         """Those being searched, by name: of a large set a sample, and never a gross misfit."""
-        return self._curves.items
+        return self.members.curves.items
 
     @property
     def settings(self) -> Settings:
@@ -53,14 +53,14 @@ class Snapshot:
     @cached_property
     def positions(self) -> Array:
         constraints = self._problem.constraints
-        return self._curves.positions(
+        return self.members.curves.positions(
             self._frame, self._step.warps, constraints.pinned, constraints.guard
         )
 
     @property
     def shapes(self) -> Complex:
         """The (m, marks) marks in the coordinates of the analysis."""
-        plain = self._curves.plain
+        plain = self.members.curves.plain
         return plain.at(at_marks(self.positions, self._problem.settings.marks, plain.closed))
 
     @cached_property
@@ -85,13 +85,13 @@ def search(curves: Sequence[Curve], settings: Settings) -> Iterator[Snapshot]:
     check_curves(curves, FEWEST_CURVES, same_unit=settings.alignment == "rigid")
     with one_blas_thread():
         seconds, resumed = 0.0, clock()
-        chosen, frame = members(curves, settings)
-        frame, problem = prepare(chosen, frame, settings)
+        members = Members.among(curves, settings)
+        frame, problem = prepare(members, settings)
         steps = method_named(settings.method).run(problem)
-        first = [] if chosen.affine else [Step(problem.start, "even spacing", 0.0)]
+        first = [] if members.curves.affine else [Step(problem.start, "even spacing", 0.0)]
         for step in chain(first, steps):
             seconds += clock() - resumed
-            yield Snapshot(seconds, step, chosen, frame, problem)
+            yield Snapshot(seconds, members, step, frame, problem)
             if settings.time_limit is not None and seconds >= settings.time_limit:
                 return
             resumed = clock()

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,8 +17,7 @@ from aias_app.curves.curve import Curve, Mask
 _SAMPLE = 400
 
 
-@dataclass(frozen=True, eq=False)
-class Inspection:
+class Inspection(NamedTuple):
     other_side: Mask
     misfits: Mask
     in_doubt: Mask  # of its start or its direction
@@ -31,8 +31,8 @@ class Standard:
     misfit_distance: float
 
     @classmethod
-    def of(cls, examples: Sequence[Curve], affine: bool = False) -> "Standard":
-        return cls.around(CurveSet.of(examples, affine).orient())
+    def of(cls, examples: Sequence[Curve]) -> "Standard":
+        return cls.around(CurveSet.of(examples, affine=False).orient())
 
     @classmethod
     def around(cls, usual: Orientation) -> "Standard":
@@ -42,23 +42,20 @@ class Standard:
         self, curves: Sequence[Curve], affine: bool = False, tuning: Tuning = DEFAULT_TUNING
     ) -> Inspection:
         sets = (CurveSet.of(curves[batch], affine, tuning) for batch in batches(len(curves)))
-        found, limit = [each.orient(self.template) for each in sets], self.misfit_distance
+        return Inspection(*np.hstack([self.judge(each.orient(self.template)) for each in sets]))
+
+    def judge(self, found: Orientation) -> Inspection:
+        """Of curves that were oriented to the template."""
+        misfits = found.distances > self.misfit_distance
         # What is unlike the rest on either side is no mirror image.
-        other_side = [each.other_side & (each.mirrored_distances <= limit) for each in found]
-        misfits = [each.distances > limit for each in found]
-        in_doubt = [each.in_doubt & ~odd for each, odd in zip(found, misfits, strict=True)]
-        return Inspection(*map(np.concatenate, (other_side, misfits, in_doubt)))
-
-
-def inspect(curves: Sequence[Curve], examples: Sequence[Curve], affine: bool = False) -> Inspection:
-    """Hold each curve against the mean of the examples."""
-    return Standard.of(examples, affine).inspect(curves, affine)
+        other_side = found.other_side & (found.mirrored_distances <= self.misfit_distance)
+        return Inspection(other_side, misfits, found.in_doubt & ~misfits)
 
 
 def other_side(curves: Sequence[Curve]) -> Mask:
     """Which curves are mirror images of the majority."""
     check_curves(curves, 1, same_unit=False)
-    return inspect(curves, sample(curves, _SAMPLE)).other_side
+    return Standard.of(sample(curves, _SAMPLE)).inspect(curves).other_side
 
 
 def mirror(curves: Sequence[Curve], which: Mask | None = None) -> list[Curve]:

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import repeat
 
 import numpy as np
 
 from aias_app.correspondence.mdl import description_length
 from aias_app.correspondence.screening import FEWEST_CURVES
 from aias_app.correspondence.settings import Settings
-from aias_app.curves.alignment import Complex
+from aias_app.curves.alignment import Complex, as_points
 from aias_app.curves.configuration import Configuration
 from aias_app.curves.curve import Array, Mask
 from aias_app.curves.topology import Topology
@@ -71,9 +72,15 @@ class Result:
 
     @cached_property
     def structures(self) -> dict[str, StructureResult]:
+        live = not isinstance(self.steps, np.ndarray) and self.steps
+        searched = [each.members for each in live[-1].structures] if live else repeat(None)
         return {
-            part.name: StructureResult(self.specimen_set.curves(part.name), self.settings, own)
-            for part, own in zip(self.topology.structures, self.positions, strict=True)
+            part.name: StructureResult(
+                self.specimen_set.curves(part.name), self.settings, own, members
+            )
+            for part, own, members in zip(
+                self.topology.structures, self.positions, searched, strict=False
+            )
         }
 
     @property
@@ -89,12 +96,12 @@ class Result:
     @property
     def marks(self) -> Array:
         """(m, n, 2), in each specimen's own coordinates."""
-        return self.scored.marks
+        return as_points(self.shapes) / self.specimen_set.axes[:, None]
 
     @property
     def scores(self) -> Array:
         """(m, k), in standard deviations."""
-        return self.scored.scores
+        return self._explained[0]
 
     @property
     def sizes(self) -> Array:
@@ -149,7 +156,7 @@ class Result:
 
     @cached_property
     def scored(self) -> Scored:
-        scores, residuals = self.model.explain(self.aligned, self.specimen_set.seen)
+        scores, residuals = self._explained
         judged = len(scores) >= _FEWEST_JUDGED
         poor = self.specimen_set.whole | self._wrong_side | ((residuals > self._limit) & judged)
         poor[self.included] = (self._held_out > self._limit) & judged
@@ -157,6 +164,10 @@ class Result:
         return Scored(
             self.specimen_set, self.model, *marks, scores, residuals, poor, self._findings(poor)
         )
+
+    @cached_property
+    def _explained(self) -> tuple[Array, Array]:
+        return self.model.explain(self.aligned, self.specimen_set.seen)
 
     @cached_property
     def _other_side(self) -> Mask:

@@ -9,11 +9,11 @@ import numpy as np
 from aias_app.correspondence.ends import uneven_ends
 from aias_app.correspondence.freezing import freeze
 from aias_app.correspondence.matcher import Matcher
-from aias_app.correspondence.methods import method_named
+from aias_app.correspondence.members import Members
 from aias_app.correspondence.pins import landmark_positions
-from aias_app.correspondence.preparation import members, pin_names
+from aias_app.correspondence.preparation import pin_names
 from aias_app.correspondence.settings import Settings
-from aias_app.correspondence.sides import Inspection, inspect
+from aias_app.correspondence.sides import Inspection
 from aias_app.curves.curve import Array, Curve, Mask
 from aias_app.model.findings import Finding, about
 
@@ -29,6 +29,7 @@ class StructureResult:
     # (m, count) fractions of each curve's length. The marks are among them: see `at_marks`.
     # A closed curve's run on past 0 or 1, and end one turn from their first.
     positions: Array
+    searched: Members | None = None  # to save finding them again
 
     @property
     def other_side(self) -> Mask:
@@ -47,8 +48,10 @@ class StructureResult:
     def findings(self, included: Mask) -> tuple[Finding, ...]:
         curves, settings, positions = self.curves, self.settings, self.positions
         names, found = [curve.name for curve in curves], tuple[Finding, ...]()
+        backward = positions[:, -1] < positions[:, 0]
         if not (curves[0].closed or settings.free_ends or self.other_side[self._members].any()):
-            found += about("ends", [c.name for c in self._examples], uneven_ends(self._examples))
+            uneven = uneven_ends(self._examples, backward[self._members])
+            found += about("ends", [c.name for c in self._examples], uneven)
         if settings.free_ends:
             spans = np.abs(positions[:, -1] - positions[:, 0])
             found += about("cut short", names, included & (spans < _CUT_SHORT))
@@ -59,12 +62,17 @@ class StructureResult:
             )
         if not settings.as_traced:
             found += about("in doubt", names, self._inspection.in_doubt & included)
-        backward = positions[:, -1] < positions[:, 0]
         return found + about("reversed", names, backward & included & ~self.other_side)
 
     @cached_property
+    def _searched(self) -> Members:
+        if self.searched and set(self.searched.names) <= {curve.name for curve in self.curves}:
+            return self.searched
+        return Members.among(self.curves, self.settings)
+
+    @property
     def _examples(self) -> Sequence[Curve]:
-        return members(self.curves, self.settings)[0].items
+        return self._searched.curves.items
 
     @cached_property
     def _members(self) -> list[int]:
@@ -73,4 +81,4 @@ class StructureResult:
 
     @cached_property
     def _inspection(self) -> Inspection:
-        return inspect(self.curves, self._examples, method_named(self.settings.method).affine)
+        return self._searched.inspect(self.curves)

@@ -9,7 +9,7 @@ from aias_app.correspondence.ends import uneven_ends
 from aias_app.correspondence.freezing import freeze
 from aias_app.correspondence.search import search
 from aias_app.correspondence.settings import Settings
-from aias_app.correspondence.sides import inspect
+from aias_app.correspondence.sides import Standard
 from aias_app.curves.alignment import as_points
 from aias_app.curves.bundle import shapes_at
 from aias_app.curves.curve import Curve
@@ -45,6 +45,10 @@ def searched(curves, **settings):
     return last
 
 
+def inspected(curves):
+    return Standard.of(curves).inspect(curves)
+
+
 def zero_marks(curves, positions):
     """How far round its marks each curve's landmark is, as a point on the unit circle."""
     marks = shapes_at(curves, positions[:, :-1])
@@ -71,19 +75,19 @@ def test_pose_start_or_a_trial_decides_what_distance_cannot(kind, given):
     matcher = unpack_matcher(*pack_matcher(freeze(curves, last.positions, last.settings)))
     turns = np.r_[zero_marks(curves, last.positions), zero_marks(unseen, matcher.match(unseen))]
     assert astray(turns) == 0
-    assert inspect(curves, curves).in_doubt.sum() <= 2
+    assert inspected(curves).in_doubt.sum() <= 2
 
 
 def test_what_nothing_decides_is_flagged():
     curves = grains(shuffled=True, turned=True)
-    assert inspect(curves, curves).in_doubt.mean() > 0.6
+    assert inspected(curves).in_doubt.mean() > 0.6
 
 
 def test_a_clear_shape_outweighs_the_conventions():
     curves = KINDS["fish"](20, 0)
     odd = [replace(curves[0], points=-curves[0].points[::-1]), *curves[1:]]
     assert searched(odd).shapes[0] == pytest.approx(-searched(curves).shapes[0], abs=0.5)
-    assert not inspect(odd, odd).in_doubt.any()
+    assert not inspected(odd).in_doubt.any()
 
 
 def s_curves(count=40):
@@ -99,7 +103,7 @@ def test_open_curves_keep_their_direction_unless_their_pose_says_otherwise():
     curves[3] = replace(curves[3], points=curves[3].points[::-1])
     positions = searched(curves).positions
     assert np.flatnonzero(positions[:, 0] > positions[:, -1]).tolist() == [3]
-    assert not inspect(curves, curves).other_side.any()
+    assert not inspected(curves).other_side.any()
 
 
 @pytest.mark.parametrize("kind", ["femurs", "fish"])
@@ -117,4 +121,4 @@ def test_plain_arcs_of_any_depth_have_no_uneven_ends():
     x = np.linspace(-1, 1, 60)
     depths = np.linspace(0.25, 0.55, 30)
     arcs = [Curve(f"{k:02}", np.c_[x, depth * (1 - x**2)]) for k, depth in enumerate(depths)]
-    assert not uneven_ends(arcs).any()
+    assert not uneven_ends(arcs, np.zeros(30, bool)).any()
