@@ -1,9 +1,12 @@
-"""How long `aias compare` takes, from reading to the report, on synthetic femurs with landmarks.
+"""How long `aias compare` takes, from reading to the report, and how many times `aias build`.
 
-python benchmarks/comparing.py [--counts 32 400 4000]
+python benchmarks/comparing.py [--counts 32 400 4000] [--sets FOLDER…]
+
+Counts are of synthetic femurs. A set's folder holds curves/ and landmarks.csv.
 """
 
 import argparse
+import statistics
 import tempfile
 from pathlib import Path
 
@@ -22,24 +25,30 @@ VARIANTS = {
 }
 
 
-def seconds(folder, flags):
-    inputs = [folder / "curves.csv", "--landmarks", folder / "key.csv", "--out", folder / "out"]
-    return timed_command("compare", *inputs, *flags)
+def row(title, curves, key, out):
+    inputs = [curves, "--landmarks", key, "--out", out]
+    build = statistics.median(timed_command("build", *inputs) for _ in range(3))
+    seconds = (timed_command("compare", *inputs, *flags) for flags in VARIANTS.values())
+    return [title, f"{build:.2f} s", *(f"{each:.1f} s ({each / build:.0f}×)" for each in seconds)]
 
 
-def row(count):
+def synthetic_row(count, folder):
     curves = KINDS["femurs"](count, 1)
-    with tempfile.TemporaryDirectory() as name:
-        folder, names = Path(name), [curve.name for curve in curves]
-        write_marks(folder / "curves.csv", names, (c.points for c in curves))
-        write_landmarks(folder / "key.csv", {c.name: c.landmarks for c in curves})
-        return [f"{count:,}", *(f"{seconds(folder, flags):.1f} s" for flags in VARIANTS.values())]
+    write_marks(folder / "curves.csv", [c.name for c in curves], (c.points for c in curves))
+    write_landmarks(folder / "key.csv", {c.name: c.landmarks for c in curves})
+    return row(f"{count:,} femurs", folder / "curves.csv", folder / "key.csv", folder / "out")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--counts", nargs="+", type=int, default=[32, 400, 4000])
-    table(["Curves", *VARIANTS], map(row, parser.parse_args().counts))
+    parser.add_argument("--counts", nargs="*", type=int, default=[32, 400, 4000])
+    parser.add_argument("--sets", nargs="*", type=Path, default=[])
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as name:
+        out = Path(name, "out")
+        rows = [row(each.name, each / "curves", each / "landmarks.csv", out) for each in args.sets]
+        rows += [synthetic_row(count, Path(name)) for count in args.counts]
+    table(["Curves", "`aias build`", *VARIANTS], rows)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """Measure correspondence beside fdasrsf, if that is installed, and print Markdown tables.
 
-python benchmarks/correspondence.py [FOLDER] [--closed SET…] [--only PART…]
+python benchmarks/correspondence.py [FOLDER] [--sets SET…] [--closed SET…] [--only PART…]
 
 FOLDER holds SET/curves/*.csv, and perhaps SET/landmarks.csv as an answer key. A set named
 SET_unseen is scored on the model of SET.
@@ -23,10 +23,11 @@ import numpy as np
 
 from aias_app.about import SAMPLE_DATA
 from aias_app.correspondence.classic import MOST_PASSES
+from aias_app.correspondence.freezing import freeze_unpooled
 from aias_app.correspondence.methods import METHODS
 from aias_app.correspondence.search import search
 from aias_app.correspondence.settings import Settings
-from aias_app.curves.curve import Curve
+from aias_app.curves.curve import Array, Curve
 from aias_app.curves.polyline import resample, stretch
 from aias_app.curves.protocol import SOLE
 from aias_app.curves.synthetic.kinds import KINDS
@@ -100,6 +101,36 @@ def accuracy(sets: Sets) -> None:
     table(["Method", *sets], rows, "Description length / landmark error in % of length")
 
 
+def starts(sets: Sets) -> None:
+    def shuffled(curve: Curve, rng: np.random.Generator) -> Curve:
+        points = np.roll(curve.points, rng.integers(len(curve.points)) * curve.closed, axis=0)
+        return replace(curve, points=points[:: rng.choice([1, -1])])
+
+    def turned(curve: Curve, rng: np.random.Generator) -> Curve:
+        angle = rng.uniform(0, 2 * np.pi)
+        turn = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
+        landmarks = {name: tuple(at @ turn) for name, at in curve.landmarks.items()}
+        return replace(curve, points=curve.points @ turn, landmarks=landmarks)
+
+    def cell(curves: tuple[Curve, ...], changes: list) -> str:
+        rng = np.random.default_rng(0)
+        for change in changes:
+            curves = tuple(change(curve, rng) for curve in curves)
+        result = build(curves, Settings(use_landmarks=False))
+        doubted = sum(len(each.curves) for each in result.findings if each.kind == "in doubt")
+        return f"{landmark_error(result):.3f}" + f" ({doubted})" * bool(doubted)
+
+    keyed = {name: curves for name, curves in sets.items() if curves[0].landmarks}
+    cases = {
+        "As given": [],
+        "Starts and directions shuffled": [shuffled],
+        "Turned at random": [turned],
+        "Both": [shuffled, turned],
+    }
+    rows = [[case, *(cell(each, how) for each in keyed.values())] for case, how in cases.items()]
+    table(["Curves", *keyed], rows, "The default's landmark error (curves flagged as in doubt)")
+
+
 def synthetic(_: Sets) -> None:
     drawn = {kind: [tuple(draw(20, seed)) for seed in SEEDS] for kind, draw in KINDS.items()}
     rows = [
@@ -121,6 +152,21 @@ def speed(sets: Sets) -> None:
     table(["Method", *sets], rows, "Search time in ms (times faster than fdasrsf)")
 
 
+def whole_call(sets: Sets) -> None:
+    def cell(curves: tuple[Curve, ...], method: str) -> str:
+        times = []
+        for _ in range(9):
+            began = clock()
+            _ = build(curves, Settings(method, use_landmarks=False)).scores
+            times.append(clock() - began)
+        seconds = np.median(times)
+        faster = f" ({run(curves, 'fdasrsf').seconds / seconds:,.0f}×)" if PEER else ""
+        return f"{1000 * seconds:,.1f}{faster}"
+
+    rows = [[m, *(cell(each, m) for each in sets.values())] for m in ("anatomical", "combined")]
+    table(["Method", *sets], rows, "`build(curves).scores` in ms (times faster than fdasrsf)")
+
+
 def classic(sets: Sets) -> None:
     rows: list[list[object]] = [["Once settled"], ["After 40 passes"]]
     for curves in sets.values():
@@ -134,14 +180,28 @@ def classic(sets: Sets) -> None:
 
 
 def frozen(sets: Sets, unseen: Sets) -> None:
-    rows = []
-    for method in ("anatomical", "combined", "aias"):
-        results = [run(curves, method) for curves in sets.values()]
-        moved = [
-            np.abs(r.frozen.score(r.specimens).scores - r.scores)[:, :5].max() for r in results
-        ]
-        rows.append([method, *(f"{each:.3f}" for each in moved)])
-    table(["Method", *sets], rows, "Worst change of a training curve's first five scores, in SD")
+    def moves(scores: Array, others: Array) -> str:
+        moved = np.abs(scores - others)[:, :5]
+        return f"{np.median(moved):.3f} / {moved.max():.2f}"
+
+    def again(curves: tuple[Curve, ...], method: str) -> str:
+        result = run(curves, method)
+        return moves(result.frozen.score(curves).scores, result.scores)
+
+    def pooling(curves: tuple[Curve, ...], method: str) -> str:
+        held, rest = curves[::3], [curve for k, curve in enumerate(curves) if k % 3]
+        result = build(rest, Settings(method, use_landmarks=False, keep_misfits=True))
+        exact = freeze_unpooled(rest, result.positions[0], result.settings)
+        models = result.frozen, replace(result.frozen, matchers={SOLE: exact})
+        return moves(*(model.score(held).scores for model in models))
+
+    for cell, title in (
+        (again, "Training curves scored again"),
+        (pooling, "Unseen curves, against a model that keeps every outline"),
+    ):
+        methods = "anatomical", "combined", "aias"
+        rows = [[m, *(cell(curves, m) for curves in sets.values())] for m in methods]
+        table(["Method", *sets], rows, f"{title}: median / worst move of five scores, in SD")
     for name, curves in unseen.items():
         model = run(sets[name.removesuffix(UNSEEN)], "anatomical").frozen
         scored = model.score(curves)
@@ -191,19 +251,20 @@ def scale(_: Sets) -> None:
 
 
 def main() -> None:
-    names = ["accuracy", "speed", "classic", "frozen", "free_ends", "synthetic", "scale"]
+    parts = [accuracy, starts, speed, whole_call, classic, frozen, free_ends, synthetic, scale]
+    names = [part.__name__ for part in parts]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", nargs="?", type=Path, default=SAMPLE_DATA)
+    parser.add_argument("--sets", nargs="+", metavar="SET", help="default: all")
     parser.add_argument("--closed", nargs="+", default=[], metavar="SET")
     parser.add_argument("--only", nargs="+", choices=names, default=names)
     args = parser.parse_args()
-    folders = (each.parent for each in sorted(args.folder.glob("*/curves")))
-    sets = {each.name: tuple(read_set(each, each.name in args.closed)) for each in folders}
-    unseen = {name: sets.pop(name) for name in list(sets) if name.endswith(UNSEEN)}
-    parts = [accuracy, speed, classic, lambda s: frozen(s, unseen), free_ends, synthetic, scale]
-    for name, part in zip(names, parts, strict=True):
-        if name in args.only:
-            part(sets)
+    chosen = args.sets or [each.parent.name for each in sorted(args.folder.glob("*/curves"))]
+    sets = {name: tuple(read_set(args.folder / name, name in args.closed)) for name in chosen}
+    unseen = {name: sets.pop(name) for name in chosen if name.endswith(UNSEEN)}
+    for part in parts:
+        if part.__name__ in args.only:
+            part(sets, unseen) if part is frozen else part(sets)
 
 
 if __name__ == "__main__":
