@@ -89,7 +89,7 @@ class Study:
         return film if film and film.status == "excluded" else None
 
     def excluded(self, specimen: Specimen) -> bool:
-        return self.excluded_by(specimen) is not None
+        return specimen.absence == "excluded" or specimen.film in self._excluded_films
 
     def status(self, specimen: Specimen) -> str:
         """Its absence, its film's exclusion, or else the status of the reading that counts."""
@@ -150,6 +150,10 @@ class Study:
     @cached_property
     def _holders(self) -> dict[str, list[Holder]]:
         return {s.id: holders(s.id, s.film, self.identity(s)) for s in self.specimens.values()}
+
+    @cached_property
+    def _excluded_films(self) -> set[str]:
+        return {film.id for film in self.films.values() if film.status == "excluded"}
 
     @cached_property
     def _by_film(self) -> dict[str | None, list[str]]:
