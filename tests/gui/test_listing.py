@@ -43,7 +43,7 @@ def shown(listing):
 
 def summary(listing):
     listing.tally()
-    return listing.summary.text().replace("\xa0", " ")
+    return f"{listing.summary.text()}\n{listing.census.text()}".replace("\xa0", " ")
 
 
 def click(qtbot, listing, row, modifier=Qt.KeyboardModifier.NoModifier):
@@ -54,7 +54,7 @@ def click(qtbot, listing, row, modifier=Qt.KeyboardModifier.NoModifier):
 def test_it_opens_at_the_first_row_that_waits_for_work(listing, document):
     assert shown(listing) == ["hip1", "hip2", "hip3", "hip4", "hip10"]
     assert (document.current, document.film) == (None, "hip3")
-    assert summary(listing) == "1 image · 4 curves\n2 for the model · 1 to do · 2 to review"
+    assert summary(listing) == "1 image, 4 curves\n2 for the model, 1 to do, 2 to review"
 
 
 def test_search_and_filters(qtbot, listing):
@@ -174,8 +174,8 @@ def test_every_expected_hip_is_counted_and_can_be_listed(qtbot, cohort, document
     click(qtbot, cohort, 0)
     qtbot.keyClick(cohort.table, Key.Key_0)
     document.edit("Exclude", review.set_absent, "b_v2_left", "excluded", "Implant")
-    counts = "1 for the model · 3 to do · 1 not on the film · 1 excluded"
-    assert summary(cohort) == f"3 images · 6 hips\n{counts}"
+    counts = "1 for the model, 3 to do, 1 not on the film, 1 excluded"
+    assert summary(cohort) == f"3 images, 6 hips\n{counts}"
     for view, expected in (("Not on the film", ["a_v2_left"]), ("Incomplete", ["b_v1_left"])):
         cohort.view.setCurrentText(view)
         assert shown(cohort) == expected

@@ -5,7 +5,8 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QToolButton, QVB
 
 from aias_app.gui.controls import theme
 
-WIDTH = 256
+WIDTH = 258
+_GUTTER = 12  # on the right, for the scroll bar
 
 
 class Column(QScrollArea):
@@ -19,13 +20,18 @@ class Column(QScrollArea):
         # No panel's long word may push the others out of sight.
         sheet.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._layout = QVBoxLayout(sheet)
-        self._layout.setContentsMargins(10, 0, 10, 6)
         self._layout.setSpacing(5)
         self._layout.addStretch(1)
+        self.verticalScrollBar().rangeChanged.connect(self._keep_width)
+        self._keep_width()
 
     def add(self, title: str, panel: QWidget) -> None:
         self.sections[title] = Section(title, panel)
         self._layout.insertWidget(self._layout.count() - 1, self.sections[title])
+
+    def _keep_width(self) -> None:
+        scrolls = self.verticalScrollBar().maximum() > 0
+        self._layout.setContentsMargins(10, 0, 0 if scrolls else _GUTTER, 6)
 
 
 class Section(QWidget):
@@ -39,7 +45,7 @@ class Section(QWidget):
         self.heading.setObjectName("fold")
         self.heading.setIconSize(QSize(14, 14))
         self.heading.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self.heading.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.heading.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.heading.clicked.connect(self._toggle)
         hidden = panel.isHidden() and panel.testAttribute(
             Qt.WidgetAttribute.WA_WState_ExplicitShowHide

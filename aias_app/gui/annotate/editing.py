@@ -12,10 +12,11 @@ from aias_app.gui.canvas.drags import PointDrag, Pull, Reshaping, landmark_drag,
 from aias_app.gui.canvas.drawing import curve_colour, is_drawable
 from aias_app.gui.canvas.editor import Editor
 from aias_app.gui.canvas.ink import Ink
-from aias_app.gui.canvas.tool import Drag, Pointer, Tool
+from aias_app.gui.canvas.tool import NEAR, Drag, Pointer, Tool
 from aias_app.gui.canvas.viewport import Viewport
 from aias_app.study.editing import reshape
 from aias_app.study.state.outline import Outline
+from aias_app.study.state.specimen import Specimen
 
 _CROWDED = 4.0  # screen pixels between a polyline's points, below which they are not shown
 _HINTS = {
@@ -125,7 +126,10 @@ class EditTool(Tool):
         self.cursor = shapes.PointingHandCursor if self._hovered else shapes.ArrowCursor
 
     def grab(self, pointer: Pointer) -> Drag | None:
-        editor, outline = self.editor, self.editor.outline
+        editor = self.editor
+        if (near := spot_at(editor, pointer)) is None or near.kind == "curve":
+            self._take_up(pointer, [o for o in editor.others if o[0] is editor.specimen])
+        outline = editor.outline
         spot, self._hovered, self._clicked = spot_at(editor, pointer), None, None
         if spot and spot.kind == "point":
             self.document.select(spot.specimen, part=spot.name)
@@ -148,9 +152,7 @@ class EditTool(Tool):
     def click(self, pointer: Pointer) -> None:
         self._clicked = spot_at(self.editor, pointer)
         if self._clicked is None:
-            for specimen, structure, other in self.editor.others:
-                if is_drawable(other) and pointer.on(other.points, other.closed):
-                    self.document.select(specimen.id, part=structure)
+            self._take_up(pointer, self.editor.others)
 
     def double_click(self, pointer: Pointer) -> None:
         if spot := self._clicked:
@@ -179,6 +181,18 @@ class EditTool(Tool):
     def reset(self, *_: object) -> None:
         self._hovered = self._clicked = None
         self.cursor = Qt.CursorShape.ArrowCursor
+
+    def _take_up(self, pointer: Pointer, others: list[tuple[Specimen, str, Outline]]) -> None:
+        """The one that the pointer is on, if that is nearer than the outline in hand."""
+
+        def gap(outline: Outline | None) -> float:
+            if outline is None or not is_drawable(outline):
+                return NEAR
+            return min(pointer.snap(outline.points, outline.closed)[1], NEAR)
+
+        nearest = min(others, key=lambda other: gap(other[2]), default=None)
+        if nearest and gap(nearest[2]) < gap(self.editor.outline):
+            self.document.select(nearest[0].id, part=nearest[1])
 
     def _pull(self, outline: Outline, index: int, grabbed: Pointer) -> Drag:
         offset = outline.handles[index] - grabbed.at

@@ -94,10 +94,10 @@ def draw_ends(ink: Ink, points: Array, closed: bool, colour: str, size: float = 
 
 
 def _draw_side(ink: Ink, reading: Reading, side: str, colour: str) -> None:
-    """Under the specimen, so that a wrong one is seen at once."""
+    """Above the specimen, so that a wrong one is seen at once."""
     if len(points := extent(reading)):
-        x, y = ink.viewport.to_screen(points[points[:, 1].argmax()])
-        ink.text(ink.viewport.to_image((x - 10, y + 22)), side.capitalize(), colour)
+        x, y = ink.viewport.to_screen(points[points[:, 1].argmin()])
+        ink.text(ink.viewport.to_image((x - 30, y - 34)), side.capitalize(), colour)
 
 
 def _turned(corners: np.ndarray, heading: complex) -> Array:

@@ -48,7 +48,8 @@ class Listing(QFrame):
         self.subset = _choice("Show one side, visit, group or subject", list(SIDES))
         self.model = RowModel(document)
         self.table = RowTable(self.model)
-        self.summary = label(role="muted", wrap=True)
+        self.summary, self.census = label(role="muted", wrap=True), label(role="muted", wrap=True)
+        self.census.setContentsMargins(10, 0, 6, 5)
         self.details = Details(document)
         self.details.finished.connect(self.table.setFocus)
         actions = CurveActions.of(document)
@@ -117,8 +118,9 @@ class Listing(QFrame):
             more += [f"{census[name]:,} {name.lower()}" for name in out]
         if self.filter != rows.Filter():
             more.append(f"{len(self.model.rows):,} shown")
-        lines = (" · ".join(each.replace(" ", "\xa0") for each in line) for line in (parts, more))
-        self.summary.setText("\n".join(filter(None, lines)))
+        for shown, line in ((self.summary, parts), (self.census, more)):
+            shown.setText(", ".join(each.replace(" ", "\xa0") for each in line))
+        self.census.setVisible(bool(more))
         _refill_box(self.view, rows.views(study))
         if (values := columns.values_in(study)) != self._values:
             self._values = values
@@ -140,6 +142,7 @@ class Listing(QFrame):
         column.addLayout(filters)
         column.addWidget(self.table, 1)
         column.addLayout(self._footer)
+        column.addWidget(self.census)
         column.addWidget(self.details)
 
     def _offer_subsets(self, chosen: rows.Subset | None = None) -> None:

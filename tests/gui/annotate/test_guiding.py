@@ -175,3 +175,12 @@ def test_accepting_and_checking_a_range_leave_an_exclusion_alone(bench):
     bench.press("C")
     rows = [(each.status, each.reason) for each in bench.document.study.specimens.values()]
     assert rows == [("checked", ""), ("excluded", "Implant"), ("checked", "")]
+
+
+def test_a_drag_on_another_part_takes_it_in_hand(hips):
+    trace(hips, ARCH)
+    trace(hips, ROOF)
+    hips.press("E")
+    hips.drag(ROOF[1], (85, 100), shift=True)
+    assert hips.document.part == "sourcil"
+    assert_allclose(hips.outline.handles[1], (85, 100), atol=1.5)
