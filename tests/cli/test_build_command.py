@@ -97,3 +97,16 @@ def test_real_curves_by_the_outside_yardstick(shared, tmp_path, name, method, fi
     assert figures["widest_mean_gap"] <= 1.5
     summary = json.loads((tmp_path / "summary.json").read_text())
     assert summary["dl"] == pytest.approx(figures["dl"], rel=1e-3)
+
+
+def test_as_traced_reverses_no_curve_in_build_or_in_score(curves, tmp_path):
+    first = min(curves.glob("*.csv"))
+    header, *rows = first.read_text().splitlines()
+    first.write_text("\n".join([header, *rows[::-1]]))
+    built, scored = tmp_path / "built", tmp_path / "scored"
+    assert aias("build", curves, "--as-traced", "--out", built) == 0
+    assert aias("score", built / "model.aiasmodel", first, "--out", scored) == 0
+    for out in (built, scored):
+        mark = table(out / "marks.csv")[0]
+        begun = [float(each) for each in rows[-1].split(",")]
+        assert [float(mark["x"]), float(mark["y"])] == pytest.approx(begun, abs=0.01)

@@ -66,8 +66,9 @@ class SettingsForm(QWidget):
             grid.setColumnMinimumWidth(place // 2 * 3 + 2, 12)
         boxes = self.use_landmarks, self.guard, self.keep_misfits, self.as_traced
         for place, box in enumerate(boxes):
-            grid.addWidget(box, place % 2, 6 + place // 2)
-        grid.setColumnStretch(8, 1)
+            grid.addWidget(box, place % 2, 6 + place // 2 * 2)
+        grid.setColumnMinimumWidth(7, 12)
+        grid.setColumnStretch(9, 1)
         for name, tip in _TIPS.items():
             self._attend(name, getattr(self, name), tip)
         self.show_settings(self._shown)

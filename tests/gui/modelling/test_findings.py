@@ -1,11 +1,13 @@
 import numpy as np
 import pytest
 
+from aias_app.curves.curve import Curve
 from aias_app.curves.synthetic.leaf import leaves
 from aias_app.formats.model_file import load_model
 from aias_app.gui.modelling import builder
 from aias_app.study.editing import edits, tracings
 from aias_app.study.project.file import read_project, write_project
+from aias_app.study.state.specimen import Specimen
 from aias_app.study.state.study import Study
 from aias_app.study.tracing.learning import load_searcher
 
@@ -200,3 +202,21 @@ def test_a_model_of_curves_on_films_can_search_images(desk, tmp_path):
         film.unlink()
     assert not load_model(desk.export(desk.page.exports.model, "without.aiasmodel")).appearance
     assert "cannot trace images" in desk.notices
+
+
+def test_starts_in_doubt_are_flagged_and_can_be_kept_as_traced(desk):
+    rng, t = np.random.default_rng(0), np.linspace(0, 2 * np.pi, 80, endpoint=False)
+    turns = [t + start for start in rng.uniform(0, 7, 12)]
+    ellipses = [
+        (np.cos(own) + 1j * rng.uniform(0.5, 0.6) * np.sin(own))
+        * 100
+        * np.exp(1j * rng.uniform(0, 7))
+        for own in turns
+    ]
+    curves = [Curve(f"{k:02}", np.c_[z.real, z.imag], True) for k, z in enumerate(ellipses)]
+    desk.open([Specimen.of(curve) for curve in curves])
+    assert "Its start or direction is in doubt" in desk.document.flags("00")
+    desk.answer("Keep as traced")
+    assert desk.page.choices.form.as_traced.isChecked()
+    assert np.allclose(desk.result.marks[:, 0], [curve.points[0] for curve in curves], atol=0.1)
+    assert "another start" not in desk.notices
