@@ -170,11 +170,22 @@ def automatic(true: Path, found: Path) -> Iterator[list[object]]:
         yield [name, f"{len(both)} of {len(rows)}", f"{icc(both).value:.3f}", *spreads]
 
 
+def sides(path: Path) -> Iterator[list[object]]:
+    """From a table of `aias measure` that has both hips of each subject."""
+    with path.open(encoding="utf-8") as stream:
+        rows = sorted(csv.DictReader(stream), key=lambda row: (row["subject"], row["side"]))
+    for column in columns(WHOLE_HIP.measurements):
+        pairs = np.array([float(row[column.name]) for row in rows]).reshape(-1, 2)
+        figures = pairs.mean(), pairs.std(ddof=1), icc(pairs).value, np.diff(pairs).std(ddof=1)
+        yield [column.title, *(f"{each:.3g}" for each in figures)]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--count", type=int, default=500, help="0 leaves out the synthetic hips")
     parser.add_argument("--data", type=Path)
     parser.add_argument("--automatic", type=Path, nargs=2, action="append", default=[])
+    parser.add_argument("--sides", type=Path, metavar="CSV", help="a table of whole hips")
     args = parser.parse_args()
     if args.count:
         title = "Absolute error, median / 95th percentile: lengths in %, angles in degrees"
@@ -185,6 +196,8 @@ def main() -> None:
         table(["Set", "Curves", "Measured", "With a note", "ms a curve"], recognition(sets))
     if args.data:
         table(["Real hips", ""], real(args.data))
+    if args.sides:
+        table(["Measurement", "Mean", "SD", "ICC of sides", "SD of differences"], sides(args.sides))
     for true, found in args.automatic:
         header = ["Measurement", "Specimens", "ICC", "Bias", "SD of differences", "SD of reference"]
         table(header, automatic(true, found), str(true))
