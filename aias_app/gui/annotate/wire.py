@@ -23,6 +23,8 @@ _REACH = 4.0  # screen pixels that a click may slide onto the edge
 class WireTool(Tool):
     """Idle while `trace` is None. Then each click adds a leg, until `finish` or `discard`."""
 
+    clears_view = True
+
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
         self.trace: Trace | None = None

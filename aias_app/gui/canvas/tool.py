@@ -61,6 +61,7 @@ class Tool:
 
     cursor = Qt.CursorShape.CrossCursor
     draws_focus = True  # from the list, where the Backspace of its hint would delete a curve
+    clears_view = False  # of the measurements' constructions, which would hide the edges
 
     def __init__(self, editor: Editor) -> None:
         self.editor = editor

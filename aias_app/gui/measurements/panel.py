@@ -16,6 +16,7 @@ from aias_app.measuring.values import PROTRACTOR, RULER
 from aias_app.report.overlay_style import coloured_lines, colours, reading_of
 
 _SETTING = "measurements/drawn"
+_FAINT = "#90"  # the opacity with which a colour then starts
 _TRIAL = "#ff7ad9"
 
 
@@ -81,15 +82,22 @@ class MeasurementsPanel(QWidget):
     def draw(self, ink: Ink) -> None:
         """The construction that is pointed at or being designed alone, or else all of them."""
         live, found = self.live, self.live.found
-        inks = colours(live.columns)
+        inks, correcting = colours(live.columns), self.correct_action.isChecked()
         if alone := self._pointed or live.focus:
             inks = {alone: inks.get(alone, _TRIAL)}
-        elif not (self.draw_action.isChecked() or self.correct_action.isChecked()):
+        elif self._canvas.tool.clears_view or not (self.draw_action.isChecked() or correcting):
             inks = {name: inks[name] for name in self._hand_drawn}
+        # In review it is the outline that is judged.
+        faint = live.editor.reading.status == "to review" and not (alone or correcting)
         width = 2.5 if alone else 1.3
         for line, colour in coloured_lines(found, inks):
-            ink.shadow(line, width)
-            ink.line(line, colour, width) if len(line) > 1 else ink.dots(line, colour, 6)
+            if len(line) == 1:
+                ink.dots(line, colour, 6)
+            elif faint:
+                ink.line(line, colour.replace("#", _FAINT), 1)
+            else:
+                ink.shadow(line, width)
+                ink.line(line, colour, width)
         for column in live.columns:
             if (
                 column.name in inks

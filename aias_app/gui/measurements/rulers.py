@@ -34,6 +34,8 @@ _AIMS = {
 class DrawingTool(Tool, Drag):
     """Each click, and either end of a drag, gives a point."""
 
+    clears_view = True
+
     def __init__(self, live: Live, kind: str, parent: QWidget) -> None:
         super().__init__(live.editor)
         self._live, self._kind, self._parent = live, kind, parent

@@ -72,6 +72,13 @@ def test_a_key_hides_the_constructions_and_pointing_shows_one(bench, panel):
     assert bench.canvas.grab().toImage() not in (drawn, bare)
 
 
+def test_no_construction_lies_over_what_is_being_traced(bench, panel):
+    bench.press("D")
+    tracing = bench.canvas.grab().toImage()
+    bench.press("G")
+    assert bench.canvas.grab().toImage() == tracing
+
+
 def press(button):
     QTest.mouseClick(button, Qt.MouseButton.LeftButton)
 
