@@ -13,7 +13,7 @@ def unreported(done: int, total: int) -> None:
 def in_turn(progress: Progress, sizes: Sequence[int]) -> list[Progress]:
     """For jobs of these sizes that follow each other, what each tells its own steps to."""
 
-    def tell(before: int, done: int, _: int) -> None:
-        progress(before + done, sum(sizes))
+    def tell(job: int, done: int, total: int) -> None:
+        progress(sum(sizes[:job]) + sizes[job] * done // max(total, 1), sum(sizes))
 
-    return [partial(tell, sum(sizes[:job])) for job in range(len(sizes))]
+    return [partial(tell, job) for job in range(len(sizes))]

@@ -90,6 +90,8 @@ def summary(agreement: Agreement) -> str:
     if agreement.gaps and agreement.distances:
         apart = float(np.nanmean(agreement.gaps.by_part))
         text += f", traced a mean {figure(apart)} {agreement.gaps.unit} apart"
+    if agreement.unchanged:
+        text += f". {agreement.unchanged:,} were accepted unchanged, and so agree exactly"
     return f"{text}."
 
 

@@ -6,8 +6,10 @@ import pytest
 import aias_app as aias
 from aias_app.curves.configuration import Configuration
 from aias_app.curves.curve import Curve
-from aias_app.study.editing import edits
-from aias_app.study.readers.pairings import let_count, pairings
+from aias_app.report.agreement import summary
+from aias_app.study.editing import edits, review, tracings
+from aias_app.study.readers.pairings import let_count, of_study, pairings
+from aias_app.study.results.columns import origin
 from aias_app.study.state.reading import Signature
 from aias_app.study.state.study import Study
 
@@ -95,3 +97,13 @@ def test_the_skulls_readers_agree_as_pingouin_has_it(shared):
     }.items():
         assert tuple(vars(agreement.figures[name].icc).values()) == pytest.approx(wanted, abs=1e-6)
     assert np.mean(agreement.gaps.by_part) == pytest.approx(5.84, abs=0.005)
+
+
+def test_an_outline_accepted_as_it_was_is_not_counted_as_corrected():
+    hips = [
+        found(f"h{k}", ring("", 10, k + 1).points, closed=True, confidence=0.5) for k in range(4)
+    ]
+    study = tracings.reverse(edits.add_specimens(Study(), hips), "h0")
+    study = review.set_status(study, study.specimens, "checked", Signature("A"))
+    assert list(map(origin, study.specimens.values())) == ["corrected", *["automatic"] * 3]
+    assert "3 were accepted unchanged" in summary(of_study(study)[0])

@@ -65,6 +65,7 @@ class Agreement:
     measures: Sequence[Measure]
     gaps: Gaps | None = None  # tables have none
     notes: Sequence[str] = field(default_factory=list)  # on what was left out
+    unchanged: int = 0  # of the search's readings, those that the reader took as they were
 
     @property
     def title(self) -> str:

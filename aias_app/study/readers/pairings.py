@@ -54,8 +54,10 @@ def of_pairing(
         [each.configuration(each.specimens[name], side) for name in pairing.readings]
         for each in both
     )
-    tracing, *measuring = in_turn(progress, [2, 1, 1])
+    tracing, *measuring = in_turn(progress, [len(first)] * 3)
     found = of_tracings(pairing.readers, first, second, model, tracing)
+    same = sum(_unchanged(study.specimens[n], *pairing.readings[n]) for n in found.names)
+    found = replace(found, unchanged=same)
     return with_measurements(found, *map(measure_study, both, measuring))
 
 
@@ -90,6 +92,11 @@ def _independent(specimen: Specimen) -> Iterator[tuple[str, int]]:
                 yield who, index
             elif not reading.automatic:
                 yield f"{who}, repeat" + f" {times[who] - 1}" * (times[who] > 2), index
+
+
+def _unchanged(specimen: Specimen, one: int, other: int) -> bool:
+    first = specimen.readings[one]
+    return first.automatic and first.same_tracing(specimen.readings[other])
 
 
 def _as_read(study: Study, pairing: Pairing, which: int) -> Study:

@@ -29,7 +29,7 @@ def of_sets(
     names, partners = in_both(readers, own, theirs, notes)
     one = [own[name] for name in names]
     other = [_seen_as(theirs[name], each) for name, each in zip(partners, one, strict=True)]
-    building, tracing, *measuring = in_turn(progress, [1, 2, 1, 1])
+    building, tracing, *measuring = in_turn(progress, [len(first)] * 4)
     model = model or build(first, None, building).frozen
     found = of_tracings(readers, one, other, model, tracing)
     found = with_measurements(found, *map(_measured, (one, other), measuring))

@@ -49,7 +49,7 @@ def origin(specimen: Specimen) -> str:
     reading = specimen.reading
     if not reading.parts:
         return ""
-    if reading.automatic:
+    if any(each.automatic and each.same_tracing(reading) for each in specimen.readings):
         return "automatic"
     if reading.confidence is not None:
         return "corrected"

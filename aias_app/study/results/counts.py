@@ -11,7 +11,7 @@ _NOT_ANALYSED = ("to do", "not on the film", "not found", "to review", "excluded
 _ORIGINS = {
     "imported": "Imported",
     "by hand": "By hand",
-    "automatic": "Automatic",
+    "automatic": "Automatic, unchanged",
     "corrected": "Automatic, corrected",
 }
 
