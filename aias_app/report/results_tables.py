@@ -109,7 +109,7 @@ def confusion(contrast: Contrast) -> Table | None:
         f"Linear discriminants, in up to {FOLDS} folds: each specimen is classed by a rule that"
         " never saw its subject. All groups are taken to be equally likely."
     )
-    return Table("Classification", [*header, Cell("Right")], rows, caption)
+    return Table("Classification", [*header, Cell("Correct")], rows, caption)
 
 
 def _p(p: float) -> Cell:
