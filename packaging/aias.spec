@@ -47,7 +47,7 @@ programs = [
 folder = COLLECT(*programs, files, name="aias")
 
 if sys.platform == "darwin":
-    kinds = {"aias": "AIAS project", "aiasmodel": "AIAS shape model"}
+    kinds = {"aias": "AIAS project", "aiasmodel": "AIAS shape model", "aiasreading": "AIAS blind sample"}
     BUNDLE(
         folder,
         name="AIAS.app",

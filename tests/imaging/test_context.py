@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from scipy import ndimage
+from scipy.special import log_softmax
 from tracing_support import example, stand_in_networks
 
 from aias_app.curves import polyline
@@ -12,6 +13,7 @@ from aias_app.curves.configuration import Configuration
 from aias_app.curves.curve import Curve
 from aias_app.errors import InputError
 from aias_app.imaging.autotrace.context import library
+from aias_app.imaging.autotrace.context.templates import Templates
 from aias_app.imaging.autotrace.marking import mark
 from aias_app.imaging.autotrace.search import Search
 from aias_app.imaging.autotrace.stored import from_arrays, to_arrays
@@ -135,6 +137,19 @@ def test_its_marks_are_those_of_the_shape_model(examples):
     same = np.linspace(0, ours.shape[1] - 1, theirs.shape[1])
     between = np.array([np.interp(same, np.arange(len(row)), row) for row in ours])
     assert np.abs(between - theirs).max() < 0.3
+
+
+def test_a_templates_gradient_matches_finite_differences():
+    random = np.random.default_rng(0)
+    weights, way = random.normal(size=(2, 2, 3, 3, 4))
+    features, wanted = random.normal(size=(2, 7, 9, 4)), random.dirichlet(np.ones(15)).reshape(3, 5)
+
+    def log_chance(step):
+        scores = Templates(np.arange(2), 1.0, weights + step * way).scores(features)
+        return (wanted * log_softmax(0.5 * scores, axis=(1, 2))).sum()
+
+    gradient = Templates(np.arange(2), 1.0, weights).gradient(features, wanted, 0.5)
+    assert np.vdot(gradient, way) == pytest.approx((log_chance(1e-6) - log_chance(-1e-6)) / 2e-6)
 
 
 def test_it_is_stored_whole_and_damage_is_refused(searcher, found):

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
@@ -80,6 +81,8 @@ class AutotracePanel(QWidget):
             int, ...
         ] = ()  # of examples, films to do, films with a miss, and reviews
         self._next: str | None = None
+        self._recount = QTimer(self, singleShot=True, interval=0)
+        self._recount.timeout.connect(self._count_again)
         host.document.changed.connect(self._note)
         for signal in (editor.changed, trainer.changed, tracer.changed):
             signal.connect(self._show)
@@ -90,8 +93,11 @@ class AutotracePanel(QWidget):
         if change.films or any(
             _standing(old) != _standing(new) for old, new in change.specimens.values()
         ):
-            self._counts = ()
-            self._show()
+            self._recount.start()
+
+    def _count_again(self) -> None:
+        self._counts = ()
+        self._show()
 
     def _show(self) -> None:
         document, trainer, editor = self._document, self.trainer, self._host.editor

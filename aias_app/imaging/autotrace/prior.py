@@ -19,7 +19,7 @@ _LIMIT = 3.0  # standard deviations
 # Bendings, as (reach, size) in units. They stand in for the shapes that a small set lacks.
 _BENDINGS = ((150.0, 10.0), (40.0, 4.5))
 _RADIUS = 150.0  # the root mean square of a mean of several parts, in units
-_POINT_BENDINGS = ((200.0, 10.0), (60.0, 6.0), (1.0, 4.0))
+_POINT_BENDINGS = ((200.0, 14.0), (60.0, 10.0), (1.0, 10.0))
 _SHIFT = 8.0  # units by which a structure may move against the rest, beyond what was seen
 _JOINT_MODES = 24
 _JOINT = 0.5  # the share of the variance seen in which the parts move together

@@ -32,7 +32,7 @@ _KINDS: dict[str, tuple[type, str]] = {
     "topology": (Topology, "parts"),
     "part": (Part, "name kind count"),
     "prior": (Prior, "mean modes stability"),
-    "edges": (EdgeModel, "prior experts template closed sizes end_margins"),
+    "edges": (EdgeModel, "prior experts template closed sizes end_margins rounds_bends"),
     "expert": (Expert, "filters biases weights"),
     "context": (Context, "digests basis locator appearance shading polarity calibration"),
     "basis": (Basis, "means axes"),
@@ -112,7 +112,8 @@ def _version_1(arrays: Arrays) -> Searcher:
         for k in range(len(LEVELS))
     )
     closed, sizes = bool(arrays["closed"]), arrays["sizes"]
-    edges = EdgeModel(prior, experts, arrays["template"], closed, sizes, arrays["end_margins"])
+    template, margins = arrays["template"], arrays["end_margins"]
+    edges = EdgeModel(prior, experts, template, closed, sizes, margins, rounds_bends=False)
     shapes = Shapes(Topology.single(MARKS, closed), prior, {SOLE: prior})
     side: Any = (None, "left", "right")[int(arrays["side"])]
     return Searcher(shapes, {SOLE: edges}, None, abs(sizes.prod()) ** 0.5, side, 1, 2, paired=True)

@@ -23,6 +23,7 @@ from aias_app.imaging.autotrace.training import Learner
 from aias_app.model.frozen import FrozenModel
 from aias_app.progress import Progress, unreported
 from aias_app.study.editing.automatic import examples
+from aias_app.study.editing.films import is_same
 from aias_app.study.state.study import Study
 from aias_app.words import listed
 
@@ -78,7 +79,11 @@ def learn_from(
 ) -> Searcher:
     """From what a person has traced or accepted, in the order in which they did."""
     traced = sorted(examples(study), key=lambda each: each.reading.time)
-    images = {each.id: film.path for each in traced if (film := study.film_of(each))}
+    films = {each.id: film for each in traced if (film := study.film_of(each))}
+    headers = {name: readable_header(film.path) for name, film in films.items()}
+    images = {
+        n: films[n].path for n, header in headers.items() if header and is_same(films[n], header)
+    }
     specimens = [study.configuration(each, study.side) for each in traced]
     return learn(learner, specimens, images, study.protocol.paired, model, progress)
 

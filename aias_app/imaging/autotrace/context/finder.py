@@ -25,6 +25,7 @@ _TURNS = np.radians(np.arange(-48, 49, 8))
 _SIZES = 1.5  # times beyond those of training
 # Shares of the best pose's score from which another is tried.
 _OTHER_SIDE, _RIVAL, _FURTHER = 0.93, 0.8, 0.5
+_HOPELESS, _CLEAR = 0.3, 0.65  # scores of the best pose, as shares of the usual resemblance
 _LOOKS = 3  # at most, each at the pose that the last one gave
 _REPOSED = 0.16  # the change in size and turn that is worth another look
 _FEWEST_PIXELS = 16
@@ -59,9 +60,9 @@ class ContextFinder:
         if min(self._pyramid.width, self._pyramid.height) < _FEWEST_PIXELS:
             return []
         tried: list[_Candidate] = []
-        best = 0.0
+        best, usual = 0.0, self._context.calibration.resemblance
         for pyramid, poses in self._ever_wider(count):
-            if poses[0].score < best:
+            if poses[0].score < max(best, _HOPELESS * usual):
                 continue
             best = poses[0].score
             for pose in poses:
@@ -69,7 +70,7 @@ class ContextFinder:
                 known = _chosen(tried, count, paired, _PLAIN)
                 if _worth_a_look(pose, pose.score / (best + 1e-9), marks, known, count, paired):
                     tried.append(self._candidate(pyramid, marks, pose.mirrored))
-            if _chosen(tried, count, paired, _SURE):
+            if _chosen(tried, count, paired, _PLAIN if best > _CLEAR * usual else _SURE):
                 break
         return [self._finish(each) for each in _chosen(tried, count, paired, _FOUND)]
 

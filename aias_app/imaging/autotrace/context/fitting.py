@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy.special import softmax
 
 from aias_app.curves.alignment import Complex
 from aias_app.curves.curve import Array
@@ -22,14 +23,15 @@ _NEARBY = np.exp(np.linspace(-0.16, 0.16, 5) + 1j * np.linspace(-0.16, 0.16, 5)[
 _NARROWING = (2.0, 1.4, 1.0, 0.8, 0.8)  # cells within which a knot is expected, step by step
 _MISLEADING = 0.02  # the chance that a profile misleads altogether
 # The log odds that a score of 1 is worth.
-_KNOT_SHARPNESS, _PROFILE_SHARPNESS, _SPOT_SHARPNESS = 12.0, 4.0, 15.0
+_KNOT_SHARPNESS, PROFILE_SHARPNESS, SPOT_SHARPNESS = 12.0, 4.0, 15.0
 _KNOTS_LATER = 2.0  # times looser, beside the finer templates
 _NEAR = 5.0  # steps of a profile within which the outline is expected
 _SLACK = 0.7  # steps by which it strays from one profile to the next
 _LEAST_ERROR = 0.5  # steps
-_SPOT_REACH = 8  # steps
+_SPOT_REACH = 6  # steps
 _SPOT_NEAR, _SPOT_ERROR = 0.7, 0.05  # cells within which a spot is expected, and its least error
-_SPOT_LOOSENESS = 0.35  # the mean of a spot's belief is this much surer than the belief is wide
+# A spot's error over the width of its belief. Where an outline ends is more a matter of its shape.
+_POINT_LOOSENESS, _END_LOOSENESS = 0.35, 1.5
 _LEAST_SEEN = 0.4  # of the knots
 
 
@@ -84,7 +86,7 @@ class Fitter:
         axes = cell * self.topology.normals(marks, 3)[rows]
         scores = templates.near(view, marks[rows], axes, (0, REACH))[:, 0]
         axes *= templates.step
-        chances = _softmax(_PROFILE_SHARPNESS * scores)
+        chances = softmax(PROFILE_SHARPNESS * scores, axis=1)
         odds = _MISLEADING + (1 - _MISLEADING) * len(OFFSETS) * chances
         inside = self._inside(marks[rows, None] + axes[:, None] * OFFSETS)
         return rows, axes, np.where(inside, odds, 1.0)
@@ -102,15 +104,11 @@ class Fitter:
         axes, reach = np.full(len(spots.marks), cell), (_SPOT_REACH, _SPOT_REACH)
         scores = spots.near(self.view, marks[spots.marks], axes, reach).reshape(len(axes), -1)
         offsets = spots.step * lattice(*reach).ravel()
-        belief = _softmax(_SPOT_SHARPNESS * scores - 0.5 * np.abs(offsets / _SPOT_NEAR) ** 2)
-        return self._wish(
-            marks,
-            spots.marks,
-            cell * offsets,
-            belief,
-            _SPOT_ERROR * abs(cell),
-            _SPOT_LOOSENESS,
-        )
+        belief = softmax(SPOT_SHARPNESS * scores - 0.5 * np.abs(offsets / _SPOT_NEAR) ** 2, axis=1)
+        free = self.topology.mask(self.topology.points)[spots.marks]
+        looseness = np.tile(np.where(free, _POINT_LOOSENESS, _END_LOOSENESS), 2)
+        least = _SPOT_ERROR * abs(cell)
+        return self._wish(marks, spots.marks, cell * offsets, belief, least, looseness)
 
     def _knots_wish(self, marks: Complex, near: float, looseness: float = 1.0) -> Wish:
         knots, cell = self.appearance.knots.marks, abs(self.view.window.cell)
@@ -127,7 +125,7 @@ class Fitter:
         )
         offsets = (columns + 0.5 + 1j * (rows + 0.5) - places[:, None, None]) / PER_CELL
         chances = _KNOT_SHARPNESS * self._scores[on_grid] - 0.5 * np.abs(offsets / near) ** 2
-        belief = _softmax(chances.reshape(len(knots), -1))
+        belief = softmax(chances.reshape(len(knots), -1), axis=1)
         offsets = self.view.window.cell * offsets.reshape(belief.shape)
         return self._wish(marks, knots, offsets, belief, 0.1 * cell, looseness)
 
@@ -138,7 +136,7 @@ class Fitter:
         offsets: Complex,
         belief: Array,
         least: float,
-        looseness: float,
+        looseness: float | Array,
     ) -> Wish:
         """To the mean of each mark's belief, along and across the axis on which that is widest."""
         moves = (belief * offsets).sum(1)
@@ -166,8 +164,3 @@ class Fitter:
     @cached_property
     def _scores(self) -> Array:
         return self.appearance.knots.everywhere(self.view.at(self._grid))
-
-
-def _softmax(scores: Array) -> Array:
-    odds = np.exp(scores - scores.max(1, keepdims=True))
-    return odds / odds.sum(1, keepdims=True)

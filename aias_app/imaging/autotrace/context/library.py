@@ -15,7 +15,7 @@ from aias_app.imaging.autotrace.pyramid import Extent, Pyramid
 from aias_app.progress import Progress
 
 _FOUNDERS = 4  # the first specimens, from which the basis is learnt
-_VIEWS = 5  # of the first specimen; later ones get fewer
+_VIEWS = 4  # of the first specimen; later ones get fewer
 _JITTER = 0.05  # of a view's size and turn, as the search's own will be off
 _MOVED = 3.0  # cells
 _OUTDATED = 0.3  # a view whose cell differs by this share from what is now wanted
@@ -91,7 +91,7 @@ class Library:
     def _add(self, marked: Marked, pyramid: Pyramid, plan: Plan, rank: int) -> None:
         """The first specimens are viewed most often, each time a little differently."""
         random, close = np.random.default_rng(rank), {}
-        count = max(round(_VIEWS / (1 + rank) ** 0.5), 1)
+        count = max(round(_VIEWS / (1 + rank) ** 0.7), 1)
         for name in plan.windows:
             exact = plan.posed(name, marked.marks, marked.mirrored)
             jitters = random.normal(size=(count, 2, 2)) @ [1, 1j]

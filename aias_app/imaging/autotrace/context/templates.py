@@ -1,12 +1,13 @@
 """Templates: the mean features on a small lattice round each mark, and how well a place matches.
 
-A mean is all that is learnt, so one film is enough, each further one helps, and any can be left
-out to see how the rest would have done.
+They begin as means, so one film is enough, and any can be left out to see how the rest would have
+done. More films then teach them to tell a mark's place from the places beside it.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import softmax
 
 from aias_app.curves.alignment import Complex
 from aias_app.curves.curve import Array
@@ -27,12 +28,30 @@ class Templates:
 
         Columns follow each other along each mark's axis, which is a cell long.
         """
+        return self.scores(self.read(view, centres, axes, reach))
+
+    def read(self, view: View, centres: Complex, axes: Complex, reach: tuple[int, int]) -> Floats:
+        """(marks, rows, columns, channels): the features that `near` needs."""
         rows, columns = self.weights.shape[1:3]
         offsets = lattice(reach[0] + GAP * (rows // 2), reach[1] + GAP * (columns // 2))
-        features = view.at(centres[:, None, None] + axes[:, None, None] * self.step * offsets)
-        flat = features.reshape(len(centres), offsets.size, -1)
-        products = self.weights.reshape(len(centres), rows * columns, -1) @ flat.swapaxes(1, 2)
-        return _summed(products.reshape(-1, rows, columns, *offsets.shape))
+        return view.at(centres[:, None, None] + axes[:, None, None] * self.step * offsets)
+
+    def scores(self, features: Floats) -> Array:
+        count, rows, columns, channels = self.weights.shape
+        flat = features.reshape(count, -1, channels)
+        products = self.weights.reshape(count, -1, channels) @ flat.swapaxes(1, 2)
+        return _summed(products.reshape(count, rows, columns, *features.shape[1:3]))
+
+    def gradient(self, features: Floats, wanted: Array, sharpness: float) -> Floats:
+        """By the weights, of the mean log chance of places drawn from (rows, columns) `wanted`."""
+        count, rows, columns, channels = self.weights.shape
+        chances = softmax(sharpness * self.scores(features), axis=(1, 2))
+        spread = np.zeros((count, rows, columns, *features.shape[1:3]), features.dtype)
+        for row, column in np.ndindex(rows, columns):
+            corner = spread[:, row, column, GAP * row :, GAP * column :]
+            corner[:, : len(wanted), : wanted.shape[1]] = sharpness * (wanted - chances)
+        flat = spread.reshape(count, rows * columns, -1) @ features.reshape(count, -1, channels)
+        return flat.reshape(self.weights.shape)
 
     def everywhere(self, features: Floats) -> Array:
         """(marks, rows, columns): the scores all over a grid of features a step apart."""

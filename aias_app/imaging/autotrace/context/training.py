@@ -5,27 +5,33 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from aias_app.imaging.autotrace.context.fitting import PROFILE_SHARPNESS, SPOT_SHARPNESS
 from aias_app.imaging.autotrace.context.library import Views
 from aias_app.imaging.autotrace.context.locator import PER_CELL, Locator
 from aias_app.imaging.autotrace.context.model import Appearance
 from aias_app.imaging.autotrace.context.plan import WHOLE, Plan
 from aias_app.imaging.autotrace.context.templates import GAP, Templates, lattice
-from aias_app.imaging.autotrace.edges.strip import smooth
+from aias_app.imaging.autotrace.edges.strip import REACH, smooth
 from aias_app.imaging.autotrace.marking import Marked
 from aias_app.imaging.autotrace.prior import MARKS
 from aias_app.imaging.autotrace.pyramid import Floats, reflect
+from aias_app.progress import Progress
 
 Seen = Sequence[tuple[Marked, Views]]
 
 _LOCATING_KNOTS = 40
 _ROWS = np.arange(2, MARKS, 4)  # the marks of a structure that have profiles
-_COARSE, _FINE, _SPOT = 0.2, 0.09, 0.125  # steps, in cells
+_COARSE, _FINE, _SPOT = 0.2, 0.09, 0.18  # steps, in cells
 _PROFILE, _PATCH = (0, 3), (2, 2)  # entries to either side
 _ALONG = 1.0  # profiles over which their templates are smoothed
-_TAPER = 1.0  # of a template's weights, over its reach
+_TAPER = 0.7  # of a template's weights, over its reach
 _COMMON = 0.5  # the share of what all knots have in common that is discounted
-_SHRINKAGE = 1.0  # of the covariance between films, towards none
-_COVARIANCE_SPECIMENS = 12
+_SHRINKAGE = 1.5  # of the covariance between films, towards none
+_COVARIANCE_SPECIMENS = 8
+# Sharpening: passes over the specimens, the most that are visited in all, and how many a step.
+_PASSES, _MOST_VISITS, _BATCH = 3, 300, 4
+_PROFILE_RATE, _SPOT_RATE = 0.08, 0.04  # the length of a step, over that of the mean templates
+_BLUR = 0.9  # of a traced place, in steps
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,11 +65,67 @@ class TemplateTrainer:
         self._whitening = self._learn_whitening()
 
     def appearance(self, without: Seen = ()) -> Appearance:
+        """By the means alone."""
         sums = self._sums
         if without:
             sums = [every - own for every, own in zip(sums, self._summed(without), strict=True)]
         knots, *means = map(_mean, sums)
-        spots, *profiles = map(self._templates, self._layouts[1:], means)
+        return self._assembled(knots, list(map(self._templates, self._layouts[1:], means)))
+
+    def sharpened(self, progress: Progress) -> Appearance:
+        """With profiles and spots moved from their means, by gradient ascent, to peak in place."""
+        knots, *means = map(_mean, self._sums)
+        templates = list(map(self._templates, self._layouts[1:], means))
+        steps = {
+            index: (_PROFILE_RATE if index else _SPOT_RATE) * np.linalg.norm(each.weights)
+            for index, each in enumerate(templates)
+            if len(each.marks)
+        }
+        random, count = np.random.default_rng(0), len(self._specimens)
+        visits = np.concatenate([random.permutation(count) for _ in range(_PASSES)])[:_MOST_VISITS]
+        batches = visits[: len(visits) // _BATCH * _BATCH].reshape(-1, _BATCH)
+        for done, batch in enumerate(batches):
+            progress(done, len(batches))
+            gradients: list = [0.0] * len(templates)
+            for marked, views in (self._specimens[index] for index in batch):
+                for index, gradient in self._gradients(templates, marked, views, done):
+                    gradients[index] += gradient
+            rate = min(1, 1.5 * (1 - done / len(batches)))
+            for index, length in steps.items():
+                own, layout, gradient = templates[index], self._layouts[1 + index], gradients[index]
+                step = (gradient.reshape(-1, gradient.shape[-1]) @ self._whitening).reshape(
+                    gradient.shape
+                )
+                step = smooth(step, _ALONG, layout.closed) if layout.across else step
+                own.weights[:] += step * (rate * length / (np.linalg.norm(step) + 1e-9))
+        return self._assembled(knots, templates)
+
+    def _gradients(
+        self, templates: Sequence[Templates], marked: Marked, views: Views, turn: int
+    ) -> Iterator[tuple[int, Floats]]:
+        normals = self._plan.shapes.topology.normals(marked.marks, 3)
+        seen = {name: own[turn % len(own)].typed(np.float32) for name, own in views.close.items()}
+        for index, (own, layout) in enumerate(zip(templates, self._layouts[1:], strict=True)):
+            if not len(own.marks):
+                continue
+            cell = self._plan.posed(layout.view, marked.marks, marked.mirrored).cell
+            axes = (
+                abs(cell) * normals[own.marks] if layout.across else np.full(len(own.marks), cell)
+            )
+            reach = (0, REACH) if layout.across else (4, 4)
+            wanted = np.exp(-0.5 * np.abs(lattice(*reach) / _BLUR) ** 2)
+            features = own.read(seen[layout.view], marked.marks[own.marks], axes, reach)
+            yield (
+                index,
+                own.gradient(
+                    features,
+                    wanted / wanted.sum(),
+                    PROFILE_SHARPNESS if layout.across else SPOT_SHARPNESS,
+                ),
+            )
+
+    def _assembled(self, knots: Floats, templates: Sequence[Templates]) -> Appearance:
+        spots, *profiles = templates
         pairs = zip(profiles[::2], profiles[1::2], strict=True)
         windows = self._plan.windows
         return Appearance(

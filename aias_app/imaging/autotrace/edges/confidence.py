@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from aias_app.curves.curve import Array, Mask
-from aias_app.imaging.autotrace.edges.fitting import Fitter, Trial, support
-from aias_app.imaging.autotrace.edges.strip import LEVELS, REACH, smooth
+from aias_app.curves.curve import Array
+from aias_app.imaging.autotrace.edges.fitting import Fitter, Trial
 from aias_app.imaging.autotrace.edges.template import resemblance, template_view
 
 FOUND = 0.3  # below this, the outline is taken not to be in the image
@@ -21,7 +20,7 @@ def confidence(fitter: Fitter, trial: Trial) -> float:
 
     A wrong place often fits along most of its length, but seldom along all of it.
     """
-    supports, seen = _supports(fitter, trial)
+    supports, seen = fitter.supports(trial)
     if seen.mean() < _LEAST_SEEN:
         return 0.0
     ranked = np.sort(supports[seen])
@@ -34,13 +33,4 @@ def confidence(fitter: Fitter, trial: Trial) -> float:
 
 def doubt(fitter: Fitter, trial: Trial) -> Array:
     """Of each mark: 0 on a clear edge, and 1 where the image says nothing."""
-    return np.clip(1 - _supports(fitter, trial)[0] / _CLEAR, 0, 1)
-
-
-def _supports(fitter: Fitter, trial: Trial) -> tuple[Array, Mask]:
-    """The support for each mark, and whether it lies on the image."""
-    supports = []
-    for depth, level in enumerate(LEVELS):
-        strip, odds = fitter.look(trial, depth)
-        supports.append(np.repeat(support(odds, np.zeros(len(odds))), level.stride))
-    return smooth(np.mean(supports, 0), 4, fitter.model.closed), strip.inside[:, REACH]
+    return np.clip(1 - fitter.supports(trial)[0] / _CLEAR, 0, 1)

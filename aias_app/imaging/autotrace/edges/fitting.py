@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from aias_app.curves.alignment import Complex
-from aias_app.curves.curve import Array
+from aias_app.curves.curve import Array, Mask
 from aias_app.imaging.autotrace.edges.model import EdgeModel
 from aias_app.imaging.autotrace.edges.path import crossings
 from aias_app.imaging.autotrace.edges.strip import LEVELS, OFFSETS, REACH, Strip, read_strip, smooth
@@ -18,6 +18,8 @@ _NEAR = 5.0  # steps within which the outline is expected
 _SLACK = 0.5  # steps by which it strays from one profile to the next
 _FREE_NEAR, _FREE_SLACK = 4.0, 0.9  # the same, once the outline has left the model
 _BORDER_REACH = 60.0  # units from which an end is drawn to the border
+_ROUNDING = 6.0  # marks over which a second try is smoothed
+_BETTER = 0.2  # support, by which it must be
 _PIN_REACH = 5.0  # marks that follow a pin where the model and the image do not
 
 
@@ -68,6 +70,26 @@ class Fitter:
             shifts = np.interp(np.arange(MARKS), rows, shifts, period=MARKS if closed else None)
             trial = self.pinned(replace(trial, marks=trial.marks + shifts))
         return trial
+
+    def rounded(self, trial: Trial) -> Trial:
+        """A second try from a smoothed outline, kept where the image bears it out better.
+
+        Where an outline overshoots a tight bend, its profiles run along the edge and miss it.
+        """
+        closed = self.model.closed
+        smoothed = replace(trial, marks=smooth(trial.marks, _ROUNDING, closed))
+        other = self.release(self.release(smoothed))
+        here, there = (self.supports(each)[0] for each in (trial, other))
+        share = smooth((there > here + _BETTER).astype(float), 2, closed)
+        return self.release(replace(trial, marks=trial.marks + share * (other.marks - trial.marks)))
+
+    def supports(self, trial: Trial) -> tuple[Array, Mask]:
+        """The support for each mark, and whether it lies on the image."""
+        supports = []
+        for depth, level in enumerate(LEVELS):
+            strip, odds = self.look(trial, depth)
+            supports.append(np.repeat(support(odds, np.zeros(len(odds))), level.stride))
+        return smooth(np.mean(supports, 0), 4, self.model.closed), strip.inside[:, REACH]
 
     def pinned(self, trial: Trial) -> Trial:
         """Bend the outline smoothly, so that it passes through its pins exactly."""

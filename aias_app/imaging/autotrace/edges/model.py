@@ -16,3 +16,4 @@ class EdgeModel:
     closed: bool
     sizes: Array  # the least and the greatest unit in training, over the size of its image
     end_margins: Array  # (2,) units from each end to the image's border; -1 if it lay anywhere
+    rounds_bends: bool = True  # see `Fitter.rounded`; not in version 1

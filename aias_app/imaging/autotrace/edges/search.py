@@ -119,6 +119,8 @@ class EdgeSearch:
 
     def _finish(self, trial: Trial) -> Finish:
         trial = self._fitter.release(trial)
+        if self._model.rounds_bends:
+            trial = self._fitter.rounded(trial)
         return Finish(trial, confidence(self._fitter, trial))
 
 
