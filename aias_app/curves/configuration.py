@@ -1,7 +1,8 @@
 """A specimen as the analysis sees it: a curve for each structure, and its free points."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
@@ -26,6 +27,11 @@ class Configuration:
         """A specimen of one curve."""
         shared = curve.mirrored, curve.spacing, curve.unit, curve.identity
         return cls(curve.name, {structure: curve}, {}, *shared)
+
+    def relabelled(self, **shared: Any) -> "Configuration":
+        """With new values of the fields that its curves share, such as `name` or `identity`."""
+        curves = {structure: replace(each, **shared) for structure, each in self.curves.items()}
+        return replace(self, curves=curves, **shared)
 
     @property
     def axes(self) -> Array:

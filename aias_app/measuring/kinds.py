@@ -39,12 +39,16 @@ class Column:
 
     @property
     def title(self) -> str:
-        words = self.name.replace("_", " ")
-        return _TITLES.get(self.name, words[:1].upper() + words[1:])
+        return title_of(self.name)
 
     def unit(self, of_length: str) -> str:
         units = {LENGTH: of_length, AREA: f"{of_length}²", ANGLE: "°", PERCENT: "%"}
         return units.get(self.quantity, "")
+
+
+def title_of(measurement: str) -> str:
+    words = measurement.replace("_", " ")
+    return _TITLES.get(measurement, words[:1].upper() + words[1:])
 
 
 @lru_cache(maxsize=16)

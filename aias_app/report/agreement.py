@@ -105,11 +105,6 @@ def section(agreement: Agreement) -> Section:
     return Section(f"Agreement: {agreement.title}", [summary(agreement)], tables, charts)
 
 
-def title_of(measure: Measure) -> str:
-    words = measure.name.replace("_", " ")
-    return words if measure.kind == "coordinate" else words[:1].upper() + words[1:]
-
-
 def measures_table(agreement: Agreement) -> Table:
     header = [Cell("Measure"), Cell("n"), Cell("ICC"), Cell("Bias"), Cell("Limits of agreement")]
     rows = []
@@ -118,7 +113,7 @@ def measures_table(agreement: Agreement) -> Table:
         if measure.kind != "coordinate":
             limits = _span(found.lower_limit.value, found.upper_limit.value) or "–"
             row = [
-                Cell(title_of(measure), measure.unit.replace("°", "degrees")),
+                Cell(measure.title, measure.unit.replace("°", "degrees")),
                 Cell(f"{found.count:,}"),
             ]
             row += [_with_interval(found.icc, "{:.3f}".format), _with_interval(found.bias)]
@@ -146,7 +141,7 @@ def distances_table(agreement: Agreement) -> Table:
 
 def bland_altman(agreement: Agreement, measure: Measure) -> Chart:
     found, known = agreement.figures[measure.name], ~np.isnan(measure.differences)
-    title, unit = title_of(measure), f" ({measure.unit})" * bool(measure.unit)
+    title, unit = measure.title, f" ({measure.unit})" * bool(measure.unit)
     if found.count < 2:
         return Chart(title, [])
     points = xy((measure.first + measure.second) / 2, measure.differences)[known]

@@ -1,18 +1,19 @@
 """The report of a study: counts, measurements, modes, the chosen views, and the methods."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
+from aias_app.errors import InputError
 from aias_app.progress import Progress, unreported
 from aias_app.report import agreement, contrast_charts, effect_charts, model_charts
 from aias_app.report import results_tables as tables
 from aias_app.report import results_wording as wording
 from aias_app.report.page import Section, published, write_page
 from aias_app.report.score_charts import score_plot
-from aias_app.study.readers.pairings import of_study, pairings
+from aias_app.study.readers.pairings import of_pairing, pairings
 from aias_app.study.results.analysis import Analysis
 from aias_app.study.results.contrast import Contrast
 from aias_app.study.results.table import StudyTable
@@ -20,6 +21,9 @@ from aias_app.study.state.report_plan import Titles, View
 
 _MODES_DRAWN = 5
 _MOST_FORESTS = 3
+# Without their causes, which name specimens.
+_NOT_MODELLED = "There is no shape model."
+_NOT_COMPARED = "Their readings could not be compared."
 
 
 def write_study_report(
@@ -49,7 +53,7 @@ def _sections(
         *(_analysis(each, view) for each, view in views.items()),
     ]
     methods = [wording.methods_paragraph(table, list(views)), *(each.methods for each in found)]
-    paragraph = " ".join(filter(None, methods))
+    paragraph = " ".join(dict.fromkeys(filter(None, methods)))
     found += [Section("Methods", [paragraph]), Section("References", wording.references(paragraph))]
     return found
 
@@ -69,19 +73,20 @@ def shape_section(contrast: Contrast, view: View, texts: Sequence[str] = ()) -> 
     return Section(f"By {variable.name}", [*texts, wording.asked(sample), outcome], found, charts)
 
 
-def _agreements(table: StudyTable) -> list[Section]:
-    found = (
-        of_study(table.study, table.modelled.frozen)
-        if table.modelled and pairings(table.study)
-        else []
-    )
-    methods = [agreement.METHODS, *[""] * len(found)]
-    return [replace(agreement.section(a), methods=m) for a, m in zip(found, methods, strict=False)]
+def _agreements(table: StudyTable) -> Iterator[Section]:
+    model = table.modelled.frozen if table.modelled else None
+    for pairing in pairings(table.study):
+        try:
+            found = agreement.section(of_pairing(table.study, pairing, model))
+        except InputError:
+            yield Section(f"Agreement: {pairing.title}", [_NOT_COMPARED])
+        else:
+            yield replace(found, methods=agreement.METHODS)
 
 
 def _modes(table: StudyTable) -> Section:
     if not (modelled := table.modelled):
-        return Section("Modes", [f"There is no shape model: {table.unmodelled}."])
+        return Section("Modes", [_NOT_MODELLED])
     model, rows = modelled.model, np.flatnonzero(modelled.included)
     charts = [model_charts.mode_strip(model, 1.4, _MODES_DRAWN, 5), model_charts.variance(model)]
     if len(rows) > 2:

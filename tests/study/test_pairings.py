@@ -6,11 +6,15 @@ import pytest
 import aias_app as aias
 from aias_app.curves.configuration import Configuration
 from aias_app.curves.curve import Curve
+from aias_app.curves.synthetic.femur import femurs
 from aias_app.report.agreement import summary
+from aias_app.report.study_report import write_study_report
 from aias_app.study.editing import edits, review, tracings
 from aias_app.study.readers.pairings import let_count, of_study, pairings
 from aias_app.study.results.columns import origin
+from aias_app.study.results.table import StudyTable
 from aias_app.study.state.reading import Signature
+from aias_app.study.state.specimen import Specimen
 from aias_app.study.state.study import Study
 
 from making import found
@@ -107,3 +111,24 @@ def test_an_outline_accepted_as_it_was_is_not_counted_as_corrected():
     study = review.set_status(study, study.specimens, "checked", Signature("A"))
     assert list(map(origin, study.specimens.values())) == ["corrected", *["automatic"] * 3]
     assert "3 were accepted unchanged" in summary(of_study(study)[0])
+
+
+def test_without_a_shape_model_the_report_still_has_the_agreement_of_measurements(tmp_path):
+    def read_twice(curve):
+        specimen = Specimen.of(curve)
+        larger = Specimen.of(replace(curve, points=1.01 * curve.points)).reading
+        return replace(specimen, readings=(specimen.reading, replace(larger, reader="B")))
+
+    curves = [replace(c, name=f"Smith{k}", landmarks={}) for k, c in enumerate(femurs(4, 1))]
+    study = edits.add_specimens(Study(), [*map(read_twice, curves), Specimen.of(ring("Smith", 9))])
+    table = StudyTable.of_study(study)
+    assert not table.modelled and "Smith" in table.unmodelled
+    sections = write_study_report(tmp_path / "report.html", table)
+    [found] = [each for each in sections if each.title.startswith("Agreement")]
+    titles = [row[0].text for row in found.tables[0].rows]
+    assert "Neck-shaft angle" in titles
+    assert set(titles) <= {each.label for each in table.figures}
+    assert "Smith" not in (tmp_path / "report.html").read_text(encoding="utf-8")
+    [agreement] = of_study(table.study)
+    head = next(each for each in agreement.measures if each.name == "head_diameter")
+    assert head.second / head.first == pytest.approx([1.01] * 4, abs=1e-3)

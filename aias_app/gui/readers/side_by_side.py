@@ -12,7 +12,6 @@ from aias_app.gui.controls.choosers import chooser, fill
 from aias_app.gui.controls.widgets import action, button, label
 from aias_app.gui.core.document import Document
 from aias_app.gui.readers.film_view import FilmView
-from aias_app.report.agreement import title_of
 from aias_app.report.tables import figure
 from aias_app.study.editing.films import is_same
 from aias_app.study.readers.agreement import Agreement, Measure
@@ -57,13 +56,8 @@ class SideBySide(QWidget):
         if self._shown != (pairing, agreement):
             self._shown = pairing, agreement
             measures = (each for each in agreement.measures if each.kind != "coordinate")
-            fill(
-                self.by,
-                {
-                    "": "By distance, in % of size",
-                    **{m.name: f"By {title_of(m).lower()}" for m in measures},
-                },
-            )
+            by_distance = {"": "By distance, in % of size"} if agreement.gaps else {}
+            fill(self.by, by_distance | {m.name: f"By {m.title.lower()}" for m in measures})
             self._rank()
 
     def choose(self, which: int) -> None:

@@ -46,7 +46,7 @@ class Figures(PanelGrid):
 
     def prepare(self) -> None:
         if found := self.agreement:
-            fill(self.measure, {each.name: shown.title_of(each) for each in found.measures})
+            fill(self.measure, {each.name: each.title for each in found.measures})
             self.sheet.show_table(shown.measures_table(found), shown.summary(found), found.notes)
 
     def _bland_altman(self, panel: Panel) -> Drawing:
@@ -57,6 +57,8 @@ class Figures(PanelGrid):
     def _map(self, panel: Panel) -> Drawing:
         if not (found := self.agreement):
             return ""
+        if not found.gaps:
+            return "There is no shape model, so only the measurements are compared."
         means = [f"{each.part} {figure(each.mean.value)}" for each in found.distances]
         note = f"Means: {', '.join(means)}." if 1 < len(means) <= _MOST_PARTS or panel.large else ""
         return shown.along_outline(found), note
@@ -131,12 +133,12 @@ class Readers(QWidget):
             return self._turn()
         if table is None:
             return self._say("Making the model…")
-        if table.modelled is None:
-            return self._say(f"There is no shape model: {table.unmodelled}.")
         self._say("Comparing the readings…")
         self._asked, modelled = (pairing, table), table.modelled
         self._job = self._document.jobs.start(
-            lambda job: of_pairing(table.study, pairing, modelled.frozen, job.progress),
+            lambda job: of_pairing(
+                table.study, pairing, modelled.frozen if modelled else None, job.progress
+            ),
             "Comparing the readings",
             on_done=partial(self._show, pairing),
             on_error=self.message.setText,

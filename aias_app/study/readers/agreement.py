@@ -12,6 +12,7 @@ from aias_app.curves.curve import Array, Mask
 from aias_app.curves.topology import Topology
 from aias_app.errors import InputError
 from aias_app.formats.tabular.landmarks import match_ids
+from aias_app.measuring.kinds import title_of
 from aias_app.statistics.agreement import Interval, Reliability, mean_of, reliability
 from aias_app.statistics.subjects import Codes, renumbered
 from aias_app.words import counted, listed
@@ -28,6 +29,11 @@ class Measure:
     first: Array
     second: Array
     kind: Literal["measurement", "mode", "coordinate"] = "measurement"
+
+    @property
+    def title(self) -> str:
+        """A coordinate keeps the spelling of its point."""
+        return self.name.replace("_", " ") if self.kind == "coordinate" else title_of(self.name)
 
     @property
     def differences(self) -> Array:

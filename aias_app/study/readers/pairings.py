@@ -5,13 +5,14 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import combinations
 
+from aias_app.errors import InputError
 from aias_app.model.frozen import FrozenModel
 from aias_app.progress import Progress, in_turn, unreported
 from aias_app.study.editing import edits
 from aias_app.study.editing.calibrating import with_headers
 from aias_app.study.measuring import measure_study
 from aias_app.study.readers.agreement import FEWEST, Agreement
-from aias_app.study.readers.tracings import of_tracings, with_measurements
+from aias_app.study.readers.tracings import of_tracings
 from aias_app.study.results.modelled import Modelled
 from aias_app.study.state.reading import Signature
 from aias_app.study.state.specimen import Specimen
@@ -45,31 +46,39 @@ def pairings(study: Study) -> list[Pairing]:
 
 
 def of_pairing(
-    study: Study, pairing: Pairing, model: FrozenModel, progress: Progress = unreported
+    study: Study, pairing: Pairing, model: FrozenModel | None, progress: Progress = unreported
 ) -> Agreement:
+    """Without a model, of the measurements alone."""
     study = with_headers(study, [study.specimens[name] for name in pairing.readings])
     both = [_as_read(study, pairing, which) for which in (0, 1)]
-    side = model.side or study.side
+    side = (model and model.side) or study.side
     first, second = (
         [each.configuration(each.specimens[name], side) for name in pairing.readings]
         for each in both
     )
-    tracing, *measuring = in_turn(progress, [len(first)] * 3)
-    found = of_tracings(pairing.readers, first, second, model, tracing)
+    *measuring, tracing = in_turn(progress, [len(first)] * 3)
+    measured = list(map(measure_study, both, measuring))
+    found = of_tracings(pairing.readers, first, second, measured, model, tracing)
     same = sum(_unchanged(study.specimens[n], *pairing.readings[n]) for n in found.names)
-    found = replace(found, unchanged=same)
-    return with_measurements(found, *map(measure_study, both, measuring))
+    return replace(found, unchanged=same)
 
 
 def of_study(
     study: Study, model: FrozenModel | None = None, progress: Progress = unreported
 ) -> list[Agreement]:
-    """Of each of its `pairings`, by default on the study's own model."""
+    """Of each of its `pairings`, by default on the study's own model, if it can have one."""
     if not (found := pairings(study)):
         return []
-    model = model or Modelled.of_study(study, progress).frozen
+    notes = []
+    try:
+        model = model or Modelled.of_study(study, progress).frozen
+    except InputError as error:
+        if study.model_file:
+            raise
+        notes.append(f"There is no shape model: {error}.")
     steps = in_turn(progress, [len(each.readings) for each in found])
-    return [of_pairing(study, each, model, step) for each, step in zip(found, steps, strict=True)]
+    made = (of_pairing(study, each, model, step) for each, step in zip(found, steps, strict=True))
+    return [replace(each, notes=[*notes, *each.notes]) for each in made]
 
 
 def let_count(study: Study, name: str, index: int, by: Signature) -> Study:

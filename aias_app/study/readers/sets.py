@@ -11,7 +11,7 @@ from aias_app.study.build import build
 from aias_app.study.editing import edits
 from aias_app.study.measuring import Measured, measure_study
 from aias_app.study.readers.agreement import Agreement, in_both
-from aias_app.study.readers.tracings import of_tracings, with_measurements
+from aias_app.study.readers.tracings import of_tracings
 from aias_app.study.state.specimen import Specimen
 from aias_app.study.state.study import Study
 
@@ -29,18 +29,16 @@ def of_sets(
     names, partners = in_both(readers, own, theirs, notes)
     one = [own[name] for name in names]
     other = [_seen_as(theirs[name], each) for name, each in zip(partners, one, strict=True)]
-    building, tracing, *measuring = in_turn(progress, [len(first)] * 4)
+    building, *measuring, tracing = in_turn(progress, [len(first)] * 4)
     model = model or build(first, None, building).frozen
-    found = of_tracings(readers, one, other, model, tracing)
-    found = with_measurements(found, *map(_measured, (one, other), measuring))
+    measured = list(map(_measured, (one, other), measuring))
+    found = of_tracings(readers, one, other, measured, model, tracing)
     return replace(found, notes=[*notes, *found.notes])
 
 
 def _seen_as(specimen: Configuration, other: Configuration) -> Configuration:
     """As the same specimen: of its name and side, and mirrored if that is."""
-    shared: dict = {"name": other.name, "mirrored": other.mirrored, "identity": other.identity}
-    curves = {key: replace(curve, **shared) for key, curve in specimen.curves.items()}
-    return replace(specimen, curves=curves, **shared)
+    return specimen.relabelled(name=other.name, mirrored=other.mirrored, identity=other.identity)
 
 
 def _measured(specimens: Sequence[Configuration], progress: Progress) -> Measured:

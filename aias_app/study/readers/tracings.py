@@ -1,7 +1,6 @@
 """The agreement of two tracings of each specimen: their distance, scores and measurements."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -25,53 +24,68 @@ def of_tracings(
     readers: tuple[str, str],
     first: Sequence[Configuration],
     second: Sequence[Configuration],
-    model: FrozenModel,
+    measured: Sequence[Measured],
+    model: FrozenModel | None,
     progress: Progress = unreported,
 ) -> Agreement:
-    """Of the same specimens under the same names. The model treats both readings alike."""
-    steps = in_turn(progress, [len(first)] * 3)
-    one, other = model.score(first, steps[0]), model.score(second, steps[1])
-    rows = _rows_in_both(one, other)
-    if len(rows[0]) < FEWEST:
+    """Of the same specimens in the same order, and of what was `measured` on each of the two.
+
+    The model treats both readings alike. Without one, only the measurements are compared.
+    """
+    steps, notes = in_turn(progress, [len(first)] * 3), list[str]()
+    pairs = list(zip(first, second, strict=True))
+    if model:
+        one, other = model.score(first, steps[0]), model.score(second, steps[1])
+        rows = _rows_in_both(one, other)
+        pairs = [(one.specimens[a], other.specimens[b]) for a, b in zip(*rows, strict=True)]
+        notes += [f"{each}." for each in one.findings if each.kind == "other side"]
+    if len(pairs) < FEWEST:
         raise InputError(f"agreement takes {FEWEST} specimens that were read twice, or more")
-    pairs = [(one.specimens[a], other.specimens[b]) for a, b in zip(*rows, strict=True)]
-    notes = [f"{each}." for each in one.findings if each.kind == "other side"]
     unit, alike = in_one_unit([a.unit for a, _ in pairs], [b.unit for _, b in pairs], notes)
-    kept = np.where(alike, 1.0, np.nan)
-    sizes = one.sizes[rows[0]], other.sizes[rows[1]]
-    measures = [Measure("size", unit, sizes[0] * kept, sizes[1] * kept)]
-    scores = one.scores[rows[0], :MOST_MODES].T, other.scores[rows[1], :MOST_MODES].T
-    for number, both in enumerate(zip(*scores, strict=True), 1):
-        measures.append(Measure(f"mode_{number}", "SD", both[0], both[1], "mode"))
-    for name in model.shape.topology.points:
-        places = np.array([[_place(each, name) for each in pair] for pair in pairs]).T * kept
-        measures += [
-            Measure(f"{name}_{axis}", unit, both[0], both[1], "coordinate")
-            for axis, both in zip("xy", places, strict=True)
-        ]
-    at_marks, by_part = _gaps(one, other, rows, steps[2])
-    relative = 100 * np.fmax.reduce(by_part, axis=1) / sizes[0]
-    lengths = at_marks * kept[:, None], by_part * kept[:, None]
-    gaps = Gaps(model.shape.topology, model.shape.mean, unit, *lengths, relative)
+    names, kept = [a.name for a, _ in pairs], np.where(alike, 1.0, np.nan)
+    measures, gaps = list(_measurements(measured, names, unit, kept)), None
+    if model:
+        sizes = one.sizes[rows[0]], other.sizes[rows[1]]
+        measures.append(Measure("size", unit, sizes[0] * kept, sizes[1] * kept))
+        measures += _modes(one.scores[rows[0]], other.scores[rows[1]])
+        measures += _coordinates(pairs, model.shape.topology.points, unit, kept)
+        at_marks, by_part = _gaps(one, other, rows, steps[2])
+        relative = 100 * np.fmax.reduce(by_part, axis=1) / sizes[0]
+        lengths = at_marks * kept[:, None], by_part * kept[:, None]
+        gaps = Gaps(model.shape.topology, model.shape.mean, unit, *lengths, relative)
+    if not measures:
+        raise InputError("there is neither a shape model nor a measurement to compare")
     subjects = numbered(a.identity.subject or b.identity.subject for a, b in pairs)
-    return Agreement(readers, [a.name for a, _ in pairs], subjects, measures, gaps, notes)
+    return Agreement(readers, names, subjects, measures, gaps, notes)
 
 
-def with_measurements(agreement: Agreement, first: Measured, second: Measured) -> Agreement:
-    """They come first. Lengths count for the same specimens as the size does."""
-    assert agreement.gaps
-    unit, measures = agreement.gaps.unit, []
-    in_unit = np.where(np.isnan(agreement.measures[0].first), np.nan, 1.0)
-    for column in first.columns:
-        rows = ([each.rows.get(name) for name in agreement.names] for each in (first, second))
+def _measurements(
+    measured: Sequence[Measured], names: Sequence[str], unit: str, kept: Array
+) -> Iterator[Measure]:
+    """`kept` is 1 for the specimens whose lengths count, and NaN for the rest."""
+    rows = [[each.rows.get(name) for name in names] for each in measured]
+    for column in measured[0].columns:
         values = np.array(
             [[r.values.get(column.name, np.nan) if r else np.nan for r in own] for own in rows]
         )
         if column.unit("mm") != column.unit("px"):
-            values *= in_unit
+            values *= kept
         if np.isfinite(values).all(0).any():
-            measures.append(Measure(column.name, column.unit(unit), *values))
-    return replace(agreement, measures=[*measures, *agreement.measures])
+            yield Measure(column.name, column.unit(unit), *values)
+
+
+def _modes(first: Array, second: Array) -> Iterator[Measure]:
+    for k in range(min(first.shape[1], MOST_MODES)):
+        yield Measure(f"mode_{k + 1}", "SD", first[:, k], second[:, k], "mode")
+
+
+def _coordinates(
+    pairs: Sequence[Sequence[Configuration]], points: Sequence[str], unit: str, kept: Array
+) -> Iterator[Measure]:
+    for name in points:
+        places = np.array([[_place(each, name) for each in pair] for pair in pairs]).T * kept
+        for axis, both in zip("xy", places, strict=True):
+            yield Measure(f"{name}_{axis}", unit, both[0], both[1], "coordinate")
 
 
 def _rows_in_both(one: Scored, other: Scored) -> tuple[list[int], list[int]]:
