@@ -1,6 +1,7 @@
 """The report of a comparison of methods."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from aias_app.errors import InputError
@@ -16,6 +17,7 @@ from aias_app.study.comparison.runs import result_of
 from aias_app.study.results.contrast import contrast
 from aias_app.study.results.variables import Variable
 from aias_app.study.state.report_plan import Titles, View
+from aias_app.words import counted
 
 _ASPECT = 1.8  # of the drawings that span the page
 
@@ -52,7 +54,9 @@ def _sections(
     comparison: Comparison, variables: Iterable[Variable], claims: bool = False
 ) -> list[Section]:
     best, row = comparison.ranked[0], comparison_shapes.most_disputed(comparison)
-    findings = [f"{finding}." for finding in best.findings]
+    # An ID may be a patient's name or number, so no finding or title gives one.
+    noun = best.result.topology.noun
+    findings = [f"{replace(f, curves=(counted(len(f.curves), noun),))}." for f in best.findings]
     ranking = [comparison_charts.differences(comparison), comparison_charts.by_landmark(comparison)]
     quality = [
         comparison_charts.history(comparison),
@@ -63,8 +67,8 @@ def _sections(
         comparison_charts.coverage(comparison),
     ]
     shapes = [
-        comparison_shapes.marks_on(comparison, row, _ASPECT),
-        comparison_charts.warps_of(comparison, row),
+        comparison_shapes.marks_on(comparison, row, _ASPECT).retitled("Marks on one curve"),
+        comparison_charts.warps_of(comparison, row).retitled("Warps of that curve"),
         comparison_shapes.all_warps(best, comparison.colours[best.name]),
         comparison_shapes.mode_strips(comparison, _ASPECT),
         comparison_shapes.all_curves(best, _ASPECT),

@@ -151,8 +151,6 @@ def _setting(value: object) -> str:
         return "yes" if value else "no"
     if isinstance(value, tuple):
         return ", ".join(value) or "all"
-    if isinstance(value, tuple):
-        return ", ".join(value) or "all"
     return "–" if value is None else str(value)
 
 

@@ -5,7 +5,7 @@ import pytest
 from aias_app import Settings, compare
 from aias_app.correspondence.methods import METHODS
 from aias_app.curves.synthetic.kinds import KINDS
-from aias_app.report import comparison_charts, document, page, tables, wording
+from aias_app.report import comparison_charts, document, export, page, tables, wording
 
 CURVES = KINDS["leaves"](10, 1)
 FEW_MARKS = Settings(marks=16, use_landmarks=False)
@@ -44,3 +44,17 @@ def test_without_landmarks_no_run_is_best_and_claims_come_when_asked(tmp_path, m
     assert "has the lowest description length" in texts[0]
     assert " best" not in texts[0]
     assert ["Combined beats AIAS alone" in text for text in texts] == [False, True]
+
+
+def test_the_report_names_no_curve(tmp_path, monkeypatch):
+    monkeypatch.setattr(page, "picture", lambda *_: b"")
+    curves = [
+        replace(c, name=f"Smith{k}", landmarks={}) for k, c in enumerate(KINDS["femurs"](8, 1))
+    ]
+    curves[0] = replace(curves[0], points=curves[0].points * (-1, 1))
+    comparison = compare(curves, ["arc-length"], FEW_MARKS)
+    sections = document.write_report(tmp_path / "r.html", comparison)
+    text = (tmp_path / "r.html").read_text(encoding="utf-8")
+    assert "probably the other side: 1 curve." in text
+    data = [row for chart in page.charts_of(sections) for row in export.table(chart)[1]]
+    assert "Smith" not in text + str(data)
