@@ -1,7 +1,6 @@
 """`aias compare`"""
 
 import argparse
-from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -32,13 +31,11 @@ from aias_app.study.comparison.assessment import MEASURES
 from aias_app.study.comparison.batch import Entry, compare
 from aias_app.study.comparison.presets import EXPERIMENTS, verdicts
 from aias_app.study.proposals import without_proposed
-from aias_app.study.results.inputs import with_tables
+from aias_app.study.results.inputs import with_attached_subjects, with_tables
 from aias_app.study.results.variables import Variable
 from aias_app.study.state.specimen import Specimen
 from aias_app.study.state.study import Study
 from aias_app.words import listed
-
-Columns = dict[str, Mapping[str, str]]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -67,9 +64,11 @@ def run(args: argparse.Namespace) -> None:
     settings = read_settings(args, runs.unguided(project.settings))
     contents = load_specimens(args)
     specimens = without_proposed(with_landmarks(contents.specimens, project), project)
+    study = _with_covariates(args, contents, project)
+    specimens = with_attached_subjects(specimens, study)
     specimens = mirror(specimens) if args.mirror else specimens
     names = SpecimenSet.to_model(specimens, settings).names
-    variables = _variables(args, contents, _columns(args, contents, project), names)
+    variables = _variables(args, contents, study, names)
     with progress_bar("Comparing", "steps") as progress:
         comparison = compare(
             specimens,
@@ -107,24 +106,23 @@ def _entries(
     return [*dict.fromkeys(plan.settings for plan in plans), *imported]
 
 
-def _columns(args: argparse.Namespace, contents: Contents, project: Study) -> Columns:
-    columns: Columns = {name: project.covariate(name) for name in project.covariates}
-    if args.covariates:
-        study = Study(specimens={each.name: Specimen.of(each) for each in contents.specimens})
-        study = with_tables(study, [args.covariates], contents.notes)
-        columns |= {name: study.covariate(name) for name in study.covariates}
-    return columns
+def _with_covariates(args: argparse.Namespace, contents: Contents, project: Study) -> Study:
+    """A study that holds the project's covariates and the table's, for the specimens read."""
+    read = {each.name: Specimen.of(each) for each in contents.specimens}
+    study = replace(project, specimens={**read, **project.specimens})
+    return with_tables(study, filter(None, [args.covariates]), contents.notes)
 
 
 def _variables(
-    args: argparse.Namespace, contents: Contents, columns: Columns, names: list[str]
+    args: argparse.Namespace, contents: Contents, study: Study, names: list[str]
 ) -> list[Variable]:
+    columns = [name for name in study.covariates if name.casefold() != "subject"]
     if missing := [name for name in args.by if name not in columns]:
         raise InputError(f"--by: the covariates have no column {listed(missing)}")
     variables = []
     for name in args.by or columns:
         try:
-            variables.append(Variable.of(name, columns[name], names))
+            variables.append(Variable.of(name, study.covariate(name), names))
         except InputError as error:
             contents.notes.append(f"Not tested: {error}")
     return variables

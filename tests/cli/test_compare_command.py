@@ -69,6 +69,18 @@ def test_every_method_is_compared_in_a_report_that_stands_alone(tmp_path, capsys
     assert f"6 open outlines with AIAS {__version__}" in page
 
 
+def test_a_column_of_subjects_says_whose_each_curve_is(tmp_path, monkeypatch):
+    pages = []
+    monkeypatch.setattr(document, "write_page", lambda *arguments: pages.append(arguments[3]))
+    lines = [f"{name},p{k // 2},{k * k}" for k, name in enumerate(NAMES)]
+    (tmp_path / "who.csv").write_text("\n".join(["id,Subject,age", *lines]))
+    assert (
+        main(["compare", "curves.csv", "--method=mdl", "--no-strict", "--covariates=who.csv"]) == 0
+    )
+    [section] = [each for each in pages[0] if each.title.startswith("By ")]
+    assert section.title == "By age" and "6 specimens of 3 subjects." in section.texts
+
+
 def test_the_marks_of_a_build_import_as_a_run_with_its_figures(tmp_path, table):
     assert main(["build", "curves.csv", "--method=mdl", "--out=other"]) == 0
     found = table("curves.csv", "--method=mdl", "--import-marks=other/marks.csv")

@@ -19,6 +19,7 @@ from aias_app.study.comparison.runs import Moment, Plan
 from aias_app.study.editing import edits
 from aias_app.study.editing.change import Change
 from aias_app.study.proposals import without_proposed
+from aias_app.study.results.inputs import with_attached_subjects
 from aias_app.study.state.ids import unused
 from aias_app.study.state.run import Run, fingerprint
 from aias_app.study.state.study import Study
@@ -234,7 +235,7 @@ class Lab(QObject):
 
 
 def _compared(study: Study) -> list[Configuration]:
-    return without_proposed(study.configurations(), study)
+    return with_attached_subjects(without_proposed(study.configurations(), study), study)
 
 
 def _look(study: Study) -> tuple[str, int, bool]:

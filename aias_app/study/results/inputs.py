@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from aias_app.curves.configuration import Configuration
 from aias_app.errors import InputError
 from aias_app.formats.tabular.covariates import read_covariates
 from aias_app.study.editing.covariates import add_covariates, covariate_columns
@@ -49,3 +50,15 @@ def with_tables(study: Study, paths: Iterable[Path], notes: list[str]) -> Study:
         study = add_covariates(study, attachment.columns)
         notes += [f"{path}: {attachment.remark}"] * bool(attachment.remark)
     return study
+
+
+def with_attached_subjects(specimens: Iterable[Configuration], study: Study) -> list[Configuration]:
+    """An attached column of subjects knows whose each specimen is better than its ID does."""
+    column = next((name for name in study.covariates if name.casefold() == "subject"), None)
+    told = study.covariate(column) if column else {}
+    return [
+        each.relabelled(identity=replace(each.identity, subject=told[each.name]))
+        if each.name in told
+        else each
+        for each in specimens
+    ]
