@@ -75,3 +75,13 @@ def test_a_second_table_that_disagrees_erases_nothing(attach):
 def test_genotypes_keep_their_case(attach):
     study = attach("id,gene\na1l,AA\na1r,Aa\nb1l,aa\n")
     assert list(study.covariate("gene").values()) == ["AA", "Aa", "aa"]
+
+
+@pytest.mark.parametrize("sides", [("links", "rechts"), ("1", "2")])
+def test_sides_in_other_words_are_named_as_the_cause(attach, sides):
+    with pytest.raises(InputError, match=f"line 2 has {sides[0]} as its side: write left or right"):
+        attach(f"id,side,x\na,{sides[0]},5\na,{sides[1]},6\n")
+
+
+def test_a_girth_of_the_hip_is_no_side(attach):
+    assert attach("id,visit,hip\na,v1,98\na,v2,101\n").covariate("hip")["a2l"] == "101"

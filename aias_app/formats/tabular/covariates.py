@@ -74,8 +74,12 @@ def _named(columns: list[str], read: list[tuple[int, str, dict[str, str]]]) -> C
     )
     repeats = len({key for _, key, _ in read}) < len(read)
     sides = [(line, row[side]) for line, _, row in read if side and row[side]]
-    if odd := [(line, text) for line, text in sides if not cells.side(text)]:
-        if 2 * len(odd) < len(sides) and repeats:
+    odd = [(line, text) for line, text in sides if not cells.side(text)]
+    if odd:
+        # A column named hip may hold a girth. It is one of sides if it alone tells rows apart.
+        rows = {(key, row.get(side or ""), row.get(visit or "")) for _, key, row in read}
+        tells_apart = len(rows) > len({(key, when) for key, _, when in rows})
+        if repeats and (tells_apart or 2 * len(odd) < len(sides)):
             raise InputError(f"line {odd[0][0]} has {odd[0][1]} as its side: write left or right")
         side = None
     table = Covariates(columns, {}, {}, side, visit)
