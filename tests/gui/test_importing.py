@@ -14,7 +14,11 @@ from aias_app.formats.tabular.tables import write_marks, write_points
 from aias_app.gui.controls import format_dialog
 from aias_app.gui.importing.importer import Importer
 from aias_app.gui.importing.preview import Preview
+from aias_app.gui.importing.pseudonymiser import PseudonymDialog
 from aias_app.study.editing import edits, review
+from aias_app.study.editing.covariates import add_covariates
+from aias_app.study.project.file import read_project
+from aias_app.study.state.covariates import Holder
 
 from making import outline_of
 
@@ -247,3 +251,33 @@ def test_a_constant_image_opens_with_a_usable_window(qtbot, window, tmp_path):
     qtbot.waitUntil(lambda: editor.picture is not None)
     low, high = editor.picture.window
     assert low <= 700 <= high and low < high
+
+
+def test_a_pseudonymised_copy_keeps_the_covariates_that_are_ticked(
+    qtbot, window, folder, tmp_path, monkeypatch
+):
+    drop(window, folder)
+    columns = {"age": "61 62 63", "name": "Ann Bob Cy", "weight": "70 80 90"}
+    people = [Holder(name) for name in window.document.study.specimens]
+    columns = {k: dict(zip(people, texts.split(), strict=True)) for k, texts in columns.items()}
+    window.document.edit("Attach", add_covariates, columns)
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path))
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "key"), ""))
+    trigger(window, "Export", "Pseudonymised cop&y of the project…")
+    dialog = shown(window, PseudonymDialog)
+    assert dialog.kept == ["age", "weight"] and not dialog.images.isVisible()
+    rows = dialog.covariates
+    qtbot.mouseClick(rows.viewport(), LEFT, pos=rows.visualItemRect(rows.item(2)).center())
+    qtbot.keyClick(rows, Qt.Key.Key_Space)
+    qtbot.keyClick(dialog, Qt.Key.Key_Return)
+    window.document.jobs.wait()
+    copy = read_project(tmp_path / "Pseudonymised" / "study.aias")
+    assert (list(copy.specimens), list(copy.covariates)) == (["S001", "S002", "S003"], ["age"])
+    key = csv.DictReader((tmp_path / "key.csv").read_text().splitlines())
+    ages = copy.covariate("age")
+    assert [(row["name"], row["weight"], ages[row["curve"]]) for row in key] == [
+        ("Ann", "70", "61"),
+        ("Bob", "80", "62"),
+        ("Cy", "90", "63"),
+    ]
+    assert any("Keep key.csv to yourself" in text for text in window.notices.texts)
