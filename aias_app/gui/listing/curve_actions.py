@@ -154,11 +154,12 @@ class CurveActions(QObject):
         return {outline.closed for outline in chosen if outline} == {True}
 
     def _reverse(self) -> None:
-        self._edit("Reverse", tracings.reverse, self._document.part)
+        self._edit("Reverse", tracings.reverse, self._document.part, self._document.signature())
 
     def _close_or_open(self) -> None:
         closed = not self._all_closed()
-        self._edit("Close" if closed else "Open", tracings.set_closed, closed, self._document.part)
+        how = closed, self._document.part, self._document.signature()
+        self._edit("Close" if closed else "Open", tracings.set_closed, *how)
 
     def _exclude(self) -> None:
         study = self._document.study

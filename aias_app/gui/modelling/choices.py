@@ -12,6 +12,7 @@ from aias_app.gui.controls.settings_form import SettingsForm
 from aias_app.gui.controls.widgets import combo_box, tooltip
 from aias_app.gui.core.document import Document
 from aias_app.study.editing import edits, tracings
+from aias_app.study.state.reading import Signature
 from aias_app.study.state.study import Study
 
 FIXED, FREE, CLOSED = range(3)
@@ -22,10 +23,10 @@ _KINDS = {
 }
 
 
-def set_kind(study: Study, kind: int) -> Study:
+def set_kind(study: Study, kind: int, by: Signature) -> Study:
     """Of several structures, some may be open and some closed: there the protocol decides."""
     if len(study.protocol.structures) == 1:
-        study = tracings.set_closed(study, study.specimens, kind == CLOSED)
+        study = tracings.set_closed(study, study.specimens, kind == CLOSED, by=by)
     return edits.set_settings(study, replace(study.settings, free_ends=kind == FREE))
 
 
@@ -80,7 +81,7 @@ class Choices(QObject):
         self._document.edit("Change the method", edits.set_settings, settings)
 
     def _choose_kind(self, kind: int) -> None:
-        self._document.edit(list(_KINDS)[kind], set_kind, kind)
+        self._document.edit(list(_KINDS)[kind], set_kind, kind, self._document.signature())
 
     def _choose_parts(self, parts: tuple[str, ...], each_alone: bool) -> None:
         settings = replace(self._document.study.settings, parts=parts, each_alone=each_alone)

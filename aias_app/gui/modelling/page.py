@@ -146,9 +146,8 @@ class ModelPage(Page):
             ]
             if odd:
                 text = "Close them" if part.closed else "Open them"
-                return {
-                    text: partial(document.edit, text, tracings.set_closed, odd, part.closed, name)
-                }
+                how = odd, part.closed, name, document.signature()
+                return {text: partial(document.edit, text, tracings.set_closed, *how)}
         return {}
 
     def _verb(self) -> str:

@@ -88,30 +88,39 @@ def add_landmarks(study: Study, table: Mapping[str, Mapping[str, Point]]) -> Stu
     return edits.put_specimens(study, map(placed, known))
 
 
-def reshape_all(
-    study: Study, ids: Ids, change: Callable[[Outline], Outline], structure: str | None = None
+def set_closed(
+    study: Study, ids: Ids, closed: bool, structure: str | None = None, by: Signature | None = None
 ) -> Study:
-    """Change one structure of these specimens, or every one."""
-
-    def changed(specimen: Specimen) -> Specimen:
-        old = specimen.outlines
-        new = {name: change(old[name]) for name in old if structure in (None, name)}
-        return specimen.revised(outlines={**old, **new})
-
-    return edits.put_specimens(study, (changed(study.specimens[name]) for name in each_of(ids)))
-
-
-def set_closed(study: Study, ids: Ids, closed: bool, structure: str | None = None) -> Study:
     """A curve is closed where its ends are now: what was trimmed off stays off."""
 
     def changed(outline: Outline) -> Outline:
         return outline if outline.closed == closed else replace(reshape.cut(outline), closed=closed)
 
-    return reshape_all(study, ids, changed, structure)
+    return _reshape_all(study, ids, changed, structure, by)
 
 
-def reverse(study: Study, ids: Ids, structure: str | None = None) -> Study:
-    return reshape_all(study, ids, reshape.reverse, structure)
+def reverse(
+    study: Study, ids: Ids, structure: str | None = None, by: Signature | None = None
+) -> Study:
+    return _reshape_all(study, ids, reshape.reverse, structure, by)
+
+
+def _reshape_all(
+    study: Study,
+    ids: Ids,
+    change: Callable[[Outline], Outline],
+    structure: str | None,
+    by: Signature | None,
+) -> Study:
+    """One structure, or every one. An imported curve that nobody has signed stays imported."""
+
+    def changed(specimen: Specimen) -> Specimen:
+        old, reading = specimen.outlines, specimen.reading
+        new = {name: change(old[name]) for name in old if structure in (None, name)}
+        signature = by if reading.reader or reading.time else None
+        return specimen.revised(signature, outlines={**old, **new})
+
+    return edits.put_specimens(study, (changed(study.specimens[name]) for name in each_of(ids)))
 
 
 def _revise(study: Study, specimen: Specimen, by: Signature | None, **parts: Mapping) -> Study:

@@ -80,3 +80,17 @@ def test_a_second_table_of_landmarks_overwrites_none(bench):
     own, theirs = (each.outlines["outline"].landmarks for each in bench.specimen.readings)
     assert (own, theirs) == ({"tip": (320, 200)}, {"tip": (200, 320)})
     assert bench.outline.landmarks == own
+
+
+@pytest.mark.parametrize("key", ["V", "O"])
+@pytest.mark.parametrize(("reader", "readers"), [("B", ["B", "A"]), ("A", ["A"]), ("", [""])])
+def test_reversing_or_closing_a_colleagues_curve_makes_ones_own(bench, key, reader, readers):
+    bench.window.findChild(Merger).reader.action.trigger()
+    bench.answer("A")
+    bench.add_films("a")
+    bench.add_arc(reader=reader)
+    before = bench.specimen.reading
+    bench.press(key)
+    assert not bench.specimen.reading.same_tracing(before)
+    assert [each.reader for each in bench.specimen.readings] == readers
+    assert (before in bench.specimen.readings) == (reader == "B")
