@@ -10,7 +10,8 @@ KEYS = [*"ETTDDMVOSZFHNPC", "Return", "Esc", "Backspace", "Del", "Space", "Ctrl+
 
 @pytest.mark.parametrize("seed", range(2))
 def test_any_series_of_gestures_can_be_undone(bench, seed):
-    bench.add_films("a", "b")
+    for film in "ba":  # each is seen, as what a file says of itself is noted then and not undone
+        bench.add_films(film)
     bench.add_arc(landmarks={"tip": tuple(bench.rim(45))})
     bench.document.history = History()
     first, dice = bench.document.study, random.Random(seed)
