@@ -107,7 +107,7 @@ def researcher(app: App) -> None:
         assert len(app.table("scores.csv")) == FEMURS
         window.photograph("model")
         assert window.save(window.context_menu, "figure.pdf").read_bytes().startswith(b"%PDF")
-        window.press("ctrl+3 ctrl+r")
+        window.press("ctrl+4 ctrl+r")
         until(lambda: len(read_project(project).runs) >= 3, "three runs", 1)
         window.press("ctrl+period")
         assert "image/svg+xml" in window.save(f"{EXPORT} r", "report.html").read_text("utf-8")
