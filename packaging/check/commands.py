@@ -1,6 +1,7 @@
 """Each command, and each format."""
 
 import sys
+import zipfile
 
 import numpy as np
 from installed import PATIENCE, App, until, workers
@@ -67,4 +68,16 @@ def batch(app: App) -> None:
         assert np.median(outline.query(found)[0]) < 3, film.name  # pixels
 
 
-STEPS = (model, comparison, formats, batch)
+def study(app: App) -> None:
+    """results with a test of groups, as Excel and a report; agreement"""
+    names = sorted(path.stem for path in app.folder.glob("femurs/curves/*"))
+    rows = [f"{name},{'north' if row % 2 else 'south'}" for row, name in enumerate(names)]
+    (app.folder / "sites.csv").write_text("\n".join(["curve,site", *rows]))
+    app.run("results femurs/curves --covariates sites.csv --by site --excel --out study")
+    assert zipfile.is_zipfile(app.folder / "study/table.xlsx")
+    assert "north" in (app.folder / "study/report.html").read_text("utf-8")
+    app.run("agree femurs/curves back/tps/curves.csv --out agreed")
+    assert all(float(row["icc"]) > 0.99 for row in app.table("agreed/agreement.csv"))
+
+
+STEPS = (model, comparison, formats, study, batch)

@@ -7,7 +7,7 @@ from collections import Counter
 
 import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QPalette
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QPalette
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 from aias_app.about import DOCS
@@ -21,6 +21,15 @@ from aias_app.gui.shell.status import Meter
 def actions_in(menu):
     for each in menu.actions():
         yield from actions_in(each.menu()) if each.menu() else [each]
+
+
+def shared_letters(menu):
+    """The entries, here and below, whose underlined letter another in their menu has."""
+    letters = {each: QKeySequence.mnemonic(each.text()).toString() for each in menu.actions()}
+    uses = Counter(letter for each, letter in letters.items() if letter and each.isVisible())
+    for each, letter in letters.items():
+        yield from [each.text()] if uses[letter] > 1 else []
+        yield from shared_letters(each.menu()) if each.menu() else []
 
 
 def test_a_drop_fills_the_empty_window(plain_pages, window, tmp_path):
@@ -47,6 +56,7 @@ def test_the_launch_opens_its_sample_and_every_step_fits_with_keys_of_its_own(qt
         offered = set(actions_in(window.menus))
         keys = Counter(key.toString() for each in offered for key in each.shortcuts())
         assert [key for key, uses in keys.items() if uses > 1] == []
+        assert list(shared_letters(window.menus)) == []
 
 
 def test_a_long_job_can_be_stopped_from_the_status_bar(qtbot, window):

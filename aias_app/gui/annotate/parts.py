@@ -62,11 +62,11 @@ class PartsPanel(QWidget):
         )
         self._shown: object = None
         make = partial(action, self)
-        self.again = make("Trace this part a&gain", self._again, "Shift+T", "restore")
+        self.again = make("Trace this part &again", self._again, "Shift+T", "restore")
         self._absent = CurveActions.of(host.document).absent
         remove = partial(remove_part_in_hand, host.document)
         self.remove = make("Delete this &part", remove, icon="delete-outline")
-        onward = make("Next that is m&issing\tSpace", self._onward)
+        onward = make("Next t&hat is missing\tSpace", self._onward)
         steps = [
             make("Next part", partial(self._step, 1), "."),
             make("Previous part", partial(self._step, -1), ","),

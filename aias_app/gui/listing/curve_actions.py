@@ -47,7 +47,7 @@ class CurveActions(QObject):
         self.reverse = make("Re&verse direction", self._reverse, "V", tip="Swap the two ends")
         self.close = make("", self._close_or_open, "O", tip="Join the two ends, or part them")
         self.subject = make("Set su&bject…", partial(self._set_field, columns.SUBJECT))
-        self.visit = make("Set v&isit…", partial(self._set_field, columns.VISIT))
+        self.visit = make("Set visi&t…", partial(self._set_field, columns.VISIT))
         self.group = make("Set &group…", partial(self._set_field, columns.GROUP))
         self.rename = make("Rena&me…", self._rename, "F2")
         self.delete = make("&Delete", self._delete)

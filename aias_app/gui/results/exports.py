@@ -26,7 +26,7 @@ class Exports(QObject):
     def __init__(self, document: Document, source: Source, page: QWidget) -> None:
         super().__init__(page)
         self._document, self._source, self._page = document, source, page
-        self.long = action(self, "Study table, a row a &specimen…", partial(self._table, False))
+        self.long = action(self, "Study table, a ro&w a specimen…", partial(self._table, False))
         self.wide = action(self, "Study table, a row a s&ubject…", partial(self._table, True))
         tip = "One HTML file: counts, measurements, modes, agreement, analyses and methods"
         self.report = action(self, "Study re&port…", self._report, (), "file-chart-outline", tip)
