@@ -49,6 +49,11 @@ def tasks(folder: Path, curves: list[Curve]) -> Iterator[tuple[str, Callable[[],
     file = write_curves(folder, curves, "table")[0]
     yield "Read one table", lambda: read("curves.csv")
     yield "numpy.loadtxt on the table, numbers alone", lambda: load(file, (2, 3))
+    whole = np.dtype([("curve", object), ("numbers", float, 3)])
+    yield (
+        "numpy.loadtxt on the whole table",
+        lambda: np.loadtxt(file, whole, delimiter=",", skiprows=1),
+    )
     text = file.read_text().replace(",", ";").replace(".", ",")
     file.write_text(re.sub(r"\n(?=\w+;1;)", "\n;;;\n", text), newline="\r\n")
     yield "Read it with semicolons, decimal commas and empty rows", lambda: read("curves.csv")

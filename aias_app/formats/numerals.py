@@ -1,5 +1,6 @@
-"""Rows of plain numbers, parsed twice as fast as numpy can: they are nearly JSON already."""
+"""Rows of plain numbers, parsed sooner than numpy can: they are nearly JSON already."""
 
+import struct
 from collections.abc import Sequence
 
 import numpy as np
@@ -28,8 +29,11 @@ def plain_rows(data: bytes, separator: bytes, width: int) -> Array | None:
         numbers = orjson.loads(b"[%b]" % data[:-1].replace(b"\n", b","))
     except ValueError:
         return None
-    is_whole = len(numbers) == len(skeleton)
-    return np.fromiter(numbers, float, len(numbers)).reshape(-1, width) if is_whole else None
+    if len(numbers) != len(skeleton):
+        return None
+    values = np.empty((len(numbers) // width, width))
+    struct.pack_into(f"{len(numbers)}d", values.data, 0, *numbers)  # sooner than numpy takes a list
+    return values
 
 
 def mixed_rows(
@@ -39,7 +43,7 @@ def mixed_rows(
     text = np.frombuffer(data + bytes(_LONGEST_TEXT), np.uint8).copy()
     ends = np.flatnonzero((text == ord(separator)) | (text == _NEWLINE))
     is_last = text[ends] == _NEWLINE
-    if is_last.sum() * width != len(ends) or not is_last[width - 1 :: width].all():
+    if np.count_nonzero(is_last) * width != len(ends) or not is_last[width - 1 :: width].all():
         return None
     sizes = np.diff(ends, prepend=-1)  # each with its separator
     starts = ends - sizes + 1
@@ -51,6 +55,11 @@ def mixed_rows(
     is_kept = np.tile(np.isin(np.arange(width), kept), len(ends) // width)
     values = plain_rows(text[: len(data)][is_kept.repeat(sizes)].tobytes(), separator, len(kept))
     return None if values is None else (values.take(np.searchsorted(kept, numbers), axis=1), runs)
+
+
+def run_starts(column: np.ndarray) -> np.ndarray:
+    """Where each run of equal values begins."""
+    return np.flatnonzero(np.concatenate([[True], column[1:] != column[:-1]]))[: len(column)]
 
 
 def _runs(data: bytes, text: np.ndarray, starts: np.ndarray, sizes: np.ndarray) -> Runs:

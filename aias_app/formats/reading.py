@@ -64,6 +64,7 @@ FILE_KINDS = files.dialog_kinds(
 _NAMED_AS_MASK = re.compile(r"(?i)(^|[^a-z])(masks?|seg|segs|segmentations?|labels?)($|[^a-z])")
 
 
+@no_collection()
 def read_specimens(
     paths: Iterable[Path | str],
     options: ReadOptions = ReadOptions(),  # noqa: B008 (it is immutable)
@@ -103,8 +104,7 @@ def read_specimens(
     outlined = set(tried) & ({t.file for t in traces} | {s.file for s in contents.skipped})
     given, trusted = [*images, *find_images(options.images)], bool(options.namesakes)
     finder = ImageFinder(given, known_images, outlined, trusted)
-    with no_collection():
-        assembly.make_specimens(traces, finder, options, single, contents)
+    assembly.make_specimens(traces, finder, options, single, contents)
     if finder.namesakes:
         example = Path(*finder.namesakes[0].parts[-3:])
         text = f"The project has images of these names, such as {example}. Are they these curves’?"

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from aias_app.curves.curve import Array
 from aias_app.errors import InputError
 from aias_app.formats import cells, files, limits, numerals
+from aias_app.formats.numerals import run_starts
 
 TEXT_SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".xy")
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
@@ -251,11 +252,6 @@ class Sheet:
 def _is_same_header(row: Row, top: Row) -> bool:
     first, own = row.cells[0], top.cells[0]
     return first.lower() == own.lower() and str(row.cells).lower() == str(top.cells).lower()
-
-
-def run_starts(column: np.ndarray) -> NDArray[np.intp]:
-    """Where each run of equal values begins."""
-    return np.flatnonzero(np.concatenate([[True], column[1:] != column[:-1]]))[: len(column)]
 
 
 def _tidied(column: NDArray[np.object_], swapped: bool = False) -> NDArray[np.object_]:
