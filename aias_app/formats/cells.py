@@ -44,7 +44,7 @@ def is_missing(cell: str) -> bool:
 
 
 def side(cell: str) -> Side | None:
-    return _SIDES.get(cell.strip().casefold())
+    return _SIDES.get(folded(cell).strip().removesuffix("."))
 
 
 def is_remark(cell: str) -> bool:

@@ -111,3 +111,14 @@ def test_a_landmark_goes_to_its_structure_or_is_free(save):
     protocol = Protocol(structures=(), points=(FreePoint("rim"),))
     (specimen,) = aias.read_specimens(path, landmarks=marks, protocol=protocol)
     assert set(specimen.points) == {"off", "rim"} and not specimen.curves["cup"].landmarks
+
+
+@pytest.mark.parametrize(("words", "side"), [(["left", "LEFT", "L."], "left"), (["links"], None)])
+def test_a_side_has_any_spelling_and_an_unknown_word_is_reported(tmp_path, words, side):
+    rows = [f"a,{words[k % len(words)]},femur,{k},{k * k}" for k in range(6)]
+    (tmp_path / "a.csv").write_text("\n".join(["curve,side,structure,x,y", *rows]))
+    contents = read_specimens([tmp_path / "a.csv"])
+    assert [(len(each.points), each.identity.side) for each in contents.curves] == [(6, side)]
+    assert ["links is not left or right" in each.cause for each in contents.ignored] == [True] * (
+        not side
+    )

@@ -62,7 +62,7 @@ def test_values_by_film_outlast_its_new_name_and_subject(attach):
 
 
 def test_a_second_table_joins_the_first_in_one_spelling(attach):
-    study = attach("id,Group\nb1l,Case\n", attach("id,group\na1l,case\na1r,case\n"))
+    study = attach("id,Group\nb1l,Case.\n", attach("id,group\na1l,case\na1r,case\n"))
     assert list(study.covariates) == ["group"]
     assert study.covariate("group") == dict.fromkeys(["a1l", "a1r", "b1l"], "case")
 

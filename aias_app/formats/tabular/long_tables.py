@@ -10,7 +10,7 @@ import numpy as np
 from aias_app.curves.curve import Identity
 from aias_app.errors import InputError
 from aias_app.formats import cells, limits
-from aias_app.formats.records import NO_IDS, NO_POINTS, Entry, Question, RawCurve, Skipped
+from aias_app.formats.records import NO_IDS, NO_POINTS, Entry, Ignored, Question, RawCurve, Skipped
 from aias_app.formats.tabular.blocks import curve_starts
 from aias_app.formats.tabular.sheet import ID_COLUMNS, Columns, Row, Sheet, find_column, run_starts
 from aias_app.words import listed
@@ -42,8 +42,13 @@ def read(
     places = list(dict.fromkeys([*keys, *parts, *others, *whose.values()]))
     table = sheet.columns(header, numbers, places)
     texts = dict(zip(places, table.texts, strict=True))
-    if "side" in whose and not all(cells.side(side or "l") for side in set(texts[whose["side"]])):
-        del whose["side"]
+    if "side" in whose:
+        meant = {text: cells.side(text) or "" for text in set(texts[whose["side"]])}
+        if odd := sorted(text for text, side in meant.items() if text and not side):
+            yield Ignored(path, f"its column of sides, where {odd[0][:40]} is not left or right")
+            del whose["side"]
+        elif len(set(meant.values())) < len(meant):  # in several spellings
+            texts[whose["side"]] = np.array([meant[text] for text in texts[whose["side"]]], object)
     sides = [whose["side"]] if "side" in whose else []
     keys = [k for k in keys if ids or not counts_points(texts[k])]
     numbering = None if order is None else table.numbers[:, -1]

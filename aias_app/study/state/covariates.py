@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from aias_app.curves.curve import Identity
+from aias_app.formats import cells
 
 
 class Holder(NamedTuple):
@@ -33,11 +34,11 @@ def holders(name: str, film: str | None, identity: Identity) -> list[Holder]:
 
 
 def spellings(texts: Iterable[str]) -> dict[str, str]:
-    """For each text, the commonest of those that differ from it by letter case alone."""
+    """For each text, the commonest of those that differ only by letter case or a full stop."""
     counts, usual = Counter(texts), dict[str, str]()
     # In the genotypes AA, Aa and aa, the case is the value.
     genotypes = all(len(text) == 2 and len(set(text.casefold())) == 1 for text in counts if text)
     return {
-        text: text if genotypes else usual.setdefault(text.casefold(), text)
+        text: text if genotypes else usual.setdefault(cells.folded(text).removesuffix("."), text)
         for text, _ in counts.most_common()
     }
