@@ -9,9 +9,10 @@ from aias_app.correspondence.frame import Frame
 from aias_app.correspondence.methods import SURVEY, survey
 from aias_app.correspondence.screening import sample
 from aias_app.correspondence.tracks import Table, Tracks
-from aias_app.curves.alignment import procrustes
+from aias_app.curves.alignment import Complex, as_vectors, procrustes
 from aias_app.curves.bundle import Bundle
 from aias_app.curves.curve import Array, Curve, Mask
+from aias_app.curves.pca import principal_axes
 
 _MOST_TRIMMED = 0.25  # by a free end
 # Standard deviations of an end's place, in lengths. The lesser one is worth a word only if it
@@ -19,6 +20,7 @@ _MOST_TRIMMED = 0.25  # by a free end
 _UNEVEN, _PLAINLY_UNEVEN, _INFLATED = 0.012, 0.025, 4.0
 _SHARED_BENDS = 2.2  # how far the mean curvature varies along, over how far the curves differ
 _ENOUGH_CURVES = 100
+_FORETELLING_MODES = 8
 
 
 def common_span(warps: Array) -> tuple[float, float]:
@@ -37,9 +39,9 @@ def uneven_ends(items: Sequence[Curve], backward: Mask) -> Mask:
     origins = backward[[rows[curve.name] for curve in some]].astype(float)
     tracks = Tracks(Bundle.of(some), Frame(origins, 1 - 2 * origins))
     warps = survey(tracks, 129, free_ends=True, stages=SURVEY)
-    offsets = warps[:, [0, -1]] - [0, 1]
-    spread = offsets.std(0).max()
     common = warping.compose(warps, np.linspace(*common_span(warps), 64))
+    offsets = _unexplained(warps[:, [0, -1]], tracks.table.at(common)[0])
+    spread = offsets.std(0).max()
     inflation = _variance(tracks, np.tile([0.0, 1.0], (len(warps), 1))) / _variance(
         tracks, common[:, [0, -1]]
     )
@@ -48,6 +50,18 @@ def uneven_ends(items: Sequence[Curve], backward: Mask) -> Mask:
     far = evident & (np.abs(offsets).max(1) >= spread)
     names = {curve.name for curve, meant in zip(some, far, strict=True) if meant}
     return np.array([curve.name in names for curve in items])
+
+
+def _unexplained(ends: Array, shared: Complex) -> Array:
+    """What is left of the (m, 2) ends once the (m, n) marks that all share have foretold them.
+
+    Where a tracer stops is chance, but an end set by anatomy moves with the rest of the shape.
+    """
+    shapes, offsets = as_vectors(procrustes(shared)), ends - ends.mean(0)
+    shapes = shapes - shapes.mean(0)
+    scores = principal_axes(shapes.T, 1e-12, min(_FORETELLING_MODES, len(ends) // 4))[1]
+    freedom = (len(ends) - len(scores) - 1) / (len(ends) - 1)
+    return (offsets - scores.T @ (scores @ offsets)) / freedom**0.5
 
 
 def _share_bends(tracks: Tracks, warps: Array) -> bool:

@@ -13,6 +13,7 @@ from aias_app.correspondence.sides import Standard
 from aias_app.curves.alignment import as_points
 from aias_app.curves.bundle import shapes_at
 from aias_app.curves.curve import Curve
+from aias_app.curves.polyline import stretch
 from aias_app.curves.synthetic.kinds import KINDS
 from aias_app.formats.matcher_schema import pack_matcher, unpack_matcher
 
@@ -122,3 +123,16 @@ def test_plain_arcs_of_any_depth_have_no_uneven_ends():
     depths = np.linspace(0.25, 0.55, 30)
     arcs = [Curve(f"{k:02}", np.c_[x, depth * (1 - x**2)]) for k, depth in enumerate(depths)]
     assert not uneven_ends(arcs, np.zeros(30, bool)).any()
+
+
+def test_ends_that_move_with_the_shape_are_anatomy_and_ends_that_do_not_are_pointed_out():
+    femurs, rng = KINDS["femurs"](40, 0), np.random.default_rng(0)
+    cuts = np.linspace(0, 0.1, 40)
+
+    def pointed_out(widths):
+        pieces = (stretch(c.points, a, 1 - a) for c, a in zip(femurs, cuts, strict=True))
+        curves = [Curve(f"{k}", each * [widths[k], 1]) for k, each in enumerate(pieces)]
+        return uneven_ends(curves, np.zeros(40, dtype=bool)).any()
+
+    assert not pointed_out(1 + 4 * cuts)
+    assert pointed_out(1 + 4 * rng.permutation(cuts))
