@@ -8,6 +8,7 @@ import numpy as np
 
 from aias_app.correspondence.objective import Objective, Pullback, Spread
 from aias_app.correspondence.settings import MIN_DIMENSION
+from aias_app.correspondence.tracks import ALL, Rows
 from aias_app.curves.alignment import Complex, centre
 from aias_app.curves.curve import Array
 from aias_app.curves.pca import eigenvalues, principal_axes
@@ -28,13 +29,13 @@ def orthonormal(marks: Complex) -> tuple[Complex, Complex, Complex]:
     return a * centred + b * centred.conj(), a, b
 
 
-def _rows(numbers: Complex) -> Array:
+def _xy(numbers: Complex) -> Array:
     return np.stack([numbers.real, numbers.imag])
 
 
 def spectrum(marks: Complex) -> Array:
     """How much of the curves' bases each further dimension holds, largest first."""
-    return eigenvalues(_rows(orthonormal(marks)[0]).reshape(-1, marks.shape[1]))
+    return eigenvalues(_xy(orthonormal(marks)[0]).reshape(-1, marks.shape[1]))
 
 
 def proximity(marks: Complex, dimension: int) -> float:
@@ -53,13 +54,13 @@ def enough_dimensions(marks: Complex) -> int:
 class Proximity(Objective):
     """μ, with n = `level`."""
 
-    def _bases(self, positions: Array) -> tuple[Array, Array]:
-        marks, slopes = self._tracks.table.at(positions)
+    def _bases(self, positions: Array, rows: Rows = ALL) -> tuple[Array, Array]:
+        marks, slopes = self._tracks.table.at(positions, rows)
         bases, a, b = orthonormal(marks)
-        return _rows(bases), _rows(a * slopes + b * slopes.conj())
+        return _xy(bases), _xy(a * slopes + b * slopes.conj())
 
-    def features(self, positions: Array) -> tuple[Array, Pullback]:
-        bases, slopes = self._bases(positions)
+    def features(self, positions: Array, rows: Rows = ALL) -> tuple[Array, Pullback]:
+        bases, slopes = self._bases(positions, rows)
 
         def pull_back(gradient: Array) -> Array:
             # The basis is made orthonormal afresh, which undoes any move within its own span.

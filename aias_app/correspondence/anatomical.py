@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from aias_app.correspondence.objective import Objective, Pullback, Spread
-from aias_app.correspondence.tracks import Table
+from aias_app.correspondence.tracks import ALL, Rows, Table
 from aias_app.curves.alignment import size, turn_to
 from aias_app.curves.curve import Array
 
@@ -39,8 +39,8 @@ class Likeness(Objective):
         deformation = self._tracks.deformation(places.shape[-1])
         return deformation.residual(places) if deformation else places
 
-    def features(self, positions: Array) -> tuple[Array, Pullback]:
-        values, slopes = self._table.at(positions)
+    def features(self, positions: Array, rows: Rows = ALL) -> tuple[Array, Pullback]:
+        values, slopes = self._table.at(positions, rows)
         values[_PLACE] = self._unexplained(values[_PLACE])
         weight = positions.shape[1] ** -0.5
 

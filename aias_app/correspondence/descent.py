@@ -10,7 +10,7 @@ import numpy as np
 
 from aias_app.curves.curve import Array
 
-Evaluate = Callable[[Array], tuple[Array, Array]]
+Evaluate = Callable[[Array, np.ndarray], tuple[Array, Array]]
 
 _NEGLIGIBLE = 1e-16
 _TINY = 1e-150
@@ -26,23 +26,28 @@ def descend(
 ) -> Iterator[tuple[Array, bool]]:
     """Yield the (p, d) points of p problems, and whether all have settled, after each round.
 
-    `evaluate` gives (p,) costs and (p, d) gradients, in variables whose Hessian is near the
-    identity. `reach` gives the (p,) shares of a step that can be trusted. No cost ever rises. A
-    problem has settled when its next step promises less than `tolerance` of its cost.
+    `evaluate` takes the points and the rows of the problems that go on. It gives their costs and
+    gradients, in variables whose Hessian is near the identity. `reach` gives the shares of their
+    steps that can be trusted. No cost ever rises. A problem has settled when its next step
+    promises less than `tolerance` of its cost.
     """
-    point = start
-    cost, gradient = evaluate(point)
-    pairs: deque[tuple[Array, Array, Array]] = deque(maxlen=memory)
+    point, reached, rows = start, start.copy(), np.arange(len(start))
+    cost, gradient = evaluate(point, rows)
+    pairs: deque[tuple[Array, ...]] = deque(maxlen=memory)
     scale, length = np.ones((len(point), 1)), np.ones((len(point), 1))
-    active = np.ones((len(point), 1), dtype=bool)
     for _ in range(rounds):
         step = -length * _newton_step(gradient, pairs, scale)
-        active &= _dot(step, gradient) < -tolerance * cost[:, None] - _NEGLIGIBLE
-        if not active.any():
-            yield point, True
-            return
-        step *= active * reach(step)[:, None]
-        new_cost, new_gradient = evaluate(point + step)
+        going = np.vecdot(step, gradient) < -tolerance * cost - _NEGLIGIBLE
+        if not going.all():
+            if not going.any():
+                yield reached, True
+                return
+            rows, point, step, cost, gradient, scale, length = (
+                each[going] for each in (rows, point, step, cost, gradient, scale, length)
+            )
+            pairs = deque((tuple(each[going] for each in pair) for pair in pairs), memory)
+        step *= reach(step)[:, None]
+        new_cost, new_gradient = evaluate(point + step, rows)
         change = new_gradient - gradient
         bend = _dot(step, change)
         convex = bend > _TINY
@@ -53,14 +58,15 @@ def descend(
         gradient = np.where(better, new_gradient, gradient)
         cost = np.minimum(new_cost, cost)
         length = np.where(better, 1.0, 0.5 * length)
-        yield point, False
+        reached[rows] = point
+        yield reached, False
 
 
 def _dot(a: Array, b: Array) -> Array:
     return np.vecdot(a, b)[:, None]
 
 
-def _newton_step(gradient: Array, pairs: deque[tuple[Array, Array, Array]], scale: Array) -> Array:
+def _newton_step(gradient: Array, pairs: deque[tuple[Array, ...]], scale: Array) -> Array:
     """The two-loop recursion: the inverse Hessian that the pairs imply, times the gradient."""
     step, weights = gradient.copy(), []
     for move, change, inverse in reversed(pairs):

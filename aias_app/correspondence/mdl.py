@@ -3,6 +3,7 @@
 import numpy as np
 
 from aias_app.correspondence.objective import Objective, Pullback, Spread
+from aias_app.correspondence.tracks import ALL, Rows
 from aias_app.curves.alignment import Complex, as_vectors, centre, procrustes, size
 from aias_app.curves.curve import Array
 from aias_app.curves.pca import eigenvalues, principal_axes
@@ -28,16 +29,16 @@ class DescriptionLength(Objective):
     Shapes are rotated to the tracks' template, which stays put, so that the gradient is exact.
     """
 
-    def _aligned(self, positions: Array) -> tuple[Complex, Complex, Array]:
-        marks, slopes = self._tracks.table.at(positions)
+    def _aligned(self, positions: Array, rows: Rows = ALL) -> tuple[Complex, Complex, Array]:
+        marks, slopes = self._tracks.table.at(positions, rows)
         marks = centre(marks)
         overlap = (marks @ self._tracks.reference(marks.shape[1]).conj())[:, None]
         sizes, closeness = size(marks), np.abs(overlap)
         pose = overlap.conj() / (closeness * sizes)
         return marks * pose, slopes * pose, closeness / sizes
 
-    def features(self, positions: Array) -> tuple[Array, Pullback]:
-        shapes, slopes, closeness = self._aligned(positions)
+    def features(self, positions: Array, rows: Rows = ALL) -> tuple[Array, Pullback]:
+        shapes, slopes, closeness = self._aligned(positions, rows)
 
         def pull_back(gradient: Array) -> Array:
             pull = gradient[0].view(complex)

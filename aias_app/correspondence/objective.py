@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from aias_app.correspondence.tracks import Tracks
+from aias_app.correspondence.tracks import ALL, Rows, Tracks
 from aias_app.curves.curve import Array
 
 Pullback = Callable[[Array], Array]
@@ -19,9 +19,9 @@ class Spread:
     At the features that it was fitted to, its gradient is that of the set's true cost.
     """
 
-    mean: Array  # (d,), or (rows, 1, d)
+    mean: Array  # (d,), or (f, 1, d)
     excused: Array  # (k, d) orthogonal rows; one of unit length is excused in full
-    weights: Array | float = 1.0  # (rows, 1, d), where nothing is excused
+    weights: Array | float = 1.0  # (f, 1, d), where nothing is excused
 
     def weigh(self, features: Array) -> Array:
         """Half the cost's gradient at (..., d) features."""
@@ -42,8 +42,8 @@ class Objective(ABC):
         self._tracks, self._level, self._start = tracks, level, start
 
     @abstractmethod
-    def features(self, positions: Array) -> tuple[Array, Pullback]:
-        """The (rows, m, d) features at (m, n) positions, with the chain rule back to those."""
+    def features(self, positions: Array, rows: Rows = ALL) -> tuple[Array, Pullback]:
+        """The (f, m, d) features at (m, n) positions, with the chain rule back to those."""
 
     @abstractmethod
     def fit(self, features: Array) -> tuple[float, Spread]:
@@ -56,9 +56,11 @@ class Objective(ABC):
     def spread(self, positions: Array) -> Spread:
         return self.fit(self.features(positions)[0])[1]
 
-    def evaluate(self, positions: Array, frozen: Spread | None = None) -> tuple[Array, Array]:
+    def evaluate(
+        self, positions: Array, frozen: Spread | None = None, rows: Rows = ALL
+    ) -> tuple[Array, Array]:
         """The set's (1,) cost, or each curve's under a frozen spread, and the (m, n) gradient."""
-        features, pull_back = self.features(positions)
+        features, pull_back = self.features(positions, rows)
         if frozen is None:
             total, spread = self.fit(features)
             return np.array([total]), 2 * pull_back(spread.weigh(features))

@@ -16,7 +16,7 @@ from aias_app.correspondence.anatomical import Likeness
 from aias_app.correspondence.descent import Evaluate, descend
 from aias_app.correspondence.mdl import DescriptionLength
 from aias_app.correspondence.objective import Objective, Spread
-from aias_app.correspondence.tracks import Tracks
+from aias_app.correspondence.tracks import ALL, Rows, Tracks
 from aias_app.curves.curve import Array, Mask
 
 OBJECTIVES: dict[str, type[Objective]] = {
@@ -91,7 +91,7 @@ class Relaxation:
         _, moves, wall = self._linearise()
         curves = len(self._start)
 
-        def evaluate(point: Array) -> tuple[Array, Array]:
+        def evaluate(point: Array, _: Rows) -> tuple[Array, Array]:
             cost, penalty, gradient = self._evaluate(point.reshape(curves, -1), moves, wall)
             if self._constraints.guard:
                 gradient -= gradient.mean(0)  # holds the mean warp where it is
@@ -112,11 +112,11 @@ class Relaxation:
     def alone(self, frozen: FrozenStage, pulls: Array) -> Array:
         """The warps at which each curve, by itself, feels only its given pull from the set."""
 
-        def evaluate(point: Array) -> tuple[Array, Array]:
+        def evaluate(point: Array, rows: Rows) -> tuple[Array, Array]:
             cost, penalty, gradient = self._evaluate(
-                point, frozen.moves, frozen.wall, frozen.spread
+                point, frozen.moves, frozen.wall, frozen.spread, rows
             )
-            return cost + penalty - np.vecdot(point, pulls), gradient - pulls
+            return cost + penalty - np.vecdot(point, pulls[rows]), gradient - pulls[rows]
 
         origin = np.zeros((len(self._start), len(frozen.moves)))
         *_, (point, _) = self._descend(
@@ -154,20 +154,25 @@ class Relaxation:
         matrix += self._tuning.damping * np.trace(matrix) / len(matrix) * np.eye(len(matrix))
         return spread, np.linalg.solve(np.linalg.cholesky(2 * matrix), basis), wall
 
-    def _warps(self, point: Array, moves: Array) -> Array:
-        freedom = self._constraints.freedom
-        return self._start + (point @ moves if freedom is None else point @ moves * freedom)
+    def _warps(self, point: Array, moves: Array, rows: Rows = ALL) -> Array:
+        freedom, change = self._constraints.freedom, point @ moves
+        return self._start[rows] + (change if freedom is None else change * freedom[rows])
 
     def _evaluate(
-        self, point: Array, moves: Array, wall: float, frozen: Spread | None = None
+        self,
+        point: Array,
+        moves: Array,
+        wall: float,
+        frozen: Spread | None = None,
+        rows: Rows = ALL,
     ) -> tuple[Array, Array, Array]:
-        constraints, warps = self._constraints, self._warps(point, moves)
+        constraints, warps = self._constraints, self._warps(point, moves, rows)
         end_wall = wall * self._tuning.end_wall * (constraints.free_ends and constraints.inside)
         penalty, gradient = warping.penalty(
             warps, self._stiffness, wall, constraints.slopes, end_wall
         )
-        cost, pull = self._objective.evaluate(warps[:, self._seen], frozen)
+        cost, pull = self._objective.evaluate(warps[:, self._seen], frozen, rows)
         gradient[:, self._seen] += pull
         if constraints.freedom is not None:
-            gradient *= constraints.freedom
+            gradient *= constraints.freedom[rows]
         return cost, penalty, gradient @ moves.T

@@ -13,6 +13,9 @@ from aias_app.curves.alignment import Complex, mean_shape, normalise, turn_to
 from aias_app.curves.bundle import Bundle
 from aias_app.curves.curve import Array
 
+Rows = np.ndarray | slice  # of the curves of a set
+ALL = slice(None)
+
 STEPS = 384  # a curve's length
 MARGIN = 64  # steps past each end: round a closed curve, straight on from an open one
 _END_CHORD = 8  # steps that give an open end its direction
@@ -30,14 +33,14 @@ class Table:
         values = values.reshape(*channels, -1)
         self._rises = values[..., 1:] - values[..., :-1]
         self._middles = values[..., :-1] + self._rises * 0.5
-        self._rows = np.arange(curves)[:, None] * self._width
+        self._firsts = np.arange(curves)[:, None] * self._width
 
-    def at(self, positions: Array) -> tuple[np.ndarray, np.ndarray]:
-        """The (..., m, n) values and slopes at (m, n) positions."""
+    def at(self, positions: Array, rows: Rows = ALL) -> tuple[np.ndarray, np.ndarray]:
+        """The (..., m, n) values and slopes at the (m, n) positions of some curves."""
         place = positions * self._density + (MARGIN / STEPS * self._density - 0.5)
         cell = np.minimum(np.maximum(place.astype(np.intp), 0), self._width - 3)
         place -= cell
-        cell += self._rows
+        cell += self._firsts[rows]
         before = self._rises.take(cell, axis=-1)
         slopes = self._rises.take(cell + 1, axis=-1)
         slopes -= before

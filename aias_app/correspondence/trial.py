@@ -24,7 +24,8 @@ def learn_trial(tracks: Tracks) -> FrozenStage:
 
 def trial_costs(tracks: Tracks, trial: FrozenStage) -> Array:
     constraints, start = _unpinned(tracks, trial.moves.shape[1])
-    warps = Relaxation(constraints, trial.stage, start).alone(trial, trial.pulls)
+    pulls = np.tile(trial.pulls, (len(start), 1))
+    warps = Relaxation(constraints, trial.stage, start).alone(trial, pulls)
     return Relaxation(constraints, trial.stage, warps).costs(trial)
 
 
