@@ -17,13 +17,14 @@ import time
 from dataclasses import replace
 from functools import cache
 from importlib.util import find_spec
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
 
 from aias_app.about import SAMPLE_DATA
 from aias_app.correspondence.classic import MOST_PASSES
-from aias_app.correspondence.freezing import freeze_unpooled
+from aias_app.correspondence.freezing import freeze, freeze_unpooled
 from aias_app.correspondence.methods import METHODS
 from aias_app.correspondence.search import search
 from aias_app.correspondence.settings import Settings
@@ -188,6 +189,16 @@ def frozen(sets: Sets, unseen: Sets) -> None:
         result = run(curves, method)
         return moves(result.frozen.score(curves).scores, result.scores)
 
+    def left_out(curves: tuple[Curve, ...], method: str) -> str:
+        result, folds = run(curves, method), np.arange(len(curves)) % 10
+        scores = np.empty_like(result.scores)
+        for out in (folds == fold for fold in range(10)):
+            rest = ~out & result.included
+            matcher = freeze([*compress(curves, rest)], result.positions[0][rest], result.settings)
+            model = replace(result.frozen, matchers={SOLE: matcher})
+            scores[out] = model.score([*compress(curves, out)]).scores
+        return moves(scores, result.scores)
+
     def pooling(curves: tuple[Curve, ...], method: str) -> str:
         held, rest = curves[::3], [curve for k, curve in enumerate(curves) if k % 3]
         result = build(rest, Settings(method, use_landmarks=False, keep_misfits=True))
@@ -197,6 +208,7 @@ def frozen(sets: Sets, unseen: Sets) -> None:
 
     for cell, title in (
         (again, "Training curves scored again"),
+        (left_out, "The same, left out of the matcher in ten folds"),
         (pooling, "Unseen curves, against a model that keeps every outline"),
     ):
         methods = "anatomical", "combined", "aias"

@@ -4,10 +4,12 @@ import numpy as np
 import pytest
 
 from aias_app.correspondence import methods
+from aias_app.correspondence.freezing import freeze
 from aias_app.correspondence.settings import Settings
 from aias_app.correspondence.sides import mirror, other_side
 from aias_app.curves.curve import Curve
 from aias_app.curves.polyline import project, resample, stretch
+from aias_app.curves.protocol import SOLE
 from aias_app.curves.synthetic.kinds import KINDS, SAMPLE_COUNTS, SAMPLE_SEED
 from aias_app.errors import InputError
 from aias_app.model.placement import landmark_misses
@@ -35,6 +37,15 @@ def test_training_curves_get_their_own_scores_again(kind, method, pins):
     # They are matched like any other curve, so only the default's broad optimum is met closely.
     assert np.median(moves) < 0.1
     assert moves.max() < (0.1 if method == "anatomical" else 1.0)
+
+
+@pytest.mark.parametrize("kind", ["femurs", "fish"])
+def test_training_curves_left_out_of_the_matcher_get_nearly_their_own_scores(kind):
+    curves = KINDS[kind](30, 0)
+    result = build(curves, UNPINNED)
+    matcher = freeze(curves[6:], result.positions[0][6:], UNPINNED)
+    scores = replace(result.frozen, matchers={SOLE: matcher}).score(curves[:6]).scores
+    assert np.median(np.abs(scores - result.scores[:6])[:, :5]) < 0.05
 
 
 @pytest.mark.parametrize("method", ["anatomical", "combined"])
