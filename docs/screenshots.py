@@ -2,22 +2,28 @@
 
 python docs/screenshots.py
 
-It needs no display, and leaves your own settings and drafts alone.
+It needs no display, and leaves your own settings and drafts alone. It needs the pretrained weights.
 """
 
 import os
 import tempfile
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
-from PIL import Image
+from PIL import Image, ImageOps
 from PySide6.QtCore import QSettings
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from aias_app.curves.synthetic.femur import femurs_with_geometry
 from aias_app.gui.controls import theme
 from aias_app.gui.shell.window import Window
+from aias_app.study.editing import edits
+from aias_app.study.state.report_plan import Question
+from aias_app.study.state.specimen import Specimen
+from aias_app.study.state.study import Study
 
 FOLDER = Path(__file__).with_name("images")
 SIZE = 1366, 710
@@ -33,22 +39,34 @@ def compare(window: Window) -> None:
     window.project.open_sample("hands")
     settle(window)
     window.pages.turn_to("Compare")
-    press(window, "Ctrl+R")
+    choose(window, "Run methods")
+
+
+def results(window: Window) -> None:
+    specimens = [
+        replace(Specimen.of(curve), group="cam" if truth.alpha_angle > 60 else "control")
+        for curve, truth in femurs_with_geometry(80, seed=1)
+    ]
+    window.document.reset(edits.add_specimens(Study(), specimens))
+    page = window.pages.turn_to("Results")
+    page.turn_to("Shape")
+    settle(window)
+    page.source.ask(Question("group"))
 
 
 def annotate(window: Window) -> None:
     theme.set_mode("Dark")
     window.project.open_sample("hips")
-    press(window, "Shift+A")
-    settle(window)
+    choose(window, "Trace all remaining")
+    choose(window, "Review, least confident first")
     for key in list(window.notices.notices):
         window.document.dismiss(key)
-    window.document.select("hip_08_right")
 
 
-def press(window: Window, keys: str) -> None:
+def choose(window: Window, entry: str) -> None:
     settle(window)
-    QTest.keySequence(window.windowHandle(), QKeySequence(keys))
+    actions = {each.text().replace("&", ""): each for each in window.findChildren(QAction)}
+    actions[entry].trigger()
 
 
 def settle(window: Window) -> None:
@@ -61,6 +79,7 @@ def settle(window: Window) -> None:
 def photograph(scene: Callable[[Window], None]) -> None:
     theme.set_mode("Light")
     window = Window()
+    window.install_parts()
     window.resize(*SIZE)
     window.show()
     window.activateWindow()
@@ -70,7 +89,9 @@ def photograph(scene: Callable[[Window], None]) -> None:
     path = FOLDER / f"{scene.__name__}.png"
     window.grab().save(str(path))
     picture = Image.open(path).convert("RGB")
-    if not window.document.film:  # a palette saves two thirds of the room, but would band a film
+    if window.document.film:  # a palette would band it
+        picture = ImageOps.posterize(picture, 6)
+    else:
         picture = picture.quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=4)
     picture.save(path, optimize=True)
     window.hide()
@@ -84,7 +105,7 @@ def main() -> None:
         QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, home)
         QApplication([]).setOrganizationName("AIAS")
         FOLDER.mkdir(exist_ok=True)
-        for scene in (model, compare, annotate):
+        for scene in (model, compare, results, annotate):
             photograph(scene)
 
 

@@ -11,6 +11,8 @@ from aias_app.curves.polyline import project
 from aias_app.formats.tabular.tables import write_points
 from aias_app.imaging.synthetic.film import hip_film
 from aias_app.study.comparison import strict
+from aias_app.study.project.file import write_project
+from aias_app.study.samples import open_sample
 
 PAGE = (DOCS / "api.md").read_text(encoding="utf-8")
 
@@ -23,6 +25,7 @@ def test_the_examples_run(tmp_path, monkeypatch):
         PIL.Image.fromarray(film.image.pixels).save(f"{folder}/hip{seed}.png")
         if folder == "films":
             write_points(tmp_path / "outlines" / f"hip{seed}.csv", film.outlines["right"])
+    write_project(tmp_path / "study.aias", open_sample("letter_g", tmp_path))
     names = {}
     for example in re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL):
         exec(example, names)

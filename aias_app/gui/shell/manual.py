@@ -24,17 +24,27 @@ from aias_app.about import DOCS
 from aias_app.gui.controls import theme
 from aias_app.gui.controls.widgets import action
 
-# The pages on the window, in their order. The rest follow by name.
+# The pages in the order of the work. The rest follow by name.
 GUIDES = (
     "clinicians",
     "researchers",
-    "results",
+    "glossary",
     "projects",
     "protocols",
+    "annotating",
     "search",
     "measurements",
+    "readers",
     "models",
+    "results",
+    "comparing",
     "formats",
+    "methods",
+    "paper",
+    "command-line",
+    "api",
+    "install",
+    "benchmarks",
 )
 PICTURE_WIDTH = 700
 
