@@ -6,10 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from aias_app.curves.configuration import Configuration
+from aias_app.curves.configuration import Configuration, configurations
 from aias_app.curves.curve import Curve
 from aias_app.curves.protocol import Protocol
-from aias_app.formats.pictures.images import find_images
+from aias_app.formats.pictures.finding import find_images
 from aias_app.formats.protocol_file import read_protocol
 from aias_app.formats.records import Contents, ReadOptions
 from aias_app.study.editing.importing import add_contents
@@ -90,8 +90,8 @@ def train_search(
     """From curves or specimens in their images' pixels, and the image of each by its name."""
     from aias_app.study.tracing.learning import learn, new_learner
 
-    whole = [Configuration.of(each) if isinstance(each, Curve) else each for each in specimens]
-    return learn(new_learner(), whole, {name: Path(path) for name, path in images.items()})
+    paths = {name: Path(path) for name, path in images.items()}
+    return learn(new_learner(), configurations(specimens), paths)
 
 
 def load_search(model: Path | str) -> "Searcher":

@@ -13,7 +13,7 @@ from aias_app.curves import polyline
 from aias_app.curves.curve import Side
 from aias_app.errors import InputError
 from aias_app.formats import cells, files
-from aias_app.formats.pictures.images import find_images, image_ids
+from aias_app.formats.pictures.finding import find_images, image_ids
 from aias_app.formats.results import is_result
 from aias_app.formats.saving import together
 from aias_app.formats.tabular.landmarks import write_landmarks

@@ -7,7 +7,8 @@ from pathlib import Path
 from aias_app.curves.configuration import Configuration
 from aias_app.curves.curve import Point
 from aias_app.formats import files
-from aias_app.formats.pictures.images import Header, image_name, readable_header
+from aias_app.formats.pictures.finding import image_name
+from aias_app.formats.pictures.images import Header, readable_header
 
 
 @dataclass(frozen=True)

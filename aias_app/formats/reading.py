@@ -9,7 +9,7 @@ from aias_app.errors import InputError
 from aias_app.formats import dialects, files, limits, results
 from aias_app.formats.assembling import assembly
 from aias_app.formats.assembling.pairing import ImageFinder
-from aias_app.formats.pictures.images import (
+from aias_app.formats.pictures.finding import (
     IMAGE_SUFFIXES,
     PICTURE_SUFFIXES,
     find_images,

@@ -68,6 +68,11 @@ class NotCurvesError(InputError):
     """A file that holds something else."""
 
 
+class NotPlanarError(InputError):
+    def __init__(self) -> None:
+        super().__init__("holds 3-D points: only outlines in a plane can be read")
+
+
 class LandmarkTableError(NotCurvesError):
     def __init__(self) -> None:
         super().__init__("is a table of landmarks")

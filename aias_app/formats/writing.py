@@ -8,8 +8,8 @@ from typing import Literal
 
 import numpy as np
 
-from aias_app.curves.configuration import Configuration
-from aias_app.curves.curve import Array, Curve
+from aias_app.curves.configuration import Configuration, Specimens, configurations
+from aias_app.curves.curve import Array
 from aias_app.errors import InputError
 from aias_app.formats import files, saving
 from aias_app.formats.assembling.naming import identity_in
@@ -70,7 +70,7 @@ WRITERS = {
 
 def write_curves(
     folder: Path | str,
-    specimens: Sequence[Configuration | Curve],
+    specimens: Specimens,
     kind: str = "csv",
     images: Mapping[str, Path] | None = None,
     progress: Progress = unreported,
@@ -85,7 +85,7 @@ def write_curves(
     if kind not in WRITERS:
         raise InputError(f"{kind} is no format; there are {', '.join(WRITERS)}")
     writer, folder = WRITERS[kind], Path(folder)
-    whole = [Configuration.of(each) if isinstance(each, Curve) else each for each in specimens]
+    whole = configurations(specimens)
     outgoing, table = Outgoing.of(whole, images or {}, aliases or {}), folder / "landmarks.csv"
     is_held = [bool(each.curves or writer.holds_landmarks or writer.holds_points) for each in whole]
     paths = _paths(folder, stem, writer, whole, outgoing)

@@ -10,7 +10,8 @@ from pydicom import uid
 from pydicom.encaps import encapsulate
 
 from aias_app.errors import InputError
-from aias_app.formats.pictures.images import find_images, read_header, read_image
+from aias_app.formats.pictures.finding import find_images
+from aias_app.formats.pictures.images import read_header, read_image
 from aias_app.formats.pictures.patients import identities
 from aias_app.study.editing.importing import add_contents
 from aias_app.study.state.study import Study

@@ -8,7 +8,7 @@ import pytest
 import xlsxwriter
 
 from aias_app.errors import InputError
-from aias_app.formats.tabular import sheet
+from aias_app.formats.tabular import columns, sheet
 from aias_app.formats.tabular.covariates import read_covariates
 from aias_app.formats.tabular.landmarks import match_ids, read_landmarks
 
@@ -143,7 +143,7 @@ def test_a_merged_cell_holds_for_each_of_its_rows(tmp_path):
 
 
 def test_blocks_of_a_long_table_join_up(read, save, arch, monkeypatch):
-    monkeypatch.setattr(sheet, "_BLOCK", 60)
+    monkeypatch.setattr(columns, "BLOCK", 60)
     rows = tables(arch)["long"]
     assert_holds(read(save("a.csv", joined(rows).replace("\n7,", "\n\n7,"))), arch, IDS)
     rows[20][2] = "oops"

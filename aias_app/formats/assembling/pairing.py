@@ -9,7 +9,7 @@ from pathlib import Path, PureWindowsPath
 
 from aias_app.errors import InputError
 from aias_app.formats import cells, files
-from aias_app.formats.pictures.images import image_ids, image_name, is_image
+from aias_app.formats.pictures.finding import image_ids, image_name, is_image
 from aias_app.formats.records import RawCurve
 
 _ROLE = re.compile(

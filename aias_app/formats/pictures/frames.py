@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from aias_app.curves.curve import Array, Point
-from aias_app.formats.pictures.images import TURNS, Header
+from aias_app.formats.pictures.images import Header
+from aias_app.formats.pictures.plain import TURNS
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from aias_app.curves.curve import Identity
 from aias_app.errors import InputError
-from aias_app.formats.pictures.images import PICTURE_SUFFIXES
+from aias_app.formats.pictures.finding import PICTURE_SUFFIXES
 from aias_app.progress import Progress, unreported
 
 _TAGS = ["PatientID", "IssuerOfPatientID", "StudyDate"]

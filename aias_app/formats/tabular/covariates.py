@@ -8,17 +8,8 @@ from pathlib import Path
 
 from aias_app.errors import InputError
 from aias_app.formats import cells, files, limits
-from aias_app.formats.tabular.sheet import (
-    ID_COLUMNS,
-    TOP_ROWS,
-    Row,
-    Sheet,
-    find_column,
-    read_sheets,
-)
-
-SIDE_COLUMNS = ("side", "hip", "laterality")
-VISIT_COLUMNS = ("visit", "visitid", "timepoint", "session", "wave")
+from aias_app.formats.tabular.headings import ID_COLUMNS, SIDE_COLUMNS, VISIT_COLUMNS, find_column
+from aias_app.formats.tabular.sheet import TOP_ROWS, Row, Sheet, read_sheets
 
 
 @dataclass(frozen=True)
@@ -52,11 +43,7 @@ def read_covariates(path: Path) -> Covariates:
         columns = files.distinct(names[k] for k in places)
         limits.check(sheet.text.count("\n") * len(names), limits.SHEET_CELLS, "cells")
         read: list[tuple[int, str, dict[str, str]]] = []
-        for row in sheet.below(sheet.with_units(header)):
-            if row.cells == header.cells or (len(row.cells) == 1 and cells.is_remark(row.cells[0])):
-                continue
-            if len(row.cells) > len(names):
-                raise InputError(f"line {row.line} has more cells than the header")
+        for row in sheet.records(header):
             found = [cells.unguarded(cell) for cell in row.cells] + [""] * len(names)
             values = {c: _value(found[k]) for c, k in zip(columns, places, strict=True)}
             if not found[key]:

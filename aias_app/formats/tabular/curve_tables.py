@@ -10,23 +10,20 @@ import numpy as np
 
 from aias_app.errors import InputError
 from aias_app.formats import cells, files, layouts, limits
+from aias_app.formats.numerals import run_starts
 from aias_app.formats.records import (
     Entry,
     Ignored,
     LandmarkTableError,
     NotCurvesError,
+    NotPlanarError,
     RawCurve,
     ReadOptions,
 )
 from aias_app.formats.tabular import long_tables
-from aias_app.formats.tabular.sheet import (
-    ID_COLUMNS,
-    TOP_ROWS,
-    Row,
-    Sheet,
-    find_column,
-    run_starts,
-)
+from aias_app.formats.tabular.columns import read_columns
+from aias_app.formats.tabular.headings import ID_COLUMNS, find_column
+from aias_app.formats.tabular.sheet import TOP_ROWS, Row, Sheet
 
 LANDMARK_COLUMNS = ("landmark", "landmarks", "landmarkname", "landmarkid")
 _COORDINATE = re.compile(
@@ -109,14 +106,14 @@ def _read_wide(
     if place is None and min(coordinates) > 0:
         place = 0
     depths = [k for k, name in enumerate(header.cells) if _DEPTH.fullmatch(cells.column_key(name))]
-    table = sheet.columns(header, [*coordinates, *depths], [] if place is None else [place])
+    table = read_columns(sheet, header, [*coordinates, *depths], [] if place is None else [place])
     if not len(table.lines):
         raise InputError("has no points")
     limits.check(len(table.lines), limits.CURVES, "curves")
     numbers, depth = np.split(table.numbers, [len(coordinates)], axis=1)
     is_listed = bool(_MORPHOJ.fullmatch(cells.column_key(header.cells[coordinates[0]])))
     if (np.abs(depth - depth[:, :1]) > 0).any() or (is_listed and _runs_in_threes(numbers)):
-        raise InputError("holds 3-D points: only outlines in a plane can be read")
+        raise NotPlanarError
     curves = numbers.reshape(len(table.lines), -1, 2)
     is_repeated = len({cells.column_key(header.cells[k]) for k in coordinates}) == 2
     if is_repeated:  # x,y,x,y: curves side by side
@@ -160,15 +157,15 @@ def _read_unnamed(path: Path, sheet: Sheet, options: ReadOptions) -> Iterator[En
     if width == 2:
         if 2 * sum(map(cells.is_number, first)) <= len(first):
             raise NotCurvesError("has no columns x and y")
-        yield from long_tables.grouped(path, sheet.columns(top, [0, 1], header=False), [])
+        yield from long_tables.grouped(path, read_columns(sheet, top, [0, 1], header=False), [])
     elif width == 3 and len({row[2] for row in body}) == 1 and not is_text:  # x, y and a level z
-        yield from long_tables.grouped(path, sheet.columns(top, [0, 1], header=False), [])
+        yield from long_tables.grouped(path, read_columns(sheet, top, [0, 1], header=False), [])
     elif width in (3, 4) and (repeats or (is_index and width == 3)):
         if width == 4 and "landmark" in path.stem.casefold():
             raise LandmarkTableError
         if width == 4 and not all(row[1].isdecimal() for row in body):
             raise InputError("has four columns and no header: name the columns x and y")
-        table = sheet.columns(top, [width - 2, width - 1], [0], header=False)
+        table = read_columns(sheet, top, [width - 2, width - 1], [0], header=False)
         yield from long_tables.grouped(path, table, ["name"])
     elif width < 6:
         error = NotCurvesError if is_text else InputError
@@ -177,7 +174,7 @@ def _read_unnamed(path: Path, sheet: Sheet, options: ReadOptions) -> Iterator[En
         widest = max(sheet.rows(top.start), key=lambda row: len(row.cells))
         top = Row(top.line, top.start, top.end, widest.cells)
         named = is_text or (len(top.cells) % 2 == 1 and all(text.isdecimal() for text in first))
-        table = sheet.columns(top, range(named, len(top.cells)), [0] * named, header=False)
+        table = read_columns(sheet, top, range(named, len(top.cells)), [0] * named, header=False)
         names = table.texts[0].tolist() if named else ()
         yield from layouts.read_block(path, table.numbers, options, names, table.lines.tolist())
 

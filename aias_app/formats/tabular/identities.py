@@ -6,17 +6,19 @@ from pathlib import Path
 from aias_app.curves.curve import Identity
 from aias_app.errors import InputError
 from aias_app.formats import cells, files
-from aias_app.formats.tabular.covariates import SIDE_COLUMNS, VISIT_COLUMNS
-from aias_app.formats.tabular.sheet import Row, Sheet, find_column, read_sheets
+from aias_app.formats.tabular.headings import (
+    SIDE_COLUMNS,
+    SUBJECT_COLUMNS,
+    VISIT_COLUMNS,
+    find_column,
+)
+from aias_app.formats.tabular.sheet import Row, Sheet, read_sheets
 
 _NAME_COLUMNS = (
     *("image", "imageid", "imagename", "file", "filename", "film", "path", "curve", "curveid"),
     *("specimen", "specimenid", "name", "id"),
 )
-_SUBJECT_COLUMNS = (
-    *("subject", "subjectid", "patient", "patientid", "participant", "participantid", "person"),
-    *("case", "caseid", "eid", "id"),
-)
+_SUBJECT_COLUMNS = (*SUBJECT_COLUMNS, "case", "caseid", "id")
 _WHOLE = re.compile(r"^(\d+)[.,]0$")  # as pandas writes a column that has a gap
 
 
@@ -41,11 +43,7 @@ def _places(names: list[str]) -> list[int | None]:
 
 def _read(sheet: Sheet, header: Row) -> dict[str, Identity]:
     places, found, two_sided = _places(header.cells), dict[str, Identity](), set()
-    for row in sheet.below(sheet.with_units(header)):
-        if row.cells == header.cells or (len(row.cells) == 1 and cells.is_remark(row.cells[0])):
-            continue
-        if len(row.cells) > len(header.cells):
-            raise InputError(f"line {row.line} has more cells than the header")
+    for row in sheet.records(header):
         name, subject, side, visit = (_cell(row, place) for place in places)
         if not name:
             raise InputError(f"line {row.line} has no name")

@@ -8,8 +8,10 @@ from aias_app.curves.curve import Point
 from aias_app.errors import InputError
 from aias_app.formats import cells, files, limits
 from aias_app.formats.records import NO_POINTS, RawCurve
+from aias_app.formats.tabular.columns import Columns, read_columns
 from aias_app.formats.tabular.curve_tables import LANDMARK_COLUMNS, coordinate_columns
-from aias_app.formats.tabular.sheet import ID_COLUMNS, Columns, Sheet, find_column, read_sheets
+from aias_app.formats.tabular.headings import ID_COLUMNS, find_column
+from aias_app.formats.tabular.sheet import Sheet, read_sheets
 from aias_app.formats.tabular.tables import write_table
 from aias_app.words import listed
 
@@ -64,9 +66,9 @@ def _columns(sheet: Sheet) -> Columns | None:
         if (curve is None) + (landmark is None) not in (0, len(others)) or len(coordinates) != 2:
             return None
         texts = [others.pop(0) if column is None else column for column in (curve, landmark)]
-        return sheet.columns(header, coordinates, [*texts, *coordinates])
+        return read_columns(sheet, header, coordinates, [*texts, *coordinates])
     top = sheet.find(lambda row: len(row) == 4 and all(map(cells.is_number, row[2:])))
-    return sheet.columns(top, [2, 3], [0, 1, 2, 3], header=False) if top else None
+    return read_columns(sheet, top, [2, 3], [0, 1, 2, 3], header=False) if top else None
 
 
 def table_for(path: Path, names: Sequence[str], notes: list[str]) -> Landmarks:

@@ -10,9 +10,21 @@ import numpy as np
 from aias_app.curves.curve import Identity
 from aias_app.errors import InputError
 from aias_app.formats import cells, limits
-from aias_app.formats.records import NO_IDS, NO_POINTS, Entry, Ignored, Question, RawCurve, Skipped
+from aias_app.formats.numerals import run_starts
+from aias_app.formats.records import (
+    NO_IDS,
+    NO_POINTS,
+    Entry,
+    Ignored,
+    NotPlanarError,
+    Question,
+    RawCurve,
+    Skipped,
+)
 from aias_app.formats.tabular.blocks import curve_starts
-from aias_app.formats.tabular.sheet import ID_COLUMNS, Columns, Row, Sheet, find_column, run_starts
+from aias_app.formats.tabular.columns import Columns, read_columns
+from aias_app.formats.tabular.headings import ID_COLUMNS, find_column
+from aias_app.formats.tabular.sheet import Row, Sheet
 from aias_app.words import listed
 
 _ORDER_COLUMNS = ("mark", "point", "pointid", "pointindex", "vertex", "vertexindex", "order")
@@ -27,7 +39,7 @@ def read(
 ) -> Iterator[Entry]:
     """`ids` names the columns that tell the curves apart, with commas between them."""
     if len(header.cells) == 2:
-        yield from grouped(path, sheet.columns(header, coordinates), [])
+        yield from grouped(path, read_columns(sheet, header, coordinates), [])
         return
     names = header.cells
     order, depth = find_column(names, _ORDER_COLUMNS), find_column(names, ("z",))
@@ -40,7 +52,7 @@ def read(
     whose = {role: k for role, k in found.items() if k is not None and k not in (*parts, *numbers)}
     others = [] if ids else [k for k in runs if k not in (*keys, *parts)]
     places = list(dict.fromkeys([*keys, *parts, *others, *whose.values()]))
-    table = sheet.columns(header, numbers, places)
+    table = read_columns(sheet, header, numbers, places)
     texts = dict(zip(places, table.texts, strict=True))
     if "side" in whose:
         meant = {text: cells.side(text) or "" for text in set(texts[whose["side"]])}
@@ -183,7 +195,7 @@ def grouped(
         rows = slice(*runs[0]) if len(runs) == 1 else np.concatenate([np.arange(*r) for r in runs])
         numbers, lines = table.numbers[rows], table.lines[rows]
         if has_z and (np.abs(numbers[:, 2] - numbers[0, 2]) > 0).any():
-            raise InputError("holds 3-D points: only outlines in a plane can be read")
+            raise NotPlanarError
         if not is_sorted and not (numbers[1:, -1] > numbers[:-1, -1]).all():
             order = np.argsort(numbers[:, -1], kind="stable")
             if (np.diff(numbers[order, -1]) == 0).any():

@@ -20,6 +20,7 @@ from aias_app.formats.records import (
     Entry,
     Ignored,
     NotCurvesError,
+    NotPlanarError,
     RawCurve,
     ReadOptions,
 )
@@ -89,7 +90,7 @@ def _joined(arrays: dict[str, Blocks]) -> dict[str, Blocks]:
         if [each.shape for each in xs] != [each.shape for each in ys]:
             raise InputError(f"has {name} and {y} of different sizes")
         if any(len(np.unique(each)) > 1 for each in zs):
-            raise InputError("holds 3-D points: only outlines in a plane can be read")
+            raise NotPlanarError
         points = [np.stack(pair, -1) for pair in zip(xs, ys, strict=True)]
         arrays[name] = points if isinstance(arrays[name], list) else points[0]
         del arrays[y]

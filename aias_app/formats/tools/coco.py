@@ -13,7 +13,7 @@ from aias_app.errors import InputError
 from aias_app.formats import saving
 from aias_app.formats.outgoing import Outgoing, described, landmarks_of
 from aias_app.formats.pictures import runs
-from aias_app.formats.pictures.images import image_name
+from aias_app.formats.pictures.finding import image_name
 from aias_app.formats.records import NO_POINTS, Entry, RawCurve
 from aias_app.formats.tools.drawing import Drawing, canvas, coordinates
 

@@ -9,7 +9,7 @@ import numpy as np
 from aias_app.curves.curve import Array
 from aias_app.errors import InputError
 from aias_app.formats import files, limits
-from aias_app.formats.pictures.images import image_name
+from aias_app.formats.pictures.finding import image_name
 from aias_app.formats.records import NO_POINTS, Entry, NotCurvesError, RawCurve, ReadOptions
 from aias_app.formats.tools.drawing import Drawing, canvas, coordinates
 

@@ -13,7 +13,8 @@ from aias_app.errors import InputError
 from aias_app.formats import files, limits, saving
 from aias_app.formats.outgoing import Outgoing, described
 from aias_app.formats.pictures import runs
-from aias_app.formats.pictures.images import read_picture, readable_header
+from aias_app.formats.pictures.images import readable_header
+from aias_app.formats.pictures.plain import read_picture
 from aias_app.formats.pictures.regions import MOST_LABELS, labels_of
 from aias_app.formats.records import NO_POINTS, Entry, RawCurve, ReadOptions
 from aias_app.formats.tools.drawing import Drawing

@@ -8,7 +8,7 @@ import numpy as np
 
 from aias_app.errors import InputError
 from aias_app.formats import cells
-from aias_app.formats.records import Entry, RawCurve
+from aias_app.formats.records import Entry, NotPlanarError, RawCurve
 
 BEGINNING = re.compile(r"(?im)^\[(individuals|landmarks|dimensions)\]")
 _SECTION = re.compile(r"(?m)^[ \t]*\[(\w+)\].*$")
@@ -26,7 +26,7 @@ def read(path: Path, text: str) -> Iterator[Entry]:
         raise InputError(f"states {count} × {each} × {dimensions} numbers but lists {len(numbers)}")
     shapes = numbers.reshape(count, each, dimensions)
     if (shapes[:, :, 2:] != shapes[:, :1, 2:]).any():
-        raise InputError("holds 3-D points: only outlines in a plane can be read")
+        raise NotPlanarError
     names = [line.strip() for line in sections.get("names", "").split("\n") if line.strip()]
     if names and len(names) != count:
         raise InputError(f"states {count} individuals but names {len(names)}")

@@ -16,7 +16,8 @@ from aias_app.errors import InputError
 from aias_app.formats import cells, files, saving
 from aias_app.formats.outgoing import Outgoing, described, landmarks_of
 from aias_app.formats.records import NO_POINTS, WORLD, Entry, RawCurve, ReadOptions
-from aias_app.formats.tabular.sheet import Row, Sheet, find_column
+from aias_app.formats.tabular.headings import find_column
+from aias_app.formats.tabular.sheet import Row, Sheet
 from aias_app.formats.tools.drawing import Drawing, coordinates
 
 SUFFIX = ".mrk.json"

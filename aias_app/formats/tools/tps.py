@@ -17,7 +17,15 @@ from aias_app.errors import InputError
 from aias_app.formats import cells, files, saving
 from aias_app.formats.outgoing import Outgoing, described, landmarks_of
 from aias_app.formats.pictures.images import Header
-from aias_app.formats.records import MM_PER_UNIT, NO_POINTS, Entry, RawCurve, ReadOptions, Skipped
+from aias_app.formats.records import (
+    MM_PER_UNIT,
+    NO_POINTS,
+    Entry,
+    NotPlanarError,
+    RawCurve,
+    ReadOptions,
+    Skipped,
+)
 from aias_app.formats.tabular.tables import spaced_pairs
 from aias_app.formats.tools.drawing import stated_by
 
@@ -83,7 +91,7 @@ def _specimens(text: str) -> list[_Specimen]:
     for key, value, below in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
         key, value = key.upper(), value.strip()
         if key == "LM3":
-            raise InputError("holds 3-D points: only outlines in a plane can be read")
+            raise NotPlanarError
         if key == "LM":
             specimens.append(_Specimen(_Block(line, value, below)))
             closed = None

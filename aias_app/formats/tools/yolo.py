@@ -7,7 +7,7 @@ from pathlib import Path
 
 from aias_app.errors import InputError
 from aias_app.formats import files
-from aias_app.formats.pictures.images import IMAGE_SUFFIXES
+from aias_app.formats.pictures.finding import IMAGE_SUFFIXES
 from aias_app.formats.records import NO_POINTS, SHARES, Entry, RawCurve
 from aias_app.formats.tools.drawing import Drawing, coordinates
 

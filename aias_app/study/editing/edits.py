@@ -8,7 +8,7 @@ from typing import Any
 from aias_app.correspondence.settings import Settings
 from aias_app.curves.curve import Side, opposite
 from aias_app.formats.files import absolute
-from aias_app.formats.pictures.images import image_ids
+from aias_app.formats.pictures.finding import image_ids
 from aias_app.study.editing.expecting import accounted, adapted
 from aias_app.study.state.covariates import Holder
 from aias_app.study.state.film import Film

@@ -9,31 +9,17 @@ from aias_app.curves.curve import Array
 from aias_app.errors import InputError
 from aias_app.formats import cells
 from aias_app.formats.assembling.naming import identity_in
-from aias_app.formats.tabular.covariates import (
-    SIDE_COLUMNS,
-    VISIT_COLUMNS,
-    Covariates,
-    read_covariates,
-)
+from aias_app.formats.tabular.covariates import Covariates, read_covariates
+from aias_app.formats.tabular.headings import SIDE_COLUMNS, SUBJECT_COLUMNS, VISIT_COLUMNS
 from aias_app.statistics.subjects import numbered
 from aias_app.study.readers.agreement import Agreement, Measure, in_both, in_one_unit
 from aias_app.words import listed
 
 # As `cells.column_key` has them.
-_SUBJECTS = ("subject", "subjectid", "patient", "patientid", "participant", "participantid", "eid")
 _LABELS = (
-    *(
-        *_SUBJECTS,
-        *SIDE_COLUMNS,
-        *VISIT_COLUMNS,
-        "group",
-        "image",
-        "film",
-        "reader",
-        "time",
-        "status",
-    ),
-    *("unit", "calibration", "magnification", "confidence", "poorfit", "notes", "note", "reason"),
+    *(*SUBJECT_COLUMNS, *SIDE_COLUMNS, *VISIT_COLUMNS),
+    *("group", "image", "film", "reader", "time", "status", "unit", "calibration"),
+    *("magnification", "confidence", "poorfit", "notes", "note", "reason"),
 )
 _LENGTHS = ("headdiameter", "neckwidth", "femoraloffset", "minjointspace", "size")
 
@@ -71,7 +57,7 @@ def of_tables(readers: tuple[str, str], first: Path, second: Path) -> Agreement:
     if lone:
         notes.append(f"In one table only: {listed(lone)}.")
     ids = [tables[0].ids[key] for key in keys[0]]
-    owners = zip(texts(0, _SUBJECTS), texts(1, _SUBJECTS), ids, strict=True)
+    owners = zip(texts(0, SUBJECT_COLUMNS), texts(1, SUBJECT_COLUMNS), ids, strict=True)
     subjects = numbered(cells.folded(a or b or identity_in(i).subject or i) for a, b, i in owners)
     return Agreement(readers, names, subjects, measures, None, list(dict.fromkeys(notes)))
 

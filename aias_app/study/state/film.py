@@ -6,7 +6,8 @@ from typing import Literal
 
 from aias_app.curves.curve import Point
 from aias_app.formats import cells
-from aias_app.formats.pictures.images import Header, image_name
+from aias_app.formats.pictures.finding import image_name
+from aias_app.formats.pictures.images import Header
 
 FilmStatus = Literal["to do", "traced", "checked", "excluded"]
 
