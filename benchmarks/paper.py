@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from aias_app.curves.polyline import project
-from aias_app.report import tables
+from aias_app.report import comparison_tables, tables
 from aias_app.study.comparison.assessment import STRICT, assess, with_strict
 from aias_app.study.comparison.presets import EXPERIMENTS
 from aias_app.study.comparison.ranking import Comparison
@@ -95,7 +95,7 @@ def main():
             every = f"Hand-built from all {len(curves[0].landmarks)} landmarks"
             dense.append(measured(curves, plan(by_hand, every)))
             title = f"### Variance by mode on {name}, in (% of size)² (table 1)"
-            variances = *tables.variance_by_mode(Comparison(dense)).plain(), title
+            variances = *comparison_tables.variance_by_mode(Comparison(dense)).plain(), title
     show_claims(sets)
     if variances:
         table(*variances)

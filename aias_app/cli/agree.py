@@ -17,7 +17,8 @@ from aias_app.formats.model_file import load_model
 from aias_app.formats.saving import together
 from aias_app.model.frozen import FrozenModel
 from aias_app.model.sides import mirror
-from aias_app.report.agreement import summary, write_agreement
+from aias_app.report.agreement import summary
+from aias_app.report.agreement_files import write_agreement
 from aias_app.study.project.file import is_project, read_project
 from aias_app.study.readers.agreement import Agreement
 from aias_app.study.readers.files import are_measurements, readers_of

@@ -2,8 +2,8 @@
 
 import argparse
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 from aias_app.cli.inputs import (
     add_input_flags,
@@ -13,19 +13,17 @@ from aias_app.cli.inputs import (
 )
 from aias_app.cli.messages import progress_bar, say
 from aias_app.cli.projects import project_in, with_landmarks
+from aias_app.cli.reporting import add_figures_flag, add_repeatable, earlier_results, write_figures
 from aias_app.cli.searching import add_search_flags, read_settings, report
 from aias_app.correspondence.methods import METHODS
 from aias_app.correspondence.settings import Settings
 from aias_app.curves.configuration import Configuration
 from aias_app.errors import InputError
 from aias_app.formats.records import Contents
-from aias_app.formats.results import is_result
 from aias_app.formats.saving import together
 from aias_app.model.sides import mirror
 from aias_app.model.specimen_set import SpecimenSet
-from aias_app.report import document, wording
-from aias_app.report.export import FORMATS, save_chart
-from aias_app.report.page import charts_of
+from aias_app.report import comparison_report, comparison_wording
 from aias_app.study.comparison import runs
 from aias_app.study.comparison.assessment import MEASURES
 from aias_app.study.comparison.batch import Entry, compare
@@ -39,11 +37,7 @@ from aias_app.words import listed
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    def several(flag: str, metavar: str, text: str, **details: Any) -> None:
-        parser.add_argument(
-            flag, action="append", default=[], metavar=metavar, help=text, **details
-        )
-
+    several = partial(add_repeatable, parser)
     several(
         "--method", "M", f"{', '.join(METHODS)} (default: all)", choices=METHODS, dest="methods"
     )
@@ -54,7 +48,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--covariates", type=Path, metavar="TABLE", help="groups or numbers, by curve")
     add("--rank-by", choices=MEASURES, default="", metavar="MEASURE", help=", ".join(MEASURES))
     add("--no-strict", action="store_false", dest="strict", help="skip strict leave-one-out")
-    add("--figures", choices=FORMATS, help="also write each figure as a file of its own")
+    add_figures_flag(add)
     add_search_flags(parser)
     add_input_flags(parser)
 
@@ -79,18 +73,22 @@ def run(args: argparse.Namespace) -> None:
             on_failure=say,
         )
     inputs = [*files_read(args, contents), *args.import_marks, *filter(None, [args.covariates])]
-    with together(inputs, outdated=list(filter(is_result, (args.out / "figures").glob("*")))):
-        document.write_comparison(args.out / "comparison.csv", comparison)
+    with together(inputs, outdated=earlier_results(args.out)):
+        comparison_report.write_comparison(args.out / "comparison.csv", comparison)
         with progress_bar("Drawing", "figures") as progress:
             path, claims = args.out / "report.html", bool(args.experiment)
-            sections = document.write_report(path, comparison, variables, progress, claims=claims)
-        for number, chart in enumerate(charts_of(sections) if args.figures else (), 1):
-            save_chart(chart, args.out / "figures" / f"figure-{number}.{args.figures}")
+            sections = comparison_report.write_report(
+                path, comparison, variables, progress, claims=claims
+            )
+        write_figures(args, sections)
     report_reading(contents)
     report(comparison.ranked[0].findings)
     for verdict in verdicts(comparison.runs) if args.experiment else ():
         say(f"{verdict.claim}: {verdict.outcome} ({verdict.measured})")
-    say(*wording.cautions(comparison), f"{wording.outcome(comparison)} Written to {args.out}")
+    say(
+        *comparison_wording.cautions(comparison),
+        f"{comparison_wording.outcome(comparison)} Written to {args.out}",
+    )
 
 
 def _entries(

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from aias_app.about import __version__
-from aias_app.errors import InputError
+from aias_app.errors import InputError, explain
 
 # Each is a module of this package with `add_arguments(parser)` and `run(args)`, imported on use.
 COMMANDS = {
@@ -42,12 +42,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if arguments and arguments[0] in COMMANDS:
             return _run_command(arguments[0], arguments[1:])
         return _open_window(arguments)
-    except InputError as error:
-        message = str(error)
-    except OSError as error:
-        message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
-    except MemoryError:
-        message = "there is not enough memory for so much input"
+    except (InputError, OSError, MemoryError) as error:
+        message = str(explain(error))
     except KeyboardInterrupt:
         return 130
     print("aias:", *message.splitlines(), file=sys.stderr)

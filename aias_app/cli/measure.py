@@ -21,8 +21,9 @@ from aias_app.study.editing import edits
 from aias_app.study.editing.calibrating import with_headers
 from aias_app.study.editing.importing import add_contents
 from aias_app.study.editing.protocols import choose_protocol
-from aias_app.study.measuring import constructions_of, export_measurements
-from aias_app.study.project.file import is_project, read_project
+from aias_app.study.measurement_table import export_measurements
+from aias_app.study.measuring import constructions_of
+from aias_app.study.results.inputs import lone_project
 from aias_app.study.state.film import Calibration
 from aias_app.study.state.study import Study
 from aias_app.words import listed
@@ -40,9 +41,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     path, sheet = args.out / "measurements.csv", args.out / "overlays.pdf"
-    has_project = any(map(is_project, args.curves))
-    contents = Contents() if has_project else load_specimens(args)
-    study = _project(args) if has_project else _calibrated(args, _imported(args, contents))
+    project = _project(args)
+    contents = Contents() if project else load_specimens(args)
+    study = project or _calibrated(args, _imported(args, contents))
     if not constructions_of(study, insist=True):
         parts = listed(study.protocol.parts)
         raise InputError(f"nothing built in measures {parts}: give a --protocol with measurements")
@@ -67,13 +68,11 @@ def _imported(args: argparse.Namespace, contents: Contents) -> Study:
     return replace(study, specimens=traced)
 
 
-def _project(args: argparse.Namespace) -> Study:
-    project = next(filter(is_project, args.curves))
-    if len(args.curves) > 1 or has_reading_flags(args) or args.pixel_size or args.magnification:
-        raise InputError(f"{project}: a project is measured as it is, with no other file or flag")
-    study = read_project(project)
-    if not study.specimens:
-        raise InputError(f"{project}: holds no curves")
+def _project(args: argparse.Namespace) -> Study | None:
+    has_flags = has_reading_flags(args) or bool(args.pixel_size or args.magnification)
+    study = lone_project(args.curves, has_flags)
+    if study and not study.specimens:
+        raise InputError(f"{args.curves[0]}: holds no curves")
     return study
 
 
@@ -81,21 +80,21 @@ def _calibrated(args: argparse.Namespace, study: Study) -> Study:
     if not (args.pixel_size or args.magnification):
         return study
     study = with_headers(study, study.specimens.values())
-    outlines = []
-    for outline in study.specimens.values():
-        calibration = study.calibration(outline)
+    specimens = []
+    for specimen in study.specimens.values():
+        calibration = study.calibration(specimen)
         if calibration is None:
             if not args.pixel_size:
-                raise InputError(f"{outline.id}: has no pixel size; add --pixel-size or --images")
-            width, height = (args.pixel_size * step for step in study.scale(outline)[0])
+                raise InputError(f"{specimen.id}: has no pixel size; add --pixel-size or --images")
+            width, height = (args.pixel_size * step for step in study.scale(specimen)[0])
             calibration = Calibration((width, height), "command line")
-        film = study.film_of(outline)
+        film = study.film_of(specimen)
         header = readable_header(film.path) if film and film.calibration else None
         if args.magnification and not (header and header.corrected):  # it applies only once
             calibration = replace(calibration, magnification=args.magnification)
-        outlines.append(replace(outline, calibration=calibration))
+        specimens.append(replace(specimen, calibration=calibration))
     bare = edits.update_films(study, study.films, calibration=None)
-    return edits.put_specimens(bare, outlines)
+    return edits.put_specimens(bare, specimens)
 
 
 def _positive(text: str) -> float:

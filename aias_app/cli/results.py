@@ -2,22 +2,20 @@
 
 import argparse
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 from aias_app.cli.inputs import add_input_flags, files_read, report_reading
 from aias_app.cli.messages import progress_bar, say
 from aias_app.cli.projects import load_study
+from aias_app.cli.reporting import add_figures_flag, add_repeatable, earlier_results, write_figures
 from aias_app.cli.searching import add_search_flags, read_settings, report
 from aias_app.correspondence.methods import METHODS
 from aias_app.errors import InputError
-from aias_app.formats.results import is_result
 from aias_app.formats.saving import together
 from aias_app.formats.tabular.tables import write_table
 from aias_app.report import results_wording as wording
 from aias_app.report import study_report
-from aias_app.report.export import FORMATS, save_chart
-from aias_app.report.page import charts_of
 from aias_app.study.results import exports
 from aias_app.study.results.analysis import Analysis, analyse, answers
 from aias_app.study.results.inputs import with_tables
@@ -30,11 +28,7 @@ _OPTIONAL = ("tests.csv", "effects.csv", "table.csv", "table-columns.csv")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    def several(flag: str, metavar: str, text: str, **details: Any) -> None:
-        parser.add_argument(
-            flag, action="append", default=[], metavar=metavar, help=text, **details
-        )
-
+    several = partial(add_repeatable, parser)
     several("--covariates", "TABLE", "groups or numbers, by specimen, subject or visit", type=Path)
     several("--by", "COLUMN", "a covariate, side, visit, size or a measurement to test against")
     several("--adjust", "COLUMN", "what to hold equal in each test")
@@ -48,7 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--per-specimen", action="store_true", help="charts show each specimen's group or value")
     add("--modes", type=int, nargs=2, default=(1, 2), metavar="K", help="of the score plots")
     add("--hulls", action="store_true", help="around groups, in place of ellipses")
-    add("--figures", choices=FORMATS, help="also write each figure as a file of its own")
+    add_figures_flag(add)
     add_search_flags(parser)
     add_input_flags(parser)
 
@@ -65,8 +59,7 @@ def run(args: argparse.Namespace) -> None:
     views = dict.fromkeys(_analyses(args, table), _view(args, table))
     analyses = list(views := views or answers(table, study.report.views))
     inputs = [*files_read(args, contents), *args.covariates, *filter(None, [args.model])]
-    earlier = [*(args.out / "figures").glob("*"), *(args.out / name for name in _OPTIONAL)]
-    with together(inputs, outdated=list(filter(is_result, earlier))):
+    with together(inputs, outdated=earlier_results(args.out, _OPTIONAL)):
         path = args.out / f"table.{'xlsx' if args.excel else 'csv'}"
         exports.write_study_table(path, table, args.wide)
         write_table(args.out / "counts.csv", *exports.count_rows(table))
@@ -77,8 +70,7 @@ def run(args: argparse.Namespace) -> None:
             sections = study_report.write_study_report(
                 args.out / "report.html", table, views, args.per_specimen, progress=progress
             )
-        for number, chart in enumerate(charts_of(sections) if args.figures else (), 1):
-            save_chart(chart, args.out / "figures" / f"figure-{number}.{args.figures}")
+        write_figures(args, sections)
     report_reading(contents)
     report(table.modelled.scored.findings if table.modelled else ())
     say(*[f"There is no shape model: {table.unmodelled}"] * bool(table.unmodelled))
@@ -90,13 +82,13 @@ def run(args: argparse.Namespace) -> None:
 def _analyses(args: argparse.Namespace, table: StudyTable) -> list[Analysis]:
     if args.adjust and not args.by:
         raise InputError("--adjust needs --by, to say what is tested")
+    # Of several variables, --against is meant for those that have such a group.
+    having = [name for name in args.by if args.against in table.variable(name).levels] or args.by
     found = []
     with progress_bar("Testing", "variables") as progress:
         for done, name in enumerate(dict.fromkeys(args.by)):
             progress(done, len(args.by))
-            # Of several variables, it is meant for those that have such a group.
-            has = len(args.by) == 1 or args.against in table.variable(name).levels
-            found.append(analyse(table, name, args.adjust, args.against * has))
+            found.append(analyse(table, name, args.adjust, args.against * (name in having)))
     return found
 
 

@@ -11,6 +11,7 @@ Array = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 Point = tuple[float, float]
 Side = Literal["left", "right"]
+SIDES: tuple[Side, ...] = ("left", "right")
 
 # Width over length below which a curve counts as straight, rounding in a file included.
 STRAIGHT = 1e-3

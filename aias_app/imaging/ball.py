@@ -3,6 +3,7 @@
 import numpy as np
 from scipy import ndimage
 
+from aias_app.curves.circle import algebraic_centres
 from aias_app.curves.curve import Point
 
 _RAYS = 72
@@ -26,10 +27,10 @@ def ball_across(pixels: np.ndarray, start: Point, end: Point, aspect: float) -> 
 
     kept = np.ones(_RAYS, bool)
     for share in (0.9, 0.8, 0.7, _LEAST_SHARE, _LEAST_SHARE):
-        terms = np.stack([2 * edge.real, 2 * edge.imag, np.ones(_RAYS)], axis=1)
-        x, y, rest = np.linalg.lstsq(terms[kept], np.abs(edge[kept]) ** 2)[0]
-        centre, radius = complex(x, y), np.sqrt(rest + x * x + y * y)
-        misses = np.abs(np.abs(edge - centre) - radius)
+        centre = complex(algebraic_centres(edge, 1.0 * kept))
+        lengths = np.abs(edge - centre)
+        radius = np.sqrt(np.mean(lengths[kept] ** 2))
+        misses = np.abs(lengths - radius)
         kept = misses <= max(np.quantile(misses, share), _ROUND)
     # A pixel's staircase is as round as a small ball gets.
     found = (misses <= max(_ROUND, 0.5 / abs(arm))) & (steepest > 0) & (steepest < len(_RADII) - 1)

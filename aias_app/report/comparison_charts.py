@@ -11,10 +11,10 @@ from aias_app.model.placement import WIDEST_MEAN_GAP
 from aias_app.model.shape_model import SQUARED
 from aias_app.report import line_charts
 from aias_app.report.chart import Axis, Bars, Chart, Dots, Layer, Lines, xy
+from aias_app.report.comparison_tables import label
 from aias_app.report.line_charts import MODES_USED, Series, layers
 from aias_app.report.model_charts import along_structures, departures, t_axis
 from aias_app.report.palette import SERIES
-from aias_app.report.tables import label
 from aias_app.statistics.bootstrap import TRIFLE
 from aias_app.study.comparison.assessment import MEASURES, STRICT, Assessment
 from aias_app.study.comparison.ranking import Comparison

@@ -10,11 +10,11 @@ import numpy as np
 from aias_app.curves.curve import Array
 from aias_app.model.sampling import some_rows
 from aias_app.model.shape_model import LIMIT
-from aias_app.report import model_charts
+from aias_app.report import model_charts, shape_charts
 from aias_app.report.chart import Axis, Chart, Labels, Layer, Lines, cells, xy
-from aias_app.report.model_charts import Marked
+from aias_app.report.comparison_tables import label
+from aias_app.report.shape_charts import Marked
 from aias_app.report.shape_layers import shape_layers, ties, wires
-from aias_app.report.tables import label
 from aias_app.study.comparison.assessment import Assessment
 from aias_app.study.comparison.ranking import Comparison
 
@@ -127,7 +127,7 @@ def mode_strips(comparison: Comparison, aspect: float = 1.5, modes: int = 3) -> 
 
 def all_curves(run: Assessment, aspect: float = 1.5) -> Chart:
     rows = some_rows(len(run.result.specimens), _MOST_CURVES)
-    return _of_run(model_charts.gallery(_marked(run, rows), aspect, False, 24), run)
+    return _of_run(shape_charts.gallery(_marked(run, rows), aspect, False, 24), run)
 
 
 def all_warps(run: Assessment, colour: int) -> Chart:

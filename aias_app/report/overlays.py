@@ -107,12 +107,7 @@ def _joint(specimen: Specimen, steps: Constructions) -> Array:
     reading = specimen.reading
     drawn = tuple(each.name for each in steps if each.kind in (RULER, PROTRACTOR))
     ends = (at for name, at in reading.corrections.items() if name.startswith(drawn))
-    parts: list[Any] = [
-        *(each.points for each in reading.outlines.values()),
-        *reading.points.values(),
-        *ends,
-    ]
-    points = np.vstack(parts) if parts else np.empty((0, 2))
+    points = np.vstack([reading.places, *ends])
     if not len(points := points[np.isfinite(points).all(1)]):
         raise InputError(f"{specimen.id} has nothing traced to show.")
     return np.array([points.min(0), points.max(0)])

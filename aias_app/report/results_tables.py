@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from aias_app.report.tables import Cell, Table, figure, p_value
+from aias_app.report.tables import Cell, Table, figure, p_value, signed
 from aias_app.statistics.classification import FOLDS
 from aias_app.study.results.analysis import Analysis, FigureEffect
 from aias_app.study.results.contrast import Contrast
@@ -77,7 +77,7 @@ def effects(analysis: Analysis, group: int | None = None, every: bool = True) ->
         unit, effect = analysis.table.unit_of(each.column), each.effect
         name = Cell(each.column.label, f"{unit} · " * bool(unit) + f"n = {each.count:,}")
         cells = [name, *[Cell(each.group)] * named, _estimate(effect.value, *effect.interval())]
-        cells += [Cell(_signed(f"{effect.value * each.scale:.2f}"))]
+        cells += [Cell(signed(f"{effect.value * each.scale:.2f}"))]
         cells += [_estimate(*each.odds_ratio) if each.odds_ratio else Cell("–")] * with_odds
         return [*cells, Cell(p_value(effect.p)), _p(each.corrected_p)]
 
@@ -117,12 +117,8 @@ def _p(p: float) -> Cell:
 
 
 def _estimate(value: float, low: float, high: float) -> Cell:
-    return Cell(_signed(figure(value)), _range(low, high))
+    return Cell(signed(figure(value)), _range(low, high))
 
 
 def _range(low: float, high: float) -> str:
-    return _signed(f"{figure(low)} to {figure(high)}")
-
-
-def _signed(text: str) -> str:
-    return text.replace("-", "−")
+    return signed(f"{figure(low)} to {figure(high)}")

@@ -8,10 +8,11 @@ import numpy as np
 
 from aias_app.errors import InputError
 from aias_app.progress import Progress, unreported
-from aias_app.report import agreement, contrast_charts, effect_charts, model_charts
+from aias_app.report import agreement, contrast_charts, effect_charts, model_charts, shape_charts
 from aias_app.report import results_tables as tables
 from aias_app.report import results_wording as wording
 from aias_app.report.page import Section, published, write_page
+from aias_app.report.references import references
 from aias_app.report.score_charts import score_plot
 from aias_app.study.readers.pairings import of_pairing, pairings
 from aias_app.study.results.analysis import Analysis
@@ -54,7 +55,7 @@ def _sections(
     ]
     methods = [wording.methods_paragraph(table, list(views)), *(each.methods for each in found)]
     paragraph = " ".join(dict.fromkeys(filter(None, methods)))
-    found += [Section("Methods", [paragraph]), Section("References", wording.references(paragraph))]
+    found += [Section("Methods", [paragraph]), Section("References", references(paragraph))]
     return found
 
 
@@ -88,7 +89,7 @@ def _modes(table: StudyTable) -> Section:
     if not (modelled := table.modelled):
         return Section("Modes", [_NOT_MODELLED])
     model, rows = modelled.model, np.flatnonzero(modelled.included)
-    charts = [model_charts.mode_strip(model, 1.4, _MODES_DRAWN, 5), model_charts.variance(model)]
+    charts = [shape_charts.mode_strip(model, 1.4, _MODES_DRAWN, 5), model_charts.variance(model)]
     if len(rows) > 2:
         charts.append(score_plot(modelled, rows, None, View()))
     return Section("Modes", charts=charts)

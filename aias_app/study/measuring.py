@@ -1,18 +1,16 @@
-"""The measurements of a study's specimens, and their table."""
+"""The measurements of a study's specimens."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from itertools import groupby
 from operator import is_not
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from aias_app.curves.configuration import Configuration
 from aias_app.curves.curve import Point, opposite
-from aias_app.formats.tabular.tables import write_table
 from aias_app.measuring.kinds import Column, columns
 from aias_app.measuring.measure import Constructions, Measurements, Pixels, built_in, measure
 from aias_app.progress import Progress, unreported
@@ -25,20 +23,6 @@ from aias_app.study.state.specimen import Specimen
 from aias_app.study.state.study import Study
 from aias_app.words import counted
 
-# The table's columns after the measurements.
-DETAILS = (
-    "unit",
-    "calibration",
-    "magnification",
-    "side",
-    "group",
-    "image",
-    "status",
-    "notes",
-    "corrected",
-    "subject",
-    "visit",
-)
 # For fewer, starting the workers takes longer than it saves.
 _WORTH_ALL_CORES = {"curves": 1000, "films": 100}
 
@@ -179,43 +163,3 @@ def _absence(study: Study, specimen: Specimen) -> str:
         return f"Excluded: {cause.reason}" if cause.reason else "Excluded"
     begun = specimen.reading.parts or specimen.reading.corrections
     return (specimen.absence or ("" if begun else "not traced")).capitalize()
-
-
-def export_measurements(study: Study, path: Path, progress: Progress = unreported) -> Measured:
-    """Write the table as CSV or xlsx."""
-    study = with_headers(study, study.specimens.values())
-    measured = measure_study(study, progress, constructions_of(study, insist=True))
-    names = [each.name for each in measured.columns]
-    heads = [f"{name} (measured)" if name in ("curve", *DETAILS) else name for name in names]
-    rows = (_row(study, study.specimens[id], names, row) for id, row in measured.rows.items())
-    write_table(path, ("curve", *heads, *DETAILS), rows)
-    return measured
-
-
-def remarks(found: Measurements, names: Sequence[str]) -> tuple[str, str]:
-    """The cells of its notes, and of the measurements that a person has corrected."""
-    notes = (
-        note if len(about) == len(names) else f"{note} ({', '.join(about)})"
-        for note, about in found.measures_by_note().items()
-    )
-    return ". ".join(notes), ", ".join(name for name in names if name in found.corrected)
-
-
-def _row(study: Study, specimen: Specimen, names: list[str], found: Measurements) -> list[object]:
-    calibration, identity = study.calibration(specimen), study.identity(specimen)
-    status = study.status(specimen)
-    values = (found.values.get(name) for name in names)
-    return [
-        specimen.id,
-        *(None if value is None else float(f"{value:.5g}") for value in values),
-        study.scale(specimen)[1],
-        calibration.source if calibration else "none",
-        calibration.magnification if calibration else None,
-        specimen.side,
-        specimen.group,
-        specimen.film,
-        "automatic" if status == "to review" else status,
-        *remarks(found, names),
-        identity.subject,
-        identity.visit,
-    ]

@@ -24,16 +24,16 @@ from aias_app.study.state.study import Study
 
 
 @dataclass(frozen=True)
-class Sample:
+class SampleStudy:
     title: str
     description: str
 
 
 SAMPLES = {
-    "femurs": Sample("Femurs", "32 synthetic outlines to model and measure"),
-    "hips": Sample("Hip X-rays", "12 synthetic pelves, half of them traced"),
-    "hands": Sample("Hands", "23 synthetic outlines with moving fingers"),
-    "letter_g": Sample("Letters g", "17 synthetic strokes that cross themselves"),
+    "femurs": SampleStudy("Femurs", "32 synthetic outlines to model and measure"),
+    "hips": SampleStudy("Hip X-rays", "12 synthetic pelves, half of them traced"),
+    "hands": SampleStudy("Hands", "23 synthetic outlines with moving fingers"),
+    "letter_g": SampleStudy("Letters g", "17 synthetic strokes that cross themselves"),
 }
 
 _FILMS = 12

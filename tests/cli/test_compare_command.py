@@ -12,7 +12,7 @@ from aias_app.correspondence.methods import METHODS
 from aias_app.curves.synthetic.femur import femurs
 from aias_app.formats.tabular.landmarks import write_landmarks
 from aias_app.formats.tabular.tables import write_marks
-from aias_app.report import document
+from aias_app.report import comparison_report
 
 CURVES = [replace(c, name=f"<i>{c.name}") for c in femurs(6, 1)]
 NAMES = [curve.name for curve in CURVES]
@@ -28,7 +28,7 @@ def files(tmp_path, monkeypatch):
 @pytest.fixture
 def table(tmp_path, monkeypatch):
     """Runs the command without drawing the report, and gives the rows of comparison.csv."""
-    monkeypatch.setattr(document, "write_page", lambda *arguments: None)
+    monkeypatch.setattr(comparison_report, "write_page", lambda *arguments: None)
 
     def table(*arguments):
         assert main(["compare", *arguments, "--no-strict"]) == 0
@@ -71,7 +71,9 @@ def test_every_method_is_compared_in_a_report_that_stands_alone(tmp_path, capsys
 
 def test_a_column_of_subjects_says_whose_each_curve_is(tmp_path, monkeypatch):
     pages = []
-    monkeypatch.setattr(document, "write_page", lambda *arguments: pages.append(arguments[3]))
+    monkeypatch.setattr(
+        comparison_report, "write_page", lambda *arguments: pages.append(arguments[3])
+    )
     lines = [f"{name},p{k // 2},{k * k}" for k, name in enumerate(NAMES)]
     (tmp_path / "who.csv").write_text("\n".join(["id,Subject,age", *lines]))
     assert (

@@ -105,7 +105,7 @@ def test_a_project_gives_a_row_for_every_curve(curves, table, tmp_path, capsys):
     assert (rows["out"]["head_diameter"], rows["out"]["notes"]) == ("", "Excluded: prosthesis")
     assert "fewer than 3" in rows["begun"]["notes"]
     assert main(["measure", str(project), str(curves)]) == 1
-    assert "study.aias: a project is measured as it is" in capsys.readouterr().err
+    assert "study.aias: a project is taken as it is" in capsys.readouterr().err
 
 
 def test_femur_sourcil_and_teardrop_give_the_whole_hip(table, tmp_path):

@@ -101,6 +101,7 @@ def test_a_later_run_leaves_no_test_of_an_earlier_one(tmp_path, undrawn):
     [
         (["--by=age"], "no column age"),
         (["--adjust=size"], "--by"),
+        ([*BY, "--against=healthy"], "has no group healthy"),
         (["--modes", "0", "1"], "--modes"),
     ],
 )

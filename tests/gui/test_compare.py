@@ -10,7 +10,7 @@ from aias_app.cli.main import main
 from aias_app.curves.polyline import resample
 from aias_app.curves.synthetic.kinds import KINDS
 from aias_app.formats.tabular.tables import write_marks
-from aias_app.report import document as report
+from aias_app.report import comparison_report as report
 from aias_app.study.editing import edits, review
 from aias_app.study.project.file import read_project
 from aias_app.study.state.specimen import Specimen

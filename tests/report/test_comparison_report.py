@@ -5,7 +5,14 @@ import pytest
 from aias_app import Settings, compare
 from aias_app.correspondence.methods import METHODS
 from aias_app.curves.synthetic.kinds import KINDS
-from aias_app.report import comparison_charts, document, export, page, tables, wording
+from aias_app.report import (
+    comparison_charts,
+    comparison_report,
+    comparison_tables,
+    comparison_wording,
+    export,
+    page,
+)
 
 CURVES = KINDS["leaves"](10, 1)
 FEW_MARKS = Settings(marks=16, use_landmarks=False)
@@ -13,7 +20,7 @@ FEW_MARKS = Settings(marks=16, use_landmarks=False)
 
 def test_hand_built_is_listed_as_using_landmarks():
     comparison = compare(CURVES, ["hand-built", "arc-length"], FEW_MARKS)
-    header, rows = tables.settings(comparison).plain()
+    header, rows = comparison_tables.settings(comparison).plain()
     assert [row[header.index("Use landmarks")] for row in rows] == ["yes", "no"]
 
 
@@ -28,10 +35,10 @@ def test_a_search_of_some_curves_ends_at_the_length_in_the_table(monkeypatch):
 
 def test_a_sampled_landmark_error_says_so(monkeypatch):
     comparison = compare(CURVES, ["arc-length"], FEW_MARKS)
-    assert "seeded sample" not in wording.methods_paragraph(comparison)
-    monkeypatch.setattr(wording, "MOST_SOURCES", 4)
-    assert "sample of 4 outlines" in wording.methods_paragraph(comparison)
-    assert "sample of 4 outlines" in " ".join(wording.cautions(comparison))
+    assert "seeded sample" not in comparison_wording.methods_paragraph(comparison)
+    monkeypatch.setattr(comparison_wording, "MOST_SOURCES", 4)
+    assert "sample of 4 outlines" in comparison_wording.methods_paragraph(comparison)
+    assert "sample of 4 outlines" in " ".join(comparison_wording.cautions(comparison))
 
 
 def test_without_landmarks_no_run_is_best_and_claims_come_when_asked(tmp_path, monkeypatch):
@@ -39,7 +46,7 @@ def test_without_landmarks_no_run_is_best_and_claims_come_when_asked(tmp_path, m
     comparison = compare([replace(c, landmarks={}) for c in CURVES], ["combined", "aias"])
     texts = []
     for claims in (False, True):
-        document.write_report(tmp_path / "r.html", comparison, claims=claims)
+        comparison_report.write_report(tmp_path / "r.html", comparison, claims=claims)
         texts.append((tmp_path / "r.html").read_text(encoding="utf-8"))
     assert "has the lowest description length" in texts[0]
     assert " best" not in texts[0]
@@ -53,7 +60,7 @@ def test_the_report_names_no_curve(tmp_path, monkeypatch):
     ]
     curves[0] = replace(curves[0], points=curves[0].points * (-1, 1))
     comparison = compare(curves, ["arc-length"], FEW_MARKS)
-    sections = document.write_report(tmp_path / "r.html", comparison)
+    sections = comparison_report.write_report(tmp_path / "r.html", comparison)
     text = (tmp_path / "r.html").read_text(encoding="utf-8")
     assert "probably the other side: 1 curve." in text
     data = [row for chart in page.charts_of(sections) for row in export.table(chart)[1]]

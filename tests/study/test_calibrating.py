@@ -3,14 +3,14 @@ import pytest
 from aias_app.errors import InputError
 from aias_app.formats.pictures.images import Header
 from aias_app.study.editing import calibrating, edits
-from aias_app.study.editing.calibrating import Magnified, Measured
+from aias_app.study.editing.calibrating import KnownLength, Magnified
 from aias_app.study.state.study import Study
 
 SIZE = (10, 10)
 
 
 def test_a_measured_length_carries_its_magnification_to_another_detector():
-    ball = Measured(span=150, length=25, source="marker ball", on=Header(SIZE, (0.2, 0.2)))
+    ball = KnownLength(span=150, length=25, source="marker ball", on=Header(SIZE, (0.2, 0.2)))
     assert ball(ball.on).spacing == pytest.approx((1 / 6, 1 / 6))
     assert ball(Header(SIZE)) is None
     finer = Header(SIZE, spacing=(0.1, 0.2), aspect=2)
@@ -19,7 +19,7 @@ def test_a_measured_length_carries_its_magnification_to_another_detector():
 
 def test_a_length_must_be_above_zero():
     with pytest.raises(InputError, match="ruler needs a length"):
-        Measured(span=0, length=25, source="ruler")
+        KnownLength(span=0, length=25, source="ruler")
 
 
 def test_a_magnification_needs_a_size_at_the_detector():
@@ -33,4 +33,4 @@ def test_a_magnification_needs_a_size_at_the_detector():
 
 def test_a_missing_image_is_left_out(tmp_path):
     study = edits.add_films(Study(), [tmp_path / "gone.png"])
-    assert calibrating.calibrations(study, ["gone"], Measured(1, 1, "ruler")) == {}
+    assert calibrating.calibrations(study, ["gone"], KnownLength(1, 1, "ruler")) == {}

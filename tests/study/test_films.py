@@ -109,5 +109,5 @@ def test_one_ruler_passes_over_a_film_of_another_resolution(tmp_path):
     for name, size in {"a": (20, 30), "turned": (30, 20), "finer": (40, 60)}.items():
         Image.new("L", size).save(tmp_path / f"{name}.png")
     study, on = imported(Study(), tmp_path), read_header(tmp_path / "a.png")
-    for rule in (calibrating.Measured(10, 5, "ruler", on), calibrating.Magnified(1.2, 0.5, on)):
+    for rule in (calibrating.KnownLength(10, 5, "ruler", on), calibrating.Magnified(1.2, 0.5, on)):
         assert list(calibrating.calibrations(study, study.films, rule)) == ["a", "turned"]

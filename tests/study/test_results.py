@@ -13,7 +13,7 @@ from aias_app.study.build import build
 from aias_app.study.editing import edits
 from aias_app.study.measuring import measure_changed, measure_study
 from aias_app.study.results.counts import counts
-from aias_app.study.results.finding import matching, ordered
+from aias_app.study.results.filtering import matching, ordered
 from aias_app.study.results.table import STEM, StudyTable
 from aias_app.study.state.film import Calibration, Film
 from aias_app.study.state.study import ModelFile

@@ -115,8 +115,8 @@ class LengthDialog(_Dialog):
         self.length = self.add_number(text, " mm", 2, 0.01, 100_000)
         self.recall(self.length, source)
 
-    def rule(self, on: Header | None) -> calibrating.Measured:
-        return calibrating.Measured(self._span, self.length.value(), self._source, on)
+    def rule(self, on: Header | None) -> calibrating.KnownLength:
+        return calibrating.KnownLength(self._span, self.length.value(), self._source, on)
 
     def calibrate(self) -> None:
         if self.document.film:

@@ -13,7 +13,7 @@ from aias_app.gui.controls.widgets import action
 from aias_app.gui.core.document import Document
 from aias_app.gui.core.exporting import export, offer_to_open
 from aias_app.gui.core.jobs import Job
-from aias_app.report.document import write_comparison, write_report
+from aias_app.report.comparison_report import write_comparison, write_report
 from aias_app.study.comparison.ranking import Comparison
 
 

@@ -10,7 +10,7 @@ from aias_app.gui.controls.widgets import button
 from aias_app.gui.core.document import Document
 from aias_app.gui.plots.sheet import Sheet
 from aias_app.report import comparison_charts as charts
-from aias_app.report import tables
+from aias_app.report import comparison_tables
 from aias_app.study.comparison.presets import EXPERIMENTS
 from aias_app.study.comparison.ranking import Comparison
 
@@ -71,4 +71,4 @@ class Paper(RunsView):
             notes = ["Click the experiment to make the runs that are missing or out of date."]
             notes = notes if len(runs) < possible else ["Hand-built needs landmarks."]
         lead = f"{experiment.title}: the paper's {experiment.figures}"
-        self.sheet.show_table(tables.claims(verdicts) if verdicts else None, lead, notes)
+        self.sheet.show_table(comparison_tables.claims(verdicts) if verdicts else None, lead, notes)

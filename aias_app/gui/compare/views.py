@@ -12,7 +12,7 @@ from aias_app.gui.plots.panel import Drawing, Panel
 from aias_app.gui.plots.sheet import Sheet
 from aias_app.report import comparison_charts as charts
 from aias_app.report import comparison_shapes as shapes
-from aias_app.report import tables, wording
+from aias_app.report import comparison_tables, comparison_wording
 from aias_app.report.chart import Chart
 from aias_app.report.line_charts import Series, history_chart
 from aias_app.study.comparison.assessment import MEASURES, STRICT, Assessment
@@ -83,8 +83,11 @@ class Ranking(RunsView):
         super().prepare()
         if not (comparison := self.comparison):
             return self.sheet.show_table(None, "The first run is on its way.")
-        lead, notes = wording.outcome(comparison), wording.cautions(comparison)
-        self.sheet.show_table(tables.ranking(comparison), lead, notes)
+        lead, notes = (
+            comparison_wording.outcome(comparison),
+            comparison_wording.cautions(comparison),
+        )
+        self.sheet.show_table(comparison_tables.ranking(comparison), lead, notes)
         offered = (key for key in MEASURES if key in (*comparison.measures, STRICT))
         titles = {key: f"By {MEASURES[key].title.lower()}" for key in offered}
         awaited = self.lab.strict and self.lab.rank_by == STRICT
@@ -138,7 +141,9 @@ class Modes(RunsView):
 
     def prepare(self) -> None:
         super().prepare()
-        self.sheet.show_table(tables.variance_by_mode(self.comparison) if self.comparison else None)
+        self.sheet.show_table(
+            comparison_tables.variance_by_mode(self.comparison) if self.comparison else None
+        )
 
 
 class Marks(RunsView):

@@ -10,7 +10,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from aias_app.errors import InputError
+from aias_app.errors import explain
 
 FRAME_MS = 33
 PATIENCE_SECONDS = 10.0  # for work that does not look up when the window closes
@@ -201,14 +201,3 @@ class Jobs(QObject):
             job.wait(PATIENCE_SECONDS)
             if job.running:
                 logging.getLogger(__name__).warning("A job did not stop in time.")
-
-
-def explain(error: BaseException) -> str | None:
-    """One line on an error that the user can put right; None for a fault of the program."""
-    if isinstance(error, InputError):
-        return str(error)
-    if isinstance(error, OSError):
-        return f"{error.filename}: {error.strerror}" if error.filename else str(error)
-    if isinstance(error, MemoryError):
-        return "There is not enough memory for this."
-    return None

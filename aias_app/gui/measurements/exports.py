@@ -9,7 +9,8 @@ from aias_app.gui.core.document import Document
 from aias_app.gui.core.exporting import export
 from aias_app.gui.core.jobs import Job
 from aias_app.measuring.kinds import columns
-from aias_app.study.measuring import constructions_of, export_measurements
+from aias_app.study.measurement_table import export_measurements
+from aias_app.study.measuring import constructions_of
 from aias_app.words import counted
 
 _FIGURES = "PNG image, 300 dpi (*.png);;PDF (*.pdf);;SVG drawing (*.svg)"

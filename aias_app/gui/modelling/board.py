@@ -16,7 +16,7 @@ from aias_app.gui.modelling.state import ModelState
 from aias_app.gui.modelling.views import MOST_CELLS, Views
 from aias_app.gui.plots.panel import Drawing, Panel
 from aias_app.model.shape_model import LIMIT
-from aias_app.report import model_charts as charts
+from aias_app.report import shape_charts
 
 _GAP = 8
 _MODES_OFFERED = 10
@@ -161,7 +161,7 @@ class Board(QWidget):
         state, beside = self.views.state, None
         if self._beside in state.row_of:
             beside = self.views.marked(np.array([state.row_of[self._beside]]))
-        chart = charts.shape(state.model, self.sliders.scores, beside)
+        chart = shape_charts.shape(state.model, self.sliders.scores, beside)
         return chart, "" if beside is None else f"Beside {self._beside}, as it was traced."
 
     def _slid(self) -> None:

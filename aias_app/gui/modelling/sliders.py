@@ -8,7 +8,7 @@ from aias_app.curves.curve import Array
 from aias_app.gui.controls.widgets import label
 from aias_app.gui.plots.view import small_font
 from aias_app.model.shape_model import LIMIT
-from aias_app.report.model_charts import share
+from aias_app.report.shape_charts import share
 
 MOST_SLIDERS = 20
 _STEPS = 100  # to a standard deviation

@@ -10,6 +10,7 @@ from aias_app.gui.core.document import Document
 from aias_app.gui.modelling.state import ModelState
 from aias_app.gui.plots.panel import Drawing, Panel
 from aias_app.report import model_charts as charts
+from aias_app.report import shape_charts
 from aias_app.report.chart import Chart
 
 MOST_LINES, MOST_CELLS, MOST_DOTS = 80, 40, 3000  # curves; three times these, enlarged
@@ -36,7 +37,7 @@ class Views:
         if not self.state.scored:
             return _NO_CURVES
         rows = self._sample(MOST_LINES, panel)
-        return self._noted(charts.overlay(self.marked(rows)), rows)
+        return self._noted(shape_charts.overlay(self.marked(rows)), rows)
 
     def gallery(self, panel: Panel) -> Drawing:
         if not self.state.scored:
@@ -44,13 +45,15 @@ class Views:
         rows = self._sample(MOST_CELLS, panel)
         roomy = panel.printing or panel.view.width() * panel.view.height() / len(rows) > 100**2
         marks = 64 if roomy else 16
-        return self._noted(charts.gallery(self.marked(rows), panel.view.aspect, roomy, marks), rows)
+        return self._noted(
+            shape_charts.gallery(self.marked(rows), panel.view.aspect, roomy, marks), rows
+        )
 
     def strip(self, panel: Panel) -> Drawing:
         if not len(self.state.model.modes):
             return "All have one shape, so there are no modes."
         modes, steps = (4, 7) if panel.large else (3, 3)
-        return charts.mode_strip(self.state.model, panel.view.aspect, modes, steps), ""
+        return shape_charts.mode_strip(self.state.model, panel.view.aspect, modes, steps), ""
 
     def scores(self, panel: Panel) -> Drawing:
         if not (scored := self.state.scored):
@@ -98,10 +101,10 @@ class Views:
     def proximity(self, panel: Panel) -> Drawing:
         return (charts.proximity(self.history, self.step), "") if len(self.history) else ""
 
-    def marked(self, rows: NDArray[np.intp]) -> charts.Marked:
+    def marked(self, rows: NDArray[np.intp]) -> shape_charts.Marked:
         scored = self.state.scored
         assert scored
-        return charts.Marked.of(
+        return shape_charts.Marked.of(
             scored.specimen_set.take(rows), scored.shapes[rows], self.state.model
         )
 

@@ -17,6 +17,7 @@ from aias_app.gui.plots.sheet import Sheet
 from aias_app.gui.readers.sampling import Sampling
 from aias_app.gui.readers.side_by_side import SideBySide
 from aias_app.report import agreement as shown
+from aias_app.report.agreement_files import write_figures
 from aias_app.report.tables import figure
 from aias_app.study.readers.agreement import Agreement
 from aias_app.study.readers.pairings import Pairing, of_pairing, pairings
@@ -167,4 +168,4 @@ class Readers(QWidget):
         if found and (
             path := choose_target(self, "Export the agreement", "agreement.csv", CSV_OR_EXCEL)
         ):
-            export(self._document, path, lambda _: shown.write_figures(path, [found]))
+            export(self._document, path, lambda _: write_figures(path, [found]))

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor
 from aias_app.gui.controls import theme
 from aias_app.gui.controls.widgets import tooltip
 from aias_app.study.results.columns import OWN_UNIT, Column
-from aias_app.study.results.finding import matching, ordered
+from aias_app.study.results.filtering import matching, ordered
 from aias_app.study.results.table import StudyTable
 
 Index = QModelIndex | QPersistentModelIndex

@@ -13,8 +13,8 @@ from PySide6.QtCore import QObject, Qt, Signal, qVersion
 from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from aias_app.about import __version__
+from aias_app.errors import explain
 from aias_app.gui.core.document import Document
-from aias_app.gui.core.jobs import explain
 from aias_app.gui.shell import home
 from aias_app.gui.shell.saver import Saver
 

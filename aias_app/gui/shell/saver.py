@@ -8,10 +8,10 @@ from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
-from aias_app.errors import InputError
+from aias_app.errors import InputError, explain
 from aias_app.formats.saving import atomic, together
 from aias_app.gui.core.document import Document
-from aias_app.gui.core.jobs import Job, Jobs, explain
+from aias_app.gui.core.jobs import Job, Jobs
 from aias_app.gui.shell import home
 from aias_app.study.project.file import ConflictError, ProjectFile, journal, located
 from aias_app.study.state.study import Study

@@ -23,7 +23,7 @@ _FINEST_STEP = 0.3  # mm: a detector blurs what is finer
 
 
 @dataclass(frozen=True, eq=False)
-class Film:
+class SyntheticFilm:
     """An image with its pixel size, and each femur's true (n, 2) outline in pixels, by side.
 
     An outline runs from the lateral side of the shaft to the medial.
@@ -35,7 +35,7 @@ class Film:
     teardrops: dict[str, Array]  # (2,)
 
 
-def hip_film(seed: int, shape: tuple[int, int] = (800, 640), view: str = "right") -> Film:
+def hip_film(seed: int, shape: tuple[int, int] = (800, 640), view: str = "right") -> SyntheticFilm:
     """A film of (rows, columns) pixels. `view` is "right", "left" or "pelvis"."""
     rng = np.random.default_rng(seed)
     width, height, centre = _FIELDS[view]
@@ -64,7 +64,7 @@ def hip_film(seed: int, shape: tuple[int, int] = (800, 640), view: str = "right"
     tone = 1 / (1 + np.exp(vary(rng, 4, 0.3) * (vary(rng, 0.76, 0.04) - density)))
     pixels = np.rint(WHITE * tone).astype(np.uint16)
     laterality = None if view == "pelvis" else view
-    return Film(
+    return SyntheticFilm(
         Image(pixels, spacing=(spacing, spacing), laterality=laterality),
         outlines,
         sourcils,

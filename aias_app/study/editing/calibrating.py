@@ -29,7 +29,7 @@ Rule = Callable[[Header], Calibration | None]
 
 
 @dataclass(frozen=True)
-class Measured:
+class KnownLength:
     """A rule from something of known length on one image. It suits images taken alike."""
 
     span: float  # in widths of a pixel
@@ -125,7 +125,7 @@ def calibrate_films(study: Study, found: Mapping[str, Calibration]) -> Study:
     return replace(study, films=films)
 
 
-def calibrate_specimens(study: Study, ids: Iterable[str], measured: Measured) -> Study:
+def calibrate_specimens(study: Study, ids: Iterable[str], measured: KnownLength) -> Study:
     """For curves without a film."""
 
     def aspect(name: str) -> float:

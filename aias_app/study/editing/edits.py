@@ -1,6 +1,6 @@
 """Pure edits of a study's tables: each gives a new study, sharing all that it left alone."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -54,7 +54,7 @@ def rename_film(study: Study, old: str, new: str) -> Study:
     films = without(study.films, old) | {new: replace(study.films[old], id=new)}
     on_it = [replace(each, film=new) for each in study.specimens_on(old)]
     moved = put_specimens(replace(study, films=in_order(films)), on_it)
-    return readdressed(moved, "film", old, new)
+    return readdressed(moved, "film", {old: new})
 
 
 def new_specimen_id(study: Study, film: str | None, side: Side | None = None) -> str:
@@ -107,7 +107,7 @@ def rename_specimen(study: Study, old: str, new: str) -> Study:
     """Its covariates follow it."""
     new, specimen = new_name(new, old, study.specimens), study.specimens[old]
     table = without(study.specimens, old) | {new: replace(specimen, id=new)}
-    return readdressed(replace(study, specimens=in_order(table)), "specimen", old, new)
+    return readdressed(replace(study, specimens=in_order(table)), "specimen", {old: new})
 
 
 def mark_mirrored(study: Study, ids: Ids) -> Study:
@@ -156,12 +156,15 @@ def rename_run(study: Study, old: str, new: str) -> Study:
     return put_run(remove_runs(study, old), renamed)
 
 
-def readdressed(study: Study, field: str, old: str, new: str) -> Study:
+def readdressed(study: Study, field: str, names: Mapping[str, str]) -> Study:
+    """The covariates follow the specimens, films or subjects that have these new names."""
+
     def followed(holder: Holder) -> Holder:
-        return holder._replace(**{field: new}) if getattr(holder, field) == old else holder
+        old = getattr(holder, field)
+        return holder._replace(**{field: names[old]}) if old in names else holder
 
     covariates = {
         name: {followed(holder): text for holder, text in column.items()}
         for name, column in study.covariates.items()
     }
-    return replace(study, covariates=covariates)
+    return replace(study, covariates=covariates) if names else study

@@ -3,14 +3,12 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from aias_app.curves.curve import Side
+from aias_app.curves.curve import SIDES
 from aias_app.curves.protocol import SOLE, FreePoint, Protocol, Structure
 from aias_app.study.state.ids import in_order, unused
 from aias_app.study.state.reading import Reading
 from aias_app.study.state.specimen import Specimen
 from aias_app.study.state.study import Study
-
-_SIDES: tuple[Side, ...] = ("left", "right")
 
 
 def accounted(study: Study, films: Iterable[str | None]) -> Study:
@@ -23,7 +21,7 @@ def accounted(study: Study, films: Iterable[str | None]) -> Study:
         on_it = study.specimens_on(film)
         present = {each.side for each in on_it if not each.blank}
         # Until a person gives a specimen its side, nobody knows which one is lacking.
-        lacking = [] if None in present else [side for side in _SIDES if side not in present]
+        lacking = [] if None in present else [side for side in SIDES if side not in present]
         for each in on_it:
             if each.blank:
                 del table[each.id]

@@ -35,4 +35,4 @@ def _with_subject(study: Study, old: str, new: str) -> Study:
     if not (own or films):
         return study
     study = edits.update_films(edits.update_specimens(study, own, subject=new), films, subject=new)
-    return edits.readdressed(study, "subject", old, new)
+    return edits.readdressed(study, "subject", {old: new})

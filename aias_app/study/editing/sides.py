@@ -1,14 +1,12 @@
 """Left and right: which side a place on a film shows, and changing a specimen's."""
 
 import re
-from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
 
 from aias_app.curves.curve import Array, Point, Side, opposite
 from aias_app.study.editing import edits
-from aias_app.study.state.covariates import Covariate
 from aias_app.study.state.film import Film
 from aias_app.study.state.ids import Ids, each_of, unused
 from aias_app.study.state.reading import Reading
@@ -69,9 +67,9 @@ def set_side(study: Study, ids: Ids, side: Side | None) -> Study:
         is_free = wanted not in sided and (not holder or holder.blank or wanted in changes)
         moved[name] = wanted if is_free else unused(wanted, {*study.specimens, *sided})
         sided[moved[name]] = replace(old, id=moved[name], side=new)
-    changed = replace(
-        edits.put_specimens(study, sided.values()), covariates=_followed(study, moved)
-    )
+    # What is known about a row goes with it to a new ID, and stays where that ID was in use.
+    fresh = {old: name for old, name in moved.items() if name not in study.specimens}
+    changed = edits.readdressed(edits.put_specimens(study, sided.values()), "specimen", fresh)
     gone = changes.keys() - sided.keys()
     return edits.remove_specimens(changed, gone) if gone else changed
 
@@ -81,17 +79,6 @@ def extent(reading: Reading) -> Array:
     lines = (each.handles for each in reading.outlines.values())
     points = np.vstack([np.empty((0, 2)), *lines, *reading.points.values()])
     return points[np.isfinite(points).all(1)]
-
-
-def _followed(study: Study, moved: Mapping[str, str]) -> Mapping[str, Covariate]:
-    """What is known about a row goes with it to a new ID, and stays where that ID was in use."""
-    new = {old: name for old, name in moved.items() if name not in study.specimens}
-    if not new:
-        return study.covariates
-    return {
-        name: {h._replace(specimen=new.get(h.specimen, h.specimen)): t for h, t in column.items()}
-        for name, column in study.covariates.items()
-    }
 
 
 def _side_of_half(film: Film, left_half: bool) -> Side:

@@ -8,7 +8,8 @@ from typing import Literal
 import numpy as np
 
 from aias_app.curves.curve import Array
-from aias_app.study.measuring import Measured, remarks
+from aias_app.study.measurement_table import remarks
+from aias_app.study.measuring import Measured
 from aias_app.study.results.modelled import Modelled
 from aias_app.study.results.variables import numbers, text_of
 from aias_app.study.state.specimen import Specimen

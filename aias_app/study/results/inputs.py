@@ -27,7 +27,7 @@ def lone_project(paths: Sequence[Path], with_options: bool) -> Study | None:
         return None
     if len(paths) > 1 or with_options:
         raise InputError(
-            f"{project}: a project is taken as it is, with no other file or reading option"
+            f"{project}: a project is taken as it is, with no other file, reading option or scale"
         )
     return read_project(project)
 

@@ -6,7 +6,7 @@ import pytest
 from aias_app.correspondence.settings import Settings
 from aias_app.curves.polyline import project
 from aias_app.curves.synthetic.femur import femurs
-from aias_app.report import model_charts as charts
+from aias_app.report import shape_charts as charts
 from aias_app.study.build import build
 
 

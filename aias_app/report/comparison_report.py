@@ -7,7 +7,12 @@ from pathlib import Path
 from aias_app.errors import InputError
 from aias_app.formats.tabular.tables import write_table
 from aias_app.progress import Progress, unreported
-from aias_app.report import comparison_charts, comparison_shapes, tables, wording
+from aias_app.report import (
+    comparison_charts,
+    comparison_shapes,
+    comparison_tables,
+    comparison_wording,
+)
 from aias_app.report.chart import Chart
 from aias_app.report.page import Section, charts_of, published, write_page
 from aias_app.report.study_report import shape_section
@@ -46,7 +51,7 @@ def write_report(
     sections = published(_sections(comparison, variables, claims), titles=titles)
     title = f"Shape models of {len(comparison.specimens):,} outlines compared"
     source = f"digest of the curves: {comparison.runs[0].run.fingerprint[:12]}"
-    write_page(path, title, wording.outcome(comparison), sections, progress, source)
+    write_page(path, title, comparison_wording.outcome(comparison), sections, progress, source)
     return sections
 
 
@@ -73,18 +78,18 @@ def _sections(
         comparison_shapes.mode_strips(comparison, _ASPECT),
         comparison_shapes.all_curves(best, _ASPECT),
     ]
-    notes = [*wording.cautions(comparison), *findings]
+    notes = [*comparison_wording.cautions(comparison), *findings]
     sections = [
-        Section("Ranking", notes, [tables.ranking(comparison)], ranking),
-        Section("Quality", (), [tables.variance_by_mode(comparison)], quality),
+        Section("Ranking", notes, [comparison_tables.ranking(comparison)], ranking),
+        Section("Quality", (), [comparison_tables.variance_by_mode(comparison)], quality),
         Section("Marks and modes", [comparison_shapes.sampled(best)], (), shapes),
     ]
     if claims:
-        table = tables.claims(verdicts(comparison.runs))
+        table = comparison_tables.claims(verdicts(comparison.runs))
         sections.append(Section(table.title, tables=[table]))
     sections += _cohort(comparison, list(variables))
-    paragraph = wording.methods_paragraph(comparison)
-    return [*sections, Section("Methods", [paragraph], [tables.settings(comparison)])]
+    paragraph = comparison_wording.methods_paragraph(comparison)
+    return [*sections, Section("Methods", [paragraph], [comparison_tables.settings(comparison)])]
 
 
 def _cohort(comparison: Comparison, variables: Sequence[Variable]) -> Iterable[Section]:
