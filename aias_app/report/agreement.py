@@ -1,6 +1,7 @@
 """The agreement of readers, as tables, charts and a section of a report."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -49,14 +50,15 @@ def measures_table(agreement: Agreement) -> Table:
     for measure in agreement.measures:
         found = agreement.figures[measure.name]
         if measure.kind != "coordinate":
-            limits = _span(found.lower_limit.value, found.upper_limit.value) or "–"
+            write = partial(figure, beside=_spread(measure))
+            limits = _span(found.lower_limit.value, found.upper_limit.value, write) or "–"
             row = [
                 Cell(measure.title, measure.unit.replace("°", "degrees")),
                 Cell(f"{found.count:,}"),
             ]
-            row += [_with_interval(found.icc, "{:.3f}".format), _with_interval(found.bias)]
+            row += [_with_interval(found.icc, "{:.3f}".format), _with_interval(found.bias, write)]
             errors = found.error, found.detectable_change
-            rows.append([*row, Cell(limits), *(Cell(_number(each)) for each in errors)])
+            rows.append([*row, Cell(limits), *(Cell(_number(each, write)) for each in errors)])
     caption = (
         f"The bias is the mean of {agreement.readers[1]} less {agreement.readers[0]}. Ranges in"
         " small print are 95% intervals. SEM: standard error of measurement. SDC: smallest"
@@ -122,6 +124,13 @@ def along_outline(agreement: Agreement) -> Chart:
     ramp = Axis(f"Mean distance ({gaps.unit})", limits=(0, float(means.max()) or 1))
     caption = "The mean distance between the two tracings, drawn along the mean shape."
     return Chart(title, layers, shapes=True, caption=caption, ramp=ramp)
+
+
+def _spread(measure: Measure) -> float | None:
+    """Of all its values. Digits that are far finer than that tell nothing."""
+    values = np.r_[measure.first, measure.second]
+    known = values[np.isfinite(values)]
+    return float(known.std()) if len(known) else None
 
 
 def _number(value: float, write: Callable[[float], str] = figure) -> str:

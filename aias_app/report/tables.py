@@ -46,10 +46,11 @@ def templates() -> "Environment":
     return Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
 
 
-def figure(value: float) -> str:
-    """To three significant digits, without an exponent."""
-    size = int(np.floor(np.log10(abs(value)))) if abs(value) >= 1e-4 else 0
-    return f"{value:,.{max(0, 2 - size)}f}"
+def figure(value: float, beside: float | None = None) -> str:
+    """To three significant digits, its own or those of a number `beside` it, with no exponent."""
+    scale = abs(value if beside is None else beside)
+    size = int(np.floor(np.log10(scale))) if scale >= 1e-4 else 0
+    return f"{value:z,.{max(0, 2 - size)}f}"
 
 
 def p_value(p: float) -> str:

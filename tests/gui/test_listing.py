@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QInputDialog
+from PySide6.QtWidgets import QInputDialog, QPushButton
 
 from aias_app.curves.protocols import WHOLE_HIP
 from aias_app.gui.listing.table import shortened
@@ -98,6 +98,15 @@ def test_next_skips_no_row_when_the_current_one_has_left_the_queue(qtbot, listin
     assert shown(listing) == ["hip4"]
     qtbot.keyClick(listing.table, Key.Key_N)
     assert document.current == "hip4"
+    qtbot.keyClick(listing.table, Key.Key_C)
+    assert len(shown(listing)) == 5  # and not an empty queue
+
+
+def test_answering_a_notice_leaves_the_keys_with_the_list(qtbot, window, listing, document):
+    document.notify("Who is tracing?", {"Me": lambda: None})
+    [answer] = (each for each in window.findChildren(QPushButton) if each.text() == "Me")
+    qtbot.mouseClick(answer, Qt.MouseButton.LeftButton)
+    assert "Who is tracing?" not in window.notices.texts and listing.table.hasFocus()
 
 
 def test_a_note_is_one_undo_step_and_its_letters_are_no_commands(qtbot, listing, document):

@@ -37,6 +37,7 @@ class AnnotatePage(Page):
         self.bar.setIconSize(QSize(20, 20))
         self.bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
 
+        self.setFocusProxy(self.canvas)
         self.column = Column()
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)

@@ -86,6 +86,7 @@ class PartsPanel(QWidget):
         self._absent.triggered.connect(self._pass_over)
         self._guide.crossed.connect(self._cross)
         host.canvas.onward.connect(self._onward)
+        host.document.onward_wanted.connect(self._onward)
         host.editor.changed.connect(self._refresh)
         host.editor.turned.connect(self._turned)
         self._trace.toggled.connect(self._refresh)
@@ -120,7 +121,7 @@ class PartsPanel(QWidget):
                 self._editor.tool_done.emit()
 
     def _onward(self) -> None:
-        if not self._document.study.films:
+        if not (self._document.study.films and self._canvas.isVisible()):
             return
         if self._guide.advance() or self._guide.next_film():
             self._use_trace()

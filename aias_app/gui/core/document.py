@@ -42,6 +42,7 @@ class Document(QObject):
     page_requested = Signal(str)  # "Annotate", "Model", "Results" or "Compare"
     filter_requested = Signal(str)  # one of the list's views, such as "To review" or "Flagged"
     model_wanted = Signal()  # the user is to be asked for a model file
+    onward_wanted = Signal()  # the space bar, in the list
     model_chosen = Signal(Path)
     tracing_model_changed = Signal()
     project_requested = Signal(Path)

@@ -67,6 +67,7 @@ class Listing(QFrame):
         self.table.horizontalHeader().sectionClicked.connect(self._sort)
         self.table.doubleClicked.connect(self._isolate)
         self.table.delete_pressed.connect(actions.delete.trigger)
+        self.table.space_pressed.connect(document.onward_wanted)
         self.table.customContextMenuRequested.connect(self._offer)
         document.was_reset.connect(self._show_all)
         document.changed.connect(self._changed)
@@ -200,6 +201,8 @@ class Listing(QFrame):
             self._refill()
         elif change.films or any(rows.standing(old) != rows.standing(new) for old, new in pairs):
             self._revise(pairs)
+        if self.filter == rows.Filter(rows.REVIEW) and not self.model.rows:
+            self.view.setCurrentText(rows.ALL)  # the queue is done
 
     def _revise(self, pairs: list[tuple[Specimen, Specimen]]) -> None:
         """After most edits the rows stay in their order, and at most one leaves the filter."""

@@ -155,6 +155,7 @@ def _write(painter: QPainter, area: QRect, text: str, colour: str) -> None:
 
 class RowTable(QTableView):
     delete_pressed = Signal()
+    space_pressed = Signal()
 
     def __init__(self, model: RowModel) -> None:
         super().__init__(showGrid=False)
@@ -216,10 +217,11 @@ class RowTable(QTableView):
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() not in _DELETE_KEYS:
+        is_space = event.key() == Qt.Key.Key_Space and not event.modifiers()
+        if not is_space and event.key() not in _DELETE_KEYS:
             super().keyPressEvent(event)
         elif not event.isAutoRepeat():
-            self.delete_pressed.emit()
+            (self.space_pressed if is_space else self.delete_pressed).emit()
 
     def keyboardSearch(self, search: str) -> None:
         """Letters are the tools' keys."""

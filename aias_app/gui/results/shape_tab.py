@@ -118,23 +118,27 @@ class ShapeTab(Tab):
             chart = chart if panel.printing else replace(chart, caption=chart.caption + words)
         return captioned(chart, panel)
 
+    @property
+    def _hint(self) -> str:
+        return self.why_none() if self._modelled else ""
+
     def _means(self, panel: Panel) -> Drawing:
         if not self._contrast:
-            return self.why_none() if self._modelled else ""
+            return self._hint
         return contrast_charts.mean_shapes(self._contrast), ""
 
     def _difference(self, panel: Panel) -> Drawing:
         if not self._contrast:
-            return ""
+            return self._hint
         pair = self._pairs[self.pair.currentIndex()]
         return captioned(
             contrast_charts.difference(self._contrast, pair, self.times.value()), panel
         )
 
     def _trend(self, panel: Panel) -> Drawing:
-        return (
-            captioned(contrast_charts.along_axis(self._contrast), panel) if self._contrast else ""
-        )
+        if not self._contrast:
+            return self._hint
+        return captioned(contrast_charts.along_axis(self._contrast), panel)
 
     def _reconstruction(self, panel: Panel) -> Drawing:
         if not (modelled := self._modelled):

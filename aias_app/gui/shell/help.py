@@ -20,7 +20,7 @@ Statistical shape models from traced outlines.
 
 A research tool, not a medical device. Do not use it to diagnose or to treat.
 
-It makes no network connection: your images and curves stay on this computer."""
+Your images and curves stay on this computer."""
 
 
 class Help(QObject):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QAbstractButton, QFrame, QHBoxLayout, QVBoxLayout, QWidget
 
 from aias_app.gui.controls import theme
 from aias_app.gui.controls.widgets import action, button, label, literal, tool
@@ -49,6 +49,8 @@ class Notices(QWidget):
         close = action(bar, "Dismiss", partial(self._remove, notice.key))
         close.setIcon(theme.icon("close", "muted"))
         row.addWidget(tool(close, text=False))
+        for each in bar.findChildren(QAbstractButton):  # so that the keys stay with the work
+            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.notices[notice.key], self._bars[notice.key] = notice, bar
         self._column.addWidget(bar)
         self._show_newest()
@@ -60,6 +62,8 @@ class Notices(QWidget):
     def _remove(self, key: str) -> None:
         if self.notices.pop(key, None):
             bar = self._bars.pop(key)
+            if focused := bar.focusWidget():  # or Qt would pass the keys to the search box
+                focused.clearFocus()
             bar.hide()
             bar.deleteLater()
             self._show_newest()

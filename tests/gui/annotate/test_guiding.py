@@ -61,6 +61,14 @@ def test_both_hips_and_the_next_film_take_no_choice_of_part_or_side(hips):
     assert hips.document.study.specimens == study.specimens and "Drag" in hips.page.hints.hint
 
 
+def test_the_space_bar_leads_on_from_the_list_too(hips):
+    hips.press("E")
+    hips.window.listing.table.setFocus()
+    hips.press("Space")
+    trace(hips, ARCH)
+    assert list(hips.document.study.specimens["a_right"].outlines) == ["femur"]
+
+
 def test_a_mirrored_film_has_its_sides_the_other_way_round(hips):
     hips.document.edit("Mirror", edits.update_films, "a", mirrored=True)
     trace(hips, ARCH)
