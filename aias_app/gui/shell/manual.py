@@ -45,6 +45,8 @@ GUIDES = (
     "api",
     "install",
     "benchmarks",
+    "benchmarks-models",
+    "benchmarks-tracing",
 )
 PICTURE_WIDTH = 700
 
@@ -62,6 +64,7 @@ class Manual(QWidget):
         self._contents = contents()
         self.index = QListWidget()
         self.index.setWordWrap(True)
+        self.index.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.index.setObjectName("contents")
         self.index.addItems(list(self._contents.values()))
         self.index.setFixedWidth(220)
