@@ -5,6 +5,7 @@ one curve is tried up and down; a gain is kept, and otherwise that node's step i
 """
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 
@@ -12,15 +13,17 @@ from aias_app.correspondence import warps as warping
 from aias_app.correspondence.mdl import CUT_OFF, code_length
 from aias_app.correspondence.problem import Problem, Step
 from aias_app.correspondence.tracks import MARGIN, STEPS
-from aias_app.curves.alignment import Complex, as_vectors, mean_shape, normalise, turn_to
+from aias_app.curves.alignment import Complex, align, as_vectors, mean_shape, normalise
 from aias_app.curves.curve import Array
+from aias_app.curves.pca import eigenvalues, principal_axes
 
 MOST_PASSES = 200
 _SETTLED = 1e-4  # the share of the cost that a pass must gain
 _FIRST_STEP, _LEAST_STEP = 0.01, 1e-5
 # Each node with its parents. Node 0 has none: it turns a closed curve's whole warp.
 _HIERARCHY = ((4, 0, 8), (2, 0, 4), (6, 4, 8), (1, 0, 2), (3, 2, 4), (5, 4, 6), (7, 6, 8))
-_UP_AND_DOWN = np.array([[1.0], [-1.0]])
+_UP_AND_DOWN, _PEAK = np.array([[1.0], [-1.0]]), np.array([0.0, 1.0, 0.0])
+_FAR_UNDER, _NEGLIGIBLE = CUT_OFF**2 / 5, 1e-14  # variances
 
 
 def classic_search(problem: Problem) -> Iterator[Step]:
@@ -41,9 +44,36 @@ def classic_search(problem: Problem) -> Iterator[Step]:
             return
 
 
-class _Search:
-    """Keeps the shapes' Gram matrix, so that a trial changes one row of it."""
+class _Others:
+    """The description length of some shapes and one more, as a function of that one.
 
+    Modes far under the cut-off cost their variance alone, so they count as one direction: that in
+    which the further shape leaves the leading modes. A trial then takes a small eigenproblem.
+    """
+
+    def __init__(self, shapes: Array) -> None:
+        count = len(shapes) + 1
+        self._mean, self._scale = shapes.mean(0), (count - 1) ** 0.5 / count
+        rows = (shapes - self._mean) / count**0.5
+        variances, self._axes = principal_axes(rows, _NEGLIGIBLE)
+        self._leading = leading = np.count_nonzero(variances > _FAR_UNDER)
+        self._lesser = variances[leading : len(self._axes)]
+        self._covariance = np.diag(np.append(variances[:leading], 0))
+
+    def costs(self, shapes: Array) -> Array:
+        """With each of (k, 2n) shapes in turn, but for a constant."""
+        offsets, leading = (shapes - self._mean) * self._scale, self._leading
+        along = offsets @ self._axes.T
+        inside = along[:, :leading]
+        outside = np.vecdot(offsets, offsets) - np.vecdot(inside, inside) + _NEGLIGIBLE
+        lesser = along[:, leading:] ** 2 @ self._lesser / outside
+        update = np.concatenate([inside, outside[:, None] ** 0.5], axis=1)
+        covariances = self._covariance + update[:, None] * update[..., None]
+        covariances[:, -1, -1] += lesser
+        return code_length(np.linalg.eigvalsh(covariances)) - lesser / CUT_OFF**2
+
+
+class _Search:
     def __init__(self, problem: Problem) -> None:
         self._problem, self._closed = problem, problem.tracks.closed
         self.warps = problem.start.copy()
@@ -52,61 +82,56 @@ class _Search:
         self._hats = np.array(
             [np.interp(warping.even(count), warping.even(9), row) for row in np.eye(9)]
         )
-        self.steps = np.full((curves, 8), _FIRST_STEP)
-        self.steps[:, 0] *= self._closed
+        self._steps = np.full((curves, 8), _FIRST_STEP)
+        self._steps[:, 0] *= self._closed
         self._grid = np.arange(-MARGIN, STEPS + MARGIN + 1) / STEPS
-        self._centring = np.eye(curves) - 1 / curves
 
     def align(self) -> None:
-        shapes = normalise(np.array([self._marks(*each) for each in enumerate(self.warps)]))
-        self._mean = mean_shape(shapes)
-        self._shapes = self._offsets(shapes)
-        self._gram = self._shapes @ self._shapes.T
-        self.cost = self._costs(self._gram)
+        marks = np.array([self._marks(*each) for each in enumerate(self.warps)])
+        self._mean = mean_shape(normalise(marks))
+        self._shapes = self._aligned(marks)
+
+    @property
+    def cost(self) -> float:
+        rows = self._shapes - self._shapes.mean(0)
+        return float(code_length(eigenvalues(rows) / len(rows)))
+
+    def improve(self, curve: int) -> None:
+        steps, nodes = self._steps[curve], self._nodes[curve]
+        if steps.max() < _LEAST_STEP:
+            return
+        others = _Others(np.delete(self._shapes, curve, axis=0))
+        (cost,) = others.costs(self._shapes[curve, None])
+        for node, left, right in ((0, 0, 8), *_HIERARCHY):
+            if steps[node] < _LEAST_STEP:
+                continue
+            # Moving a node carries its descendants along, each keeping its fraction.
+            carried = np.interp(nodes, nodes[[left, node, right]], _PEAK) if node else np.ones(9)
+            moves = _UP_AND_DOWN * (steps[node] * (nodes[right] - nodes[left]) * carried)
+            warps = self._moved(curve, moves)
+            shapes = self._aligned(self._marks(curve, warps))
+            costs = others.costs(shapes)
+            best = costs.argmin()
+            if costs[best] < cost and self._allowed(nodes + moves[best]):
+                nodes += moves[best]
+                self.warps[curve], self._shapes[curve] = warps[best], shapes[best]
+                cost = costs[best]
+            else:
+                steps[node] /= 2
+
+    def _moved(self, curve: int, moves: Array) -> Array:
+        freedom, change = self._problem.constraints.freedom, moves @ self._hats
+        return self.warps[curve] + (change if freedom is None else change * freedom[curve])
 
     def _marks(self, curve: int, warps: Array) -> np.ndarray:
         positions = warps[..., : warps.shape[-1] - self._closed]
         return np.interp(positions, self._grid, self._problem.tracks.points[curve])
 
-    def _offsets(self, normalised: Complex) -> Array:
-        return as_vectors(normalised * turn_to(normalised, self._mean) - self._mean)
-
-    def _costs(self, grams: Array) -> Array:
-        centred = self._centring @ grams @ self._centring
-        return code_length(np.linalg.eigvalsh(centred), CUT_OFF * np.sqrt(len(self._centring)))
-
-    def improve(self, curve: int) -> None:
-        for node, left, right in ((0, 0, 8), *_HIERARCHY):
-            step = self.steps[curve, node]
-            if step < _LEAST_STEP:
-                continue
-            own = self._nodes[curve]
-            # Moving a node carries its descendants along, each keeping its fraction.
-            carried = np.interp(own, own[[left, node, right]], [0, 1, 0]) if node else np.ones(9)
-            move = _UP_AND_DOWN * (step * (own[right] - own[left]) * carried)
-            if not self._try(curve, move):
-                self.steps[curve, node] /= 2
-
-    def _try(self, curve: int, moves: Array) -> bool:
-        constraints, change = self._problem.constraints, moves @ self._hats
-        warps = self.warps[curve] + (
-            change if constraints.freedom is None else change * constraints.freedom[curve]
-        )
-        shapes = self._offsets(normalise(self._marks(curve, warps)))
-        products = shapes @ self._shapes.T
-        products[:, curve] = np.vecdot(shapes, shapes)
-        grams = np.stack([self._gram, self._gram])
-        grams[:, curve] = grams[:, :, curve] = products
-        costs = self._costs(grams)
-        best = costs.argmin()
-        if costs[best] >= self.cost or not self._allowed(self._nodes[curve] + moves[best]):
-            return False
-        self._nodes[curve] += moves[best]
-        self.warps[curve], self._shapes[curve] = warps[best], shapes[best]
-        self._gram, self.cost = grams[best], costs[best]
-        return True
+    def _aligned(self, marks: Complex) -> Array:
+        return as_vectors(align(marks, self._mean, "similarity"))
 
     def _allowed(self, nodes: Array) -> bool:
         low, high = self._problem.constraints.slopes
-        slopes = np.diff(nodes) * 8
-        return bool(low <= slopes.min() and slopes.max() <= high)
+        return all(
+            low <= 8 * (after - before) <= high for before, after in pairwise(nodes.tolist())
+        )

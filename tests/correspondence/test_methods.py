@@ -3,9 +3,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from aias_app.correspondence.classic import _Others
+from aias_app.correspondence.mdl import code_length
 from aias_app.correspondence.methods import METHODS
 from aias_app.correspondence.settings import Settings
+from aias_app.curves.alignment import as_vectors, procrustes
 from aias_app.curves.curve import Curve
+from aias_app.curves.pca import eigenvalues
 from aias_app.curves.polyline import points_at, project, stretch
 from aias_app.curves.protocol import SOLE
 from aias_app.curves.synthetic.kinds import KINDS
@@ -233,3 +237,13 @@ def test_arcs_whose_modes_mimic_a_pose(method, free_ends):
     arcs = [Curve(f"{k:02}", np.c_[np.cos(t), np.sin(t)]) for k, t in enumerate(turns)]
     result = build(arcs, unpinned(method, free_ends=free_ends, time_limit=0.1))
     assert (np.diff(result.positions[0]) > 0).all()
+
+
+def test_the_classic_search_judges_a_trial_as_the_whole_description_length_would():
+    curves = KINDS["hands"](30, 0)
+    shapes = as_vectors(procrustes(build(curves, unpinned("arc-length")).shapes))
+    others, trials = shapes[:20], shapes[20:]
+    sets = [np.vstack([others, trial]) for trial in trials]
+    whole = [code_length(eigenvalues(each - each.mean(0)) / len(each)) for each in sets]
+    assert np.ptp(whole) > 1
+    assert np.ptp(_Others(others).costs(trials) - whole) < 0.002
