@@ -38,7 +38,7 @@ def uneven_ends(items: Sequence[Curve], backward: Mask) -> Mask:
     some, rows = sample(items, _ENOUGH_CURVES), {curve.name: k for k, curve in enumerate(items)}
     origins = backward[[rows[curve.name] for curve in some]].astype(float)
     tracks = Tracks(Bundle.of(some), Frame(origins, 1 - 2 * origins))
-    warps = survey(tracks, 129, free_ends=True, stages=SURVEY)
+    warps = survey(tracks, 65, free_ends=True, stages=SURVEY)
     common = warping.compose(warps, np.linspace(*common_span(warps), 64))
     offsets = _unexplained(warps[:, [0, -1]], tracks.table.at(common)[0])
     spread = offsets.std(0).max()

@@ -7,6 +7,7 @@ import numpy as np
 
 from aias_app.correspondence.mdl import CUT_OFF, code_length
 from aias_app.curves.alignment import as_vectors, procrustes
+from aias_app.curves.bundle import batches
 from aias_app.curves.curve import Array, Mask
 from aias_app.curves.pca import principal_axes
 from aias_app.model.evaluation import errors_lacking
@@ -18,7 +19,7 @@ from aias_app.statistics.bootstrap import Estimate
 from aias_app.statistics.subjects import Codes
 
 MODES = 10
-_RANDOM_SHAPES, _SHAPES_AT_ONCE = 1000, 100
+_RANDOM_SHAPES = 1000
 _MOST_JACKKNIFED = 200  # subjects
 _DL_GROUPS = 100
 _DIRECTIONS = 48  # left out exactly; the rest are taken to stay under the cut-off
@@ -119,10 +120,10 @@ def _to_nearest(weights: Array, beyond: Array) -> Array:
     variances, axes = np.linalg.eigh(real.T @ real / (len(real) - 1))
     normal = np.random.default_rng(0).standard_normal((_RANDOM_SHAPES, MODES))[:, :count]
     drawn, squared = np.zeros_like(normal), np.empty((count, _RANDOM_SHAPES))
+    chunks = [(lengths[some, None], 2 * real[some]) for some in batches(len(real))]
     for row, variance, axis in zip(squared, variances[::-1], axes.T[::-1], strict=True):
         # Scores are read off along the axis, so that its sign and its rank do not matter.
         drawn += np.outer(np.clip(normal @ axis, -LIMIT, LIMIT) * max(variance, 0) ** 0.5, axis)
-        batches = np.split(drawn, _RANDOM_SHAPES // _SHAPES_AT_ONCE)
-        row[:] = np.concatenate([(lengths - 2 * each @ real.T).min(1) for each in batches])
+        row[:] = np.min([(own - some @ drawn.T).min(0) for own, some in chunks], axis=0)
         row += np.vecdot(drawn, drawn)
     return np.maximum(squared, 0)

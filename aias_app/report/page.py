@@ -14,7 +14,10 @@ from aias_app.report.chart import Chart
 from aias_app.report.export import picture, table
 from aias_app.report.palette import ink
 from aias_app.report.tables import Table, templates
+from aias_app.study.parallel import on_all_cores
 from aias_app.study.state.report_plan import Titles
+
+_WORTH_ALL_CORES = 10  # charts
 
 
 @dataclass(frozen=True)
@@ -56,8 +59,9 @@ def write_page(
 ) -> None:
     """Of `published` sections."""
     drawn, figures = charts_of(sections), {}
-    for number, chart in enumerate(drawn, 1):
-        figures[chart] = {"number": number, **_encoded(chart)}
+    files = on_all_cores(_encoded, drawn, _WORTH_ALL_CORES, each=_WORTH_ALL_CORES)
+    for number, (chart, encoded) in enumerate(zip(drawn, files, strict=True), 1):
+        figures[chart] = {"number": number, **encoded}
         progress(number, len(drawn))
     subtitle = " · ".join(filter(None, [f"AIAS {__version__}", str(date.today()), source]))
     parts = {"title": title, "subtitle": subtitle, "outcome": outcome, "sections": sections}

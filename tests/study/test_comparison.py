@@ -14,7 +14,7 @@ from aias_app.model.placement import landmark_misses
 from aias_app.model.result import Result
 from aias_app.model.shape_model import ShapeModel
 from aias_app.model.specimen_set import SpecimenSet
-from aias_app.study.comparison import checks, runs
+from aias_app.study.comparison import batch, checks, runs
 from aias_app.study.comparison.assessment import STRICT, assess
 from aias_app.study.comparison.presets import EXPERIMENTS
 from aias_app.study.comparison.ranking import Comparison, colours
@@ -258,3 +258,14 @@ def test_a_cut_run_repeats_exactly_when_a_curve_was_left_out_of_the_search():
     run = runs.completed(curves, runs.Plan("cut", Settings("mdl", use_landmarks=False), steps=3))
     again = runs.completed(curves, runs.again(run, stale=False))
     assert np.array_equal(again.positions, run.positions)
+
+
+def test_runs_made_on_all_cores_keep_their_order_their_results_and_their_failures(monkeypatch):
+    curves = [replace(curve, landmarks={}) for curve in KINDS["femurs"](4, 0)]
+    methods, failures = ["arc-length", "hand-built", "mdl-classic"], []
+    alone = batch.compare(curves, methods, strict=False, on_failure=failures.append).runs
+    monkeypatch.setattr(batch, "_WORTH_ALL_CORES", range(10))
+    beside = batch.compare(curves, methods, strict=False, on_failure=failures.append).runs
+    assert [run.name for run in beside] == ["Arc length", "Classic MDL"]
+    assert [run.result.dl for run in beside] == pytest.approx([run.result.dl for run in alone])
+    assert failures[0] == failures[1] and "hand-built needs a landmark" in failures[0]

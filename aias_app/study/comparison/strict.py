@@ -29,7 +29,7 @@ from aias_app.threads import one_blas_thread
 FOLDS, MOST_HELD_OUT = 5, 100
 _POINTS_A_CURVE = 256
 _NEARLY = 1.01
-_WORTH_ALL_CORES = 2.5  # seconds of search, in all the folds
+_WORTH_ALL_CORES = 1.0  # seconds of search, in all the folds
 
 
 @dataclass(frozen=True, eq=False)
