@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
 from aias_app.gui.autotrace.drop import DropTool
 from aias_app.gui.autotrace.refit import Refitter
-from aias_app.gui.autotrace.review import ReviewQueue
+from aias_app.gui.autotrace.review import ReviewQueue, noun
 from aias_app.gui.autotrace.tracer import Tracer
 from aias_app.gui.autotrace.trainer import Trainer
 from aias_app.gui.canvas.host import Host
@@ -77,9 +77,8 @@ class AutotracePanel(QWidget):
         for each in (self.this, self.remaining, self.again, self.review):
             column.addWidget(self.buttons[each])
 
-        self._counts: tuple[
-            int, ...
-        ] = ()  # of examples, films to do, films with a miss, and reviews
+        # Of examples, films to do, films with a miss, and reviews.
+        self._counts: tuple[int, ...] = ()
         self._next: str | None = None
         self._recount = QTimer(self, singleShot=True, interval=0)
         self._recount.timeout.connect(self._count_again)
@@ -145,7 +144,7 @@ class AutotracePanel(QWidget):
 
     @property
     def _noun(self) -> str:
-        return "outline" if len(self._document.study.protocol.parts) == 1 else "specimen"
+        return noun(self._document.study)
 
     def _status(self, traced: int, reviewing: bool) -> str:
         if reviewing:

@@ -5,11 +5,18 @@ from PySide6.QtCore import QObject
 from aias_app.gui.autotrace.trainer import Trainer
 from aias_app.gui.canvas.editor import Editor
 from aias_app.gui.canvas.surface import Canvas
-from aias_app.gui.listing.rows import ALL, REVIEW
+from aias_app.gui.listing import rows
 from aias_app.study.editing import automatic, review
+from aias_app.study.state.reading import Reading
+from aias_app.study.state.study import Study
 
 NOTICE = "automatic tracing"
 _MARGIN = 40  # screen pixels round the specimen
+
+
+def noun(study: Study) -> str:
+    """What the search finds."""
+    return "outline" if (own := rows.noun(study)) == "curve" else own
 
 
 class ReviewQueue(QObject):
@@ -25,7 +32,7 @@ class ReviewQueue(QObject):
         document = self._document
         document.dismiss(NOTICE)
         waiting = automatic.to_review(document.study)
-        document.filter_requested.emit(REVIEW if waiting else ALL)
+        document.filter_requested.emit(rows.REVIEW if waiting else rows.ALL)
         if waiting:
             document.page_requested.emit("Annotate")
             self._turn_to(waiting[0].id)
@@ -48,7 +55,8 @@ class ReviewQueue(QObject):
 
     def _turn_to(self, specimen: str) -> None:
         self._awaited = specimen
-        self._document.select(specimen)
+        reading = self._document.study.specimens[specimen].reading
+        self._document.select(specimen, part=_most_doubtful(reading))
         self._zoom()
 
     def _zoom(self) -> None:
@@ -57,3 +65,10 @@ class ReviewQueue(QObject):
             self._canvas.viewport.frame(reading.places, _MARGIN)
             self._canvas.update()
             self._awaited = None
+
+
+def _most_doubtful(reading: Reading) -> str | None:
+    """Of its structures, for only the one in hand shows its handles; else of its free points."""
+    doubts = {name: max(each.doubt, default=0.0) for name, each in reading.outlines.items()}
+    doubts = doubts or dict(reading.doubts)
+    return max(doubts, key=doubts.__getitem__, default=None)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from PySide6.QtCore import QObject, Signal
 
 from aias_app.formats.pictures.images import Header, readable_header
-from aias_app.gui.autotrace.review import NOTICE
+from aias_app.gui.autotrace.review import NOTICE, noun
 from aias_app.gui.autotrace.trainer import Trainer
 from aias_app.gui.canvas.editor import Editor
 from aias_app.gui.core.document import Level
@@ -32,13 +32,16 @@ class Found(NamedTuple):
 
 @dataclass
 class _Tally:
-    wanted: int
-    found: int = 0
+    noun: str
+    wanted: int  # images
+    searched: int = 0
+    found: int = 0  # specimens
     missed: list[str] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
 
     def __str__(self) -> str:
-        text = f"Traced {self.found:,} of {counted(self.wanted, 'image')}."
+        some = f"{self.searched:,} of " * (self.searched < self.wanted)
+        text = f"Found {counted(self.found, self.noun)} in {some}{counted(self.wanted, 'image')}."
         if self.missed:
             text += f" Not found: {listed(self.missed)}."
         if self.errors:
@@ -86,7 +89,7 @@ class Tracer(QObject):
                 job.progress(done, len(films))
 
         self._batches += 1
-        tally, history = _Tally(len(films)), self._document.history
+        tally, history = _Tally(noun(study), len(films)), self._document.history
 
         def ended() -> None:
             self.job = None
@@ -107,13 +110,14 @@ class Tracer(QObject):
         found = {each.film.id: each.specimens for each in results if not each.error}
         # A film that was never shown has not yet given its pixel size.
         document.amend(adopt_headers, {each.film.id: each.header for each in results})
-        tally.found += sum(map(bool, found.values()))
+        tally.searched += len(found)
         tally.errors += [each.error for each in results if each.error]
         merge = f"{NOTICE} {self._batches}"
         document.edit("Trace automatically", automatic.add_found, found, merge=merge)
         rows = [each for film in found for each in document.study.specimens_on(film)]
         tally.missed += [each.id for each in rows if each.absence == "not found"]
         new = [s for s in rows if s.reading.automatic and s is not before.specimens.get(s.id)]
+        tally.found += len(new)
         shown = [each.id for each in new if each.film == document.film]
         if shown and (tally.wanted == 1 or self._editor.outline is None):
             document.select(shown[0])

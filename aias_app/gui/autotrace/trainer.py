@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 
 from aias_app.gui.core.document import Document
 from aias_app.gui.core.jobs import Job
-from aias_app.study.editing.automatic import examples
+from aias_app.study.editing.automatic import examples, untraced
 
 if TYPE_CHECKING:
     from aias_app.imaging.autotrace.searcher import Searcher
@@ -53,8 +53,9 @@ class Trainer(QObject):
             self._learn()
 
     def catch_up(self) -> None:
-        """Learn what was accepted since, in the background, if it has been learning at all."""
-        if self.searcher and self.searcher.context and not self._waiting:
+        """Learn what was accepted since, in the background, while any film is left to trace."""
+        is_learning = self.searcher and self.searcher.context and not self._waiting
+        if is_learning and untraced(self._document.study):
             self.when_ready(lambda _: None)
 
     def _learn(self) -> None:

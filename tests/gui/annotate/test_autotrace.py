@@ -8,16 +8,21 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from aias_app.curves import polyline
+from aias_app.curves.protocols import WHOLE_HIP
 from aias_app.curves.synthetic.kinds import KINDS
+from aias_app.curves.topology import Part, Topology
 from aias_app.formats.model_file import save_model
 from aias_app.gui.autotrace.panel import AutotracePanel
+from aias_app.imaging.autotrace.search import Fit, Search
 from aias_app.imaging.autotrace.stored import to_arrays
 from aias_app.imaging.autotrace.training import Learner
 from aias_app.imaging.synthetic.photo import photo
 from aias_app.study.build import build
 from aias_app.study.editing import automatic, edits
+from aias_app.study.state.specimen import Specimen
 from aias_app.study.state.study import Study
 from aias_app.study.tracing.learning import learn_from
+from aias_app.study.tracing.outlines import as_specimen
 
 from making import alter, traced
 
@@ -100,7 +105,7 @@ def test_a_batch_is_one_step_and_goes_past_bad_files(bench, panel, study):
     press(bench, "Shift+A")
     assert {each.id for each in automatic.to_review(bench.document.study)} == {"p6", "p7", "p8"}
     text = bench.window.notices.texts[-1]
-    assert "Traced 3 of 5" in text and "Not found: blank" in text and "broken.png" in text
+    assert "Found 3 outlines in 4 of 5 images. Not found: blank." in text and "broken.png" in text
     press(bench, "Ctrl+Z")
     assert bench.document.study.specimens == study.specimens
 
@@ -147,6 +152,73 @@ def test_only_accepted_outlines_teach(bench, panel, trainings):
     bench.document.select_film("p8")
     press(bench, "A")
     assert trainings == [TRACED, [*TRACED, "p7"]]
+
+
+def test_it_learns_in_the_background_only_while_a_film_is_left_to_trace(bench, panel, trainings):
+    def accept():
+        panel.trainer.searcher = replace(panel.trainer.searcher, context=True)
+        press(bench, "Y")
+
+    press(bench, "Shift+A")
+    press(bench, "Q")
+    accept()
+    assert len(trainings) == 2
+    bench.document.edit("Remove", edits.remove_films, ["broken"])
+    accept()
+    assert len(trainings) == 2
+
+
+def test_a_film_that_was_replaced_does_not_teach(bench, panel, trainings):
+    Pillow.fromarray(PHOTOS["p7"][0].pixels).save(path := bench.folder / "own.png")
+    bench.document.edit("Add", edits.add_films, [path])
+    bench.document.edit(
+        "Add", edits.add_specimens, [traced("own", PHOTOS["p7"][1].points, film="own")]
+    )
+    bench.document.select("own")
+    bench.settle()
+    Pillow.fromarray(PHOTOS["p7"][0].pixels[::-1]).save(path)
+    bench.document.select_film("p6")
+    press(bench, "A")
+    assert trainings == [TRACED]
+
+
+def test_moving_a_point_does_not_count_the_project_again(bench, panel, monkeypatch):
+    counts = []
+    monkeypatch.setattr(automatic, "best_to_trace", counts.append)
+    bench.document.select("p0")
+    bench.settle()
+    counts.clear()
+    before = bench.outline.handles
+    bench.drag(before[4], before[4] + 5)
+    bench.settle()
+    assert (bench.outline.handles != before).any() and not counts
+    bench.document.edit("Delete", edits.remove_specimens, ["p1"])
+    bench.settle()
+    assert len(counts) == 1
+
+
+def test_hips_are_counted_and_review_takes_the_most_doubtful_structure(
+    bench, panel, study, monkeypatch
+):
+    def hip(side, shift):
+        points = PHOTOS["p6"][1].points / 3 + shift
+        marks = np.vstack([points, points[::-1] + np.array([0, 70])])
+        topology = Topology(tuple(Part.curve(n, len(points), False) for n in ("femur", "sourcil")))
+        doubt = np.repeat([0.2, 0.8], len(points))
+        return Fit(topology, marks, doubt > 0, doubt, side == "left", side, False, 0.5)
+
+    monkeypatch.setattr(Search, "find", lambda _: [hip("right", 0), hip("left", [120, 0])])
+    films = [study.films[name].path for name in ("p0", "p6", "p7")]
+    first = Specimen("p0_right", as_specimen(hip("right", 0)).readings, film="p0", side="right")
+    hips = edits.add_specimens(edits.add_films(Study(protocol=WHOLE_HIP), films), [first])
+    bench.document.reset(hips)
+    bench.document.select("p0_right")
+    press(bench, "Y")
+    press(bench, "Shift+A")
+    assert bench.window.notices.texts[-1] == "Found 5 hips in 3 images."
+    bench.document.select_part("femur")
+    press(bench, "Q")
+    assert bench.document.part == "sourcil"
 
 
 def test_a_persons_outline_is_never_replaced(bench, panel, study, qtbot):
