@@ -12,6 +12,7 @@ import numpy as np
 from aias_app.curves.protocol import SOLE
 from aias_app.curves.topology import Part, Topology
 from aias_app.errors import InputError
+from aias_app.imaging.autotrace.context.habit import Habit
 from aias_app.imaging.autotrace.context.locator import Locator
 from aias_app.imaging.autotrace.context.model import Appearance, Calibration, Context
 from aias_app.imaging.autotrace.context.templates import Templates
@@ -36,7 +37,8 @@ _KINDS: dict[str, tuple[type, str]] = {
     "expert": (Expert, "filters biases weights"),
     "context": (Context, "digests basis locator appearance shading polarity calibration"),
     "basis": (Basis, "means axes"),
-    "locator": (Locator, "templates sizes cells"),
+    "locator": (Locator, "templates sizes cells habit"),
+    "habit": (Habit, "place spread mirrored"),
     "appearance": (Appearance, "window close_ups knots profiles spots"),
     "templates": (Templates, "marks step weights"),
     "window": (Window, "centre cell rows columns"),
@@ -146,6 +148,8 @@ def _context_checks(context: Context, topology: Topology) -> Iterator[object]:
     yield tuple(map(len, basis.axes)) == RAW_CHANNELS
     yield locator.sizes.shape == (2,) and 0 < locator.sizes[0] <= locator.sizes[1]
     yield 0 < locator.cells <= _MOST_CELLS and context.calibration.resemblance > 0
+    yield locator.habit.place.shape == locator.habit.spread.shape == (2,)
+    yield (locator.habit.spread > 0).all() and 0 <= locator.habit.mirrored <= 1
     yield context.calibration.spreads.shape == (topology.count,)
     yield context.shading.shape == (len(appearance.knots.marks), 9)
     yield appearance.close_ups.keys() <= structures == appearance.profiles.keys()

@@ -24,7 +24,7 @@ _FOUND, _PLAIN, _SURE = 0.55, 0.7, 0.8
 _TURNS = np.radians(np.arange(-48, 49, 8))
 _SIZES = 1.5  # times beyond those of training
 # Shares of the best pose's score from which another is tried.
-_OTHER_SIDE, _RIVAL, _FURTHER = 0.93, 0.8, 0.5
+_AS_GOOD, _RIVAL, _FURTHER = 0.93, 0.8, 0.5
 _HOPELESS, _CLEAR = 0.3, 0.65  # scores of the best pose, as shares of the usual resemblance
 _LOOKS = 3  # at most, each at the pose that the last one gave
 _REPOSED = 0.16  # the change in size and turn that is worth another look
@@ -37,6 +37,7 @@ class _Candidate:
     fitter: Fitter
     marks: Complex
     resemblance: float
+    familiarity: float
 
     @property
     def mirrored(self) -> bool:
@@ -68,7 +69,7 @@ class ContextFinder:
             for pose in poses:
                 marks = pose.factor * self._shapes.whole.mean + pose.shift
                 known = _chosen(tried, count, paired, _PLAIN)
-                if _worth_a_look(pose, pose.score / (best + 1e-9), marks, known, count, paired):
+                if _worth_a_look(pose, poses[0], marks, known, count, paired):
                     tried.append(self._candidate(pyramid, marks, pose.mirrored))
             if _chosen(tried, count, paired, _PLAIN if best > _CLEAR * usual else _SURE):
                 break
@@ -95,7 +96,10 @@ class ContextFinder:
             )
             sizes = np.geomspace(low, high, 1 + math.ceil(math.log(high / low) / 0.1)) / zoom
             factors = np.outer(sizes, np.exp(1j * _TURNS)).astype(complex).ravel()
-            yield pyramid, locator.poses(view, self._shapes.whole.mean, factors, count + 1)
+            yield (
+                pyramid,
+                locator.poses(view, plain.extent, self._shapes.whole.mean, factors, count + 1),
+            )
 
     def _candidate(self, pyramid: Pyramid, marks: Complex, mirrored: bool) -> _Candidate:
         context, shapes = self._context, self._shapes
@@ -106,7 +110,8 @@ class ContextFinder:
             fitter = Fitter(shapes.topology, shapes.whole, appearance, view, pyramid.extent)
             marks = fitter.rough()
             resemblance = fitter.resemblance(marks) / context.calibration.resemblance
-            candidate = _Candidate(pyramid, fitter, marks, resemblance)
+            familiarity = context.locator.habit.familiarity(marks.mean(), mirrored, pyramid.extent)
+            candidate = _Candidate(pyramid, fitter, marks, resemblance, float(familiarity))
             shading = Grey.of(pyramid, window).shading(marks[appearance.knots.marks])
             wanted = appearance.window.posed(*shapes.whole.pose(marks), mirrored)
             if candidate.resemblance < 0.5 * _FOUND:
@@ -140,27 +145,33 @@ class ContextFinder:
 
 
 def _worth_a_look(
-    pose: Pose, share: float, marks: Complex, known: list[_Candidate], count: int, paired: bool
+    pose: Pose, best: Pose, marks: Complex, known: list[_Candidate], count: int, paired: bool
 ) -> bool:
-    """For a pose with this share of the best score, when these specimens are known already."""
+    """When these specimens are known already."""
+    taken = any(_coincide(each, marks, pose.mirrored) for each in known)
     if count > 1:
-        apart = not any(_clash(each, marks, pose.mirrored, paired) for each in known)
-        return len(known) < count and apart and share > _FURTHER
-    if known:  # the locator can hardly tell the sides of some shapes apart
-        return share > _OTHER_SIDE and pose.mirrored != known[0].mirrored
-    return share > _RIVAL
+        taken |= paired and any(each.mirrored == pose.mirrored for each in known)
+        return len(known) < count and not taken and pose.score > _FURTHER * best.score
+    if taken:  # the locator can hardly tell the sides of some shapes apart
+        return pose.mirrored != known[0].mirrored and pose.score > _AS_GOOD * best.score
+    return pose.merit > _AS_GOOD * best.merit if known else pose.score > _RIVAL * best.score
 
 
 def _chosen(tried: list[_Candidate], count: int, paired: bool, least: float) -> list[_Candidate]:
-    chosen: list[_Candidate] = []
+    """Resemblance alone says what lies in a place. Habit helps to choose between places."""
+    apart: list[_Candidate] = []
     for each in sorted(tried, key=lambda each: -each.resemblance):
-        apart = not any(_clash(other, each.marks, each.mirrored, paired) for other in chosen)
-        if apart and each.resemblance >= least:
+        taken = any(_coincide(other, each.marks, each.mirrored) for other in apart)
+        if not taken and each.resemblance >= least:
+            apart.append(each)
+    chosen: list[_Candidate] = []
+    for each in sorted(apart, key=lambda each: -each.resemblance * each.familiarity):
+        if not (paired and any(each.mirrored == other.mirrored for other in chosen)):
             chosen.append(each)
     return chosen[:count]
 
 
-def _clash(found: _Candidate, marks: Complex, mirrored: bool, paired: bool) -> bool:
-    """Whether these marks could not be another specimen beside the one found."""
-    gaps = reflect(marks, mirrored).mean() - reflect(found.marks, found.mirrored).mean()
-    return (paired and mirrored == found.mirrored) or abs(gaps) < 0.5 * found.marks.std()
+def _coincide(found: _Candidate, marks: Complex, mirrored: bool) -> bool:
+    """Whether these marks lie where that specimen does."""
+    gap = reflect(marks, mirrored).mean() - reflect(found.marks, found.mirrored).mean()
+    return abs(gap) < 0.5 * found.marks.std()

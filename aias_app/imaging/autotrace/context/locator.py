@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from aias_app.curves.alignment import Complex
 from aias_app.curves.curve import Array
+from aias_app.imaging.autotrace.context.habit import Habit
 from aias_app.imaging.autotrace.context.templates import Templates
 from aias_app.imaging.autotrace.context.views import View, Window
-from aias_app.imaging.autotrace.pyramid import Pyramid
+from aias_app.imaging.autotrace.pyramid import Extent, Pyramid
 
 PER_CELL = 2  # places at which marks are scored
 
@@ -21,6 +23,11 @@ class Pose:
     factor: complex
     shift: complex
     mirrored: bool
+    familiarity: float
+
+    @property
+    def merit(self) -> float:
+        return self.score * self.familiarity
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,19 +37,24 @@ class Locator:
     templates: tuple[Templates, Templates]  # of the model's side, and of its mirror image
     sizes: Array  # the least and the greatest factor in training, over the size of its image
     cells: int  # in a view of the whole image
+    habit: Habit
 
-    def poses(self, view: View, mean: Complex, factors: Complex, count: int) -> list[Pose]:
+    def poses(
+        self, view: View, extent: Extent, mean: Complex, factors: Complex, count: int
+    ) -> list[Pose]:
         """The best `count` places for either side, best first. `factors` turn with the view."""
         grid, poses = view.window.grid(PER_CELL), []
         features, turn = view.at(grid), np.sign(view.window.cell)
-        for mirrored, templates in enumerate(self.templates):
+        for mirrored, templates in zip((False, True), self.templates, strict=True):
             scores, shape = templates.everywhere(features), mean[templates.marks]
             if mirrored:
-                found = best_poses(scores[..., ::-1], -grid[:, ::-1].conj(), shape, factors / turn)
-            else:
-                found = best_poses(scores, grid, shape, factors * turn)
-            poses += [Pose(*next(found), bool(mirrored)) for _ in range(count)]
-        return sorted(poses, key=lambda pose: -pose.score)
+                scores, grid, turn = scores[..., ::-1], -grid[:, ::-1].conj(), 1 / turn
+            familiarity = self.habit.familiarity(grid, mirrored, extent)
+            found = best_poses(scores, grid, shape, factors * turn, familiarity)
+            for score, factor, shift in islice(found, count):
+                own = float(self.habit.familiarity(np.array(shift), mirrored, extent))
+                poses.append(Pose(score / own, factor, shift, mirrored, own))
+        return sorted(poses, key=lambda pose: -pose.merit)
 
 
 def whole_image(pyramid: Pyramid, cells: int, turn: complex = 1) -> Window:
@@ -55,9 +67,9 @@ def whole_image(pyramid: Pyramid, cells: int, turn: complex = 1) -> Window:
 
 
 def best_poses(
-    scores: Array, grid: Complex, shape: Complex, factors: Complex
+    scores: Array, grid: Complex, shape: Complex, factors: Complex, weights: Array | float = 1.0
 ) -> Iterator[tuple[float, complex, complex]]:
-    """The mean score, factor and shift of the best pose, then of the best elsewhere, and so on."""
+    """The weighted score, factor and shift of the best pose, then of the best elsewhere, etc."""
     step, marks = grid[0, 1] - grid[0, 0], np.arange(len(shape))
     offsets = factors[:, None] * shape / step
     pad = min(int(np.abs(offsets).max()) + 1, max(grid.shape))
@@ -67,7 +79,7 @@ def best_poses(
         np.rint(v).clip(-pad, pad).astype(int) + pad for v in (offsets.imag, offsets.real)
     )
     totals = np.array([shifted[marks, r, c].mean(0) for r, c in zip(rows, columns, strict=True)])
-    best, which = totals.max(0), totals.argmax(0)
+    best, which = totals.max(0) * weights, totals.argmax(0)
     while True:
         place = np.unravel_index(best.argmax(), best.shape)
         factor = complex(factors[which[place]])

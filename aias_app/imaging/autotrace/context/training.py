@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from aias_app.imaging.autotrace.context.fitting import PROFILE_SHARPNESS, SPOT_SHARPNESS
+from aias_app.imaging.autotrace.context.habit import learn_habit
 from aias_app.imaging.autotrace.context.library import Views
 from aias_app.imaging.autotrace.context.locator import PER_CELL, Locator
 from aias_app.imaging.autotrace.context.model import Appearance
@@ -149,7 +150,8 @@ class TemplateTrainer:
                 sums[other] += view.typed(np.float32).at(points + view.window.cell * offsets)
         plain, mirrored = (_distinctive(knots, each / len(sizes)) for each in sums)
         extremes = np.array([min(sizes), max(sizes)])
-        return Locator((plain, mirrored), extremes, self._plan.image_cells)
+        habit = learn_habit([marked for marked, _ in self._specimens])
+        return Locator((plain, mirrored), extremes, self._plan.image_cells, habit)
 
     def _summed(self, specimens: Seen) -> list[Floats]:
         """For each layout the weighted sum of the features, with that of the weights last."""
