@@ -186,6 +186,7 @@ def test_an_outline_that_crosses_itself_is_refused():
     [
         ("curves/femurs/curves", False, True),
         ("curves/femurs_unseen/curves", False, True),
+        ("curves/bottles/curves", True, False),
         ("xrays/leg/test/contours", True, True),
         ("curves/hands/curves", False, False),
         ("curves/letter_g/curves", False, False),

@@ -131,11 +131,10 @@ def _check(femur: Femur, outline: Complex, closed: bool) -> None:
         raise NotFound("no neck was found below the head")
     if walk.crosses_itself():
         raise NotFound("the outline crosses itself")
-    distances = head.radii(walk.points)
+    distances, is_round = head.radii(walk.points), femur.stray < ROUND
     if shaft is None or shaft.length < 0.5:
         # Beyond the trochanters there may be one cortex at most, which runs straight away.
-        is_round = femur.stray < ROUND
-        beyond = 4.5 if is_round else 3.5
+        beyond = 4.5 if is_round or shaft else 3.5
         far, reach = np.sum(distances > beyond), distances.max()
         fits = (
             far < steps(0.5 + 1.3 * max(0, reach - beyond)) + closed * steps(1.5)
@@ -145,6 +144,12 @@ def _check(femur: Femur, outline: Complex, closed: bool) -> None:
             and length > (0.4 if is_round else 0.5)
         )
     else:
-        fits = shaft.plausible(head.radius) and shaft.aside(outline).max() < 4.5 * head.radius
+        # A rod with a blunt end, such as a clavicle, has nothing that stands off the neck's axis.
+        along_neck = (walk.points - head.centre) / (femur.neck_centre - head.centre) * length
+        fits = (
+            shaft.plausible(head.radius)
+            and shaft.aside(outline).max() < 4.5 * head.radius
+            and (is_round or np.abs(along_neck.imag[distances < 3.5]).max() > 1.25)
+        )
     if not fits or np.sum(distances < 3.5) > steps(15):
         raise NotFound("no trochanter and shaft were found below the neck")
