@@ -32,9 +32,8 @@ class UsualAngle:
     def of(cls, angles: Array) -> "UsualAngle":
         centre = float(np.angle(np.exp(1j * angles).sum()))
         offsets = _wrapped(angles - centre)
-        shift = median(offsets.tolist())
-        misses = np.abs(offsets - shift)
-        spread = max(1.48 * median(misses.tolist()), _NARROWEST)
+        shift, spread = middle_and_spread(offsets)
+        misses, spread = np.abs(offsets - shift), max(spread, _NARROWEST)
         share = (np.count_nonzero(misses < 3 * spread) - 1) / len(angles) - _RAREST
         return cls(centre + shift, spread, max(share, 0)) if spread < _WIDEST else cls()
 
@@ -69,8 +68,8 @@ class Conventions:
         If the right candidate's margin in log distance is normal, with mean μ and variance σ²,
         a margin x is worth 2μx / σ² in log odds.
         """
-        middle = median(margins.tolist())
-        variance = (1.48 * median(np.abs(margins - middle).tolist())) ** 2 + _LEAST_SPREAD**2
+        middle, spread = middle_and_spread(margins)
+        variance = spread**2 + _LEAST_SPREAD**2
         return replace(self, weight=min(self.weight, variance / max(2 * middle, 1e-9)))
 
     def mirrored(self) -> "Conventions":
@@ -84,6 +83,12 @@ class Conventions:
 
     def started_at(self, angle: float) -> "Conventions":
         return replace(self, start=replace(self.start, centre=self.start.centre - angle))
+
+
+def middle_and_spread(values: Array) -> tuple[float, float]:
+    """The median, and the standard deviation that the median deviation from it implies."""
+    middle = median(values.tolist())
+    return middle, 1.48 * median(np.abs(values - middle).tolist())
 
 
 def shares(ways: Ways) -> tuple[float, ...]:

@@ -14,6 +14,7 @@ from aias_app.words import listed
 FEWEST_CURVES = 3
 # A misfit is this many times farther from the mean than the median curve, and at least this far.
 _MISFIT_RATIO, _MISFIT_DISTANCE = 4.5, 0.2
+_MISFIT_GAP = 1.5  # and this many times farther than any other: many species make a long tail
 _MOST_MISFITS = 0.2  # a larger share is a second kind of shape, not a few mistakes
 
 
@@ -59,7 +60,11 @@ def misfit_distance(orientation: Orientation) -> float:
 
     No curve lies past 1.
     """
-    limit = max(_MISFIT_RATIO * median(orientation.distances.tolist()), _MISFIT_DISTANCE)
+    distances = sorted(orientation.distances.tolist())
+    limit = max(_MISFIT_RATIO * median(distances), _MISFIT_DISTANCE)
+    for distance in distances:
+        if distance <= limit:
+            limit = max(limit, _MISFIT_GAP * distance)
     return limit if (orientation.distances > limit).mean() <= _MOST_MISFITS else 1.0
 
 

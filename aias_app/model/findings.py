@@ -46,7 +46,8 @@ class Finding:
     parts: tuple[str, ...] = ()  # that it is about, where there are several
 
     def __str__(self) -> str:
-        where = f" ({listed(self.parts)})" if self.parts else ""
+        noun = "parts" if len(self.parts) > 1 else "part"
+        where = f" ({noun} {listed(self.parts)})" if self.parts else ""
         return f"{_WORDS[self.kind]}{where}: {listed(self.curves)}"
 
 

@@ -58,16 +58,16 @@ def test_pose_alone_keeps_nearly_symmetric_shapes_upright(shared, name):
 
 
 @pytest.mark.parametrize("structure", [1, 2, 3, 4])
-def test_no_trilobite_is_reversed_or_called_the_other_side(shared, structure):
+def test_no_trilobite_is_reversed_or_left_out(shared, structure):
     result = build(read_curves(shared / "data/formats/trilobites.tps", structure=structure))
     assert (np.diff(result.positions[0]) > 0).all()
-    assert not {"other side", "ends"} & kinds(result)
+    assert not {"other side", "misfit", "ends"} & kinds(result)
 
 
 def test_whole_trilobites_build_and_all_are_scored(shared):
     result = build(read_specimens(shared / "data/formats/trilobites.tps"))
     assert np.isfinite(result.scores).all() and len(result.scores) == 150
-    assert not {"other side", "reversed", "ends"} & kinds(result)
+    assert not {"other side", "reversed", "misfit", "ends"} & kinds(result)
 
 
 def test_the_olives_ends_correspond(shared):

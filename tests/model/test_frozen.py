@@ -121,6 +121,16 @@ def test_a_few_strangers_are_flagged_and_do_not_spoil_the_rest():
     assert build(femurs + strangers, replace(UNPINNED, keep_misfits=True)).included.all()
 
 
+def test_the_long_tail_of_a_set_stays_in_its_model_and_its_far_end_alone_does_not():
+    curves = KINDS["femurs"](50, 0)
+    widths = np.r_[np.ones(42), np.geomspace(1.4, 3, 8)]
+    widened = [
+        Curve(c.name, c.points * [width, 1]) for c, width in zip(curves, widths, strict=True)
+    ]
+    assert build(widened).included.all()
+    assert build([*widened[:42], widened[-1]]).included.tolist() == [True] * 42 + [False]
+
+
 def test_a_slip_of_the_hand_is_flagged():
     curves = KINDS["femurs"](24, 0)
     points = resample(curves[5].points, 200)
