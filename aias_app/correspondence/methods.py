@@ -163,7 +163,7 @@ def matching_stages(settings: Settings, dimension: int, free_ends: bool) -> tupl
     """Those that match a new curve to a frozen result, given the n of AIAS."""
     method = method_named(settings.method)
     stages = survey_stages(method.affine, free_ends) * free_ends + method.matching(dimension)
-    return tuple(replace(each, rounds=min(each.rounds, 40), tolerance=1e-6) for each in stages)
+    return tuple(replace(each, rounds=min(each.rounds, 40), tolerance=1e-5) for each in stages)
 
 
 def method_named(name: str) -> Method:

@@ -35,7 +35,8 @@ def size(centred: Complex) -> Array:
 def normalise(shapes: Complex) -> Complex:
     """Centred, and of unit norm."""
     centred = centre(shapes)
-    return centred * (1 / size(centred))
+    centred *= 1 / size(centred)
+    return centred
 
 
 def turn_to(centred: Complex, target: Complex) -> Complex:
@@ -54,7 +55,8 @@ def mean_shape(normalised: Complex, rounds: int = 3) -> Complex:
 def procrustes(shapes: Complex) -> Complex:
     """The (m, n) shapes centred, scaled to unit norm and rotated to their mean."""
     normalised = normalise(shapes)
-    return normalised * turn_to(normalised, mean_shape(normalised))
+    normalised *= turn_to(normalised, mean_shape(normalised))
+    return normalised
 
 
 def align(shapes: Complex, target: Complex, alignment: str) -> Complex:
@@ -64,7 +66,8 @@ def align(shapes: Complex, target: Complex, alignment: str) -> Complex:
         across = points.swapaxes(1, 2)
         return as_complex(points @ (np.linalg.pinv(across @ points) @ across @ as_points(target)))
     moved = centre(shapes) if alignment == "rigid" else normalise(shapes)
-    return moved * turn_to(moved, target)
+    moved *= turn_to(moved, target)
+    return moved
 
 
 def superimpose(shapes: Complex, targets: Complex, alignment: str) -> Complex:

@@ -12,7 +12,7 @@ from aias_app.curves.curve import Array, Curve
 from aias_app.curves.polyline import path
 
 _WHITENING_ROUNDS, _WHITE = 60, 1e-9
-_BATCH = 200  # curves at once: enough to amortise numpy's calls, and within the cache
+_BATCH = 128  # curves at once: enough to amortise numpy's calls, and within the cache
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,4 +124,7 @@ def batches(count: int) -> list[slice]:
 
 def shapes_at(curves: Sequence[Curve], positions: Array) -> Complex:
     """The (m, n) points at (m, n) positions, in the coordinates of the analysis."""
-    return np.concatenate([Bundle.of(curves[b]).at(positions[b]) for b in batches(len(curves))])
+    shapes = np.empty(positions.shape, dtype=complex)
+    for batch in batches(len(curves)):
+        shapes[batch] = Bundle.of(curves[batch]).at(positions[batch])
+    return shapes

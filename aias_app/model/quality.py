@@ -10,7 +10,6 @@ from aias_app.curves.alignment import as_vectors, procrustes
 from aias_app.curves.bundle import batches
 from aias_app.curves.curve import Array, Mask
 from aias_app.curves.pca import principal_axes
-from aias_app.model.evaluation import errors_lacking
 from aias_app.model.result import Result
 from aias_app.model.sampling import some_rows, subjects_of
 from aias_app.model.shape_model import LIMIT
@@ -82,7 +81,7 @@ def leave_one_out(result: Result) -> Estimate:
     subjects = subjects_of(result.specimens)
     if not left_out.sampled:  # else the sample's own noise is by far the greater
         groups = bootstrap.groups_of(subjects[rows])
-        lacking = errors_lacking(result.aligned[rows], groups, errors.shape[1] - 1)
+        lacking = result.held_out.lacking(groups, errors.shape[1] - 1)
         terms = bootstrap.influences(lacking, groups, subjects[rows])
         errors = (errors + errors.mean(0) + terms) / 2
     return bootstrap.mean(result.model.squared_percent(errors), rows, subjects)

@@ -15,7 +15,7 @@ from aias_app.curves.configuration import Configuration
 from aias_app.curves.curve import Array, Mask
 from aias_app.curves.topology import Topology
 from aias_app.model import sides
-from aias_app.model.evaluation import LeaveOneOut, held_out_errors, leave_one_out
+from aias_app.model.evaluation import HeldOut, LeaveOneOut
 from aias_app.model.findings import Finding, about, merged
 from aias_app.model.frozen import FrozenModel
 from aias_app.model.joint_search import JointSnapshot
@@ -144,9 +144,13 @@ class Result:
         return self.model.align(self.shapes)
 
     @cached_property
-    def leave_one_out(self) -> LeaveOneOut:
+    def held_out(self) -> HeldOut:
         """Of the included specimens. Each still helped to shape the correspondence."""
-        return leave_one_out(_rows(self.aligned, self.included))
+        return HeldOut(_rows(self.aligned, self.included))
+
+    @cached_property
+    def leave_one_out(self) -> LeaveOneOut:
+        return self.held_out.leave_one_out()
 
     @cached_property
     def frozen(self) -> FrozenModel:
@@ -159,7 +163,7 @@ class Result:
         scores, residuals = self._explained
         judged = len(scores) >= _FEWEST_JUDGED
         poor = self.specimen_set.whole | self._wrong_side | ((residuals > self._limit) & judged)
-        poor[self.included] = (self._held_out > self._limit) & judged
+        poor[self.included] = (self._held_out_residuals > self._limit) & judged
         marks = self.mark_positions, self.shapes
         return Scored(
             self.specimen_set, self.model, *marks, scores, residuals, poor, self._findings(poor)
@@ -186,14 +190,13 @@ class Result:
         return odd
 
     @cached_property
-    def _held_out(self) -> Array:
+    def _held_out_residuals(self) -> Array:
         """A model fits its own specimens too well to show the odd ones."""
-        errors = held_out_errors(_rows(self.aligned, self.included), len(self.model.modes))
-        return self.model.percent(errors)
+        return self.model.percent(self.held_out.in_folds(len(self.model.modes)))
 
     @property
     def _limit(self) -> float:
-        return max(_POOR_RATIO * float(np.median(self._held_out)), _POOR_RESIDUAL)
+        return max(_POOR_RATIO * float(np.median(self._held_out_residuals)), _POOR_RESIDUAL)
 
     def _findings(self, poor: Mask) -> tuple[Finding, ...]:
         held, names, same_side = self.specimen_set, self.names, ~self._other_side

@@ -135,6 +135,8 @@ class SpecimenSet:
 
     def shapes(self, mark_positions: Array) -> Complex:
         """(m, n) marks in the coordinates of the analysis. NaN at lacking parts."""
+        if len(parts := self.topology.parts) == 1:  # spare a large set the copies
+            return shapes_at(self.curves(parts[0].name), mark_positions)
         shapes = np.full(mark_positions.shape, np.nan + 1j * np.nan)
         for part, marks in self.topology:
             if part.kind == "point":

@@ -3,7 +3,7 @@ import pytest
 
 from aias_app.curves.alignment import as_complex, as_vectors, normalise
 from aias_app.curves.topology import Topology
-from aias_app.model.evaluation import MOST_LEFT_OUT, held_out_errors, leave_one_out
+from aias_app.model.evaluation import MOST_LEFT_OUT, HeldOut
 from aias_app.model.placement import coverage
 from aias_app.model.shape_model import ShapeModel
 
@@ -59,7 +59,7 @@ def noisy(count, seed):
 
 @pytest.mark.parametrize("count", [3, 12, 150])
 def test_leave_one_out_agrees_with_brute_force(count):
-    rows, found = noisy(count, 3), leave_one_out(noisy(count, 3).reshape(count, 60, 2))
+    rows, found = noisy(count, 3), HeldOut(noisy(count, 3).reshape(count, 60, 2)).leave_one_out()
     for row, errors in enumerate(found.errors[:12]):
         others = np.delete(rows, row, 0)
         axes = np.linalg.svd(others - others.mean(0), full_matrices=False)[2]
@@ -70,7 +70,7 @@ def test_leave_one_out_agrees_with_brute_force(count):
 
 
 def test_leave_one_out_samples_a_large_set_and_says_so():
-    found = leave_one_out(noisy(1000, 4)[:, :20].reshape(-1, 10, 2))
+    found = HeldOut(noisy(1000, 4)[:, :20].reshape(-1, 10, 2)).leave_one_out()
     assert found.sampled
     assert (len(found.errors), found.total) == (MOST_LEFT_OUT, 1000)
 
@@ -78,7 +78,7 @@ def test_leave_one_out_samples_a_large_set_and_says_so():
 def test_an_odd_shape_shows_only_when_held_out():
     shapes = WAVES[0] + np.random.default_rng(5).normal(0, 0.02, (20, 1)) * WAVES[1]
     shapes[7] += 0.05 * WAVES[2]
-    errors = held_out_errors(as_vectors(shapes).reshape(20, 60, 2), modes=2)
+    errors = HeldOut(as_vectors(shapes).reshape(20, 60, 2)).in_folds(modes=2)
     assert errors[7] == pytest.approx(0.05**2)
     assert np.delete(errors, 7).max() < 1e-9
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from aias_app.correspondence.screening import FEWEST_CURVES
-from aias_app.model.evaluation import LeaveOneOut, leave_one_out
+from aias_app.model.evaluation import HeldOut, LeaveOneOut
 from aias_app.model.joint_search import JointSnapshot
 from aias_app.model.placement import Coverage, coverage
 from aias_app.model.result import Result
@@ -53,7 +53,9 @@ class ModelState:
             Scored.of(searched, model, positions, shapes),
             snapshot.dl,
             coverage(positions, topology, settings.free_ends),
-            leave_one_out(model.align(shapes)) if len(searched) <= MOST_LEFT_OUT_LIVE else None,
+            HeldOut(model.align(shapes)).leave_one_out()
+            if len(searched) <= MOST_LEFT_OUT_LIVE
+            else None,
         )
 
     @cached_property
