@@ -6,6 +6,7 @@ import pytest
 from aias_app.correspondence.settings import Settings
 from aias_app.curves.polyline import project
 from aias_app.curves.synthetic.femur import femurs
+from aias_app.report import model_charts
 from aias_app.report import shape_charts as charts
 from aias_app.study.build import build
 
@@ -35,7 +36,7 @@ def test_a_gallerys_curves_keep_apart_and_inside_it(aspect):
 def test_a_warp_does_not_depend_on_direction_or_start():
     t = np.linspace(0, 1, 20, endpoint=False)
     away = 0.03 * np.sin(2 * np.pi * t)
-    points = charts.departures(np.array([t + away, 0.7 + t + away, 0.2 - t - away]), closed=True)
+    points = model_charts.departures(np.array([t + away, 0.7 + t + away, 0.2 - t - away]), closed=True)
     np.testing.assert_allclose(points[..., 1], [100 * away] * 3, atol=1e-9)
 
 
