@@ -68,8 +68,10 @@ def measure(window, path, count):
     found["Edit a curve"] = milliseconds(move, between=saver.flush)
     found["Edit a curve, until it is on disk"] = milliseconds(lambda n: (move(n), saver.flush()))
     found["Undo"] = milliseconds(lambda _: document.undo(), between=saver.flush)
-    found["A letter in the search"] = milliseconds(lambda n: listing.search.setText("_123"[:n]), 5)
-    listing.search.clear()
+    found["A letter in the search"] = milliseconds(
+        lambda n: listing.filters.search.setText("_123"[:n]), 5
+    )
+    listing.filters.search.clear()
     found["Select all"] = milliseconds(lambda _: listing.table.selectAll(), 1)
     found["Set the side of all"] = milliseconds(set_side, 1, saver.flush)
     window.project.new()

@@ -8,7 +8,7 @@ from aias_app.measuring.kinds import Column
 from aias_app.measuring.measure import Measurements
 from aias_app.measuring.step import ANGLE, PERCENT, RATIO
 
-TRACING = "#ffd23f"
+TRACING, DRAFT = "#ffd23f", "#ff7ad9"  # the outline in hand, and a length that is being drawn
 DOUBTED, CORRECTED = "?", "*"
 # Of middling brightness, to show on a film and on a white canvas alike.
 # fmt: off

@@ -227,9 +227,9 @@ def test_export_keeps_ids_apart_and_spares_an_earlier_one(
 def test_viewing_one_group_leaves_the_curves_of_the_model_alone(qtbot, window, folder):
     drop(window, folder)
     window.document.edit("Group", edits.update_specimens, "7", group="cases")
-    qtbot.waitUntil(lambda: window.listing.subset.findText("Group cases") >= 0)
+    qtbot.waitUntil(lambda: window.listing.filters.subset.findText("Group cases") >= 0)
     with qtbot.assertNotEmitted(window.document.curves_changed):
-        window.listing.subset.setCurrentText("Group cases")
+        window.listing.filters.subset.setCurrentText("Group cases")
     assert window.listing.table.model().rowCount() == 1
     assert len(window.document.study.curves()) == 3
 

@@ -58,14 +58,14 @@ def test_it_opens_at_the_first_row_that_waits_for_work(listing, document):
 
 
 def test_search_and_filters(qtbot, listing):
-    qtbot.keyClicks(listing.search, "NECK odd")
+    qtbot.keyClicks(listing.filters.search, "NECK odd")
     assert shown(listing) == ["hip1"]
-    listing.search.clear()
+    listing.filters.search.clear()
     for box, choice, expected in (
-        (listing.view, "To do", ["hip3"]),
-        (listing.view, "To review", ["hip10", "hip4"]),
-        (listing.subset, "Right", ["hip2"]),
-        (listing.subset, "Group cases", ["hip1"]),
+        (listing.filters.view, "To do", ["hip3"]),
+        (listing.filters.view, "To review", ["hip10", "hip4"]),
+        (listing.filters.subset, "Right", ["hip2"]),
+        (listing.filters.subset, "Group cases", ["hip1"]),
     ):
         box.setCurrentText(choice)
         assert shown(listing) == expected
@@ -173,7 +173,7 @@ def test_subjects_come_through_a_preview_and_then_sort_and_filter(qtbot, cohort,
     at = cohort.table.visualRect(cohort.model.index(2, 1)).center()
     qtbot.mouseClick(cohort.table.viewport(), Qt.MouseButton.LeftButton, pos=at)
     qtbot.mouseDClick(cohort.table.viewport(), Qt.MouseButton.LeftButton, pos=at)
-    assert (cohort.subset.currentText(), shown(cohort)) == (
+    assert (cohort.filters.subset.currentText(), shown(cohort)) == (
         "Subject a",
         ["a_v2_left", "a_v2_right"],
     )
@@ -186,7 +186,7 @@ def test_every_expected_hip_is_counted_and_can_be_listed(qtbot, cohort, document
     counts = "1 for the model, 3 to do, 1 not on the film, 1 excluded"
     assert summary(cohort) == f"3 images, 6 hips\n{counts}"
     for view, expected in (("Not on the film", ["a_v2_left"]), ("Incomplete", ["b_v1_left"])):
-        cohort.view.setCurrentText(view)
+        cohort.filters.view.setCurrentText(view)
         assert shown(cohort) == expected
     click(qtbot, cohort, 0)
     assert cohort.details.remarks.text().splitlines()[0] == "Lacks sourcil, teardrop"

@@ -6,8 +6,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from aias_app.gui.controls import theme
+from aias_app.gui.plots.axis import round_values
 from aias_app.gui.plots.panel import Panel
-from aias_app.gui.plots.ruler import round_values
 from aias_app.report.chart import Axis, Band, Bars, Chart, Dots, Labels, Lines, xy
 from aias_app.study.editing import edits
 

@@ -36,7 +36,9 @@ def test_a_gallerys_curves_keep_apart_and_inside_it(aspect):
 def test_a_warp_does_not_depend_on_direction_or_start():
     t = np.linspace(0, 1, 20, endpoint=False)
     away = 0.03 * np.sin(2 * np.pi * t)
-    points = model_charts.departures(np.array([t + away, 0.7 + t + away, 0.2 - t - away]), closed=True)
+    points = model_charts.departures(
+        np.array([t + away, 0.7 + t + away, 0.2 - t - away]), closed=True
+    )
     np.testing.assert_allclose(points[..., 1], [100 * away] * 3, atol=1e-9)
 
 

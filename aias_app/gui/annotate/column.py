@@ -9,10 +9,10 @@ WIDTH = 258
 _GUTTER = 12  # on the right, for the scroll bar
 
 
-class Column(QScrollArea):
+class PanelColumn(QScrollArea):
     def __init__(self) -> None:
         super().__init__(widgetResizable=True)
-        self.sections: dict[str, Section] = {}
+        self.sections: dict[str, FoldingPanel] = {}
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFixedWidth(WIDTH)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -26,7 +26,7 @@ class Column(QScrollArea):
         self._keep_width()
 
     def add(self, title: str, panel: QWidget) -> None:
-        self.sections[title] = Section(title, panel)
+        self.sections[title] = FoldingPanel(title, panel)
         self._layout.insertWidget(self._layout.count() - 1, self.sections[title])
 
     def _keep_width(self) -> None:
@@ -34,7 +34,7 @@ class Column(QScrollArea):
         self._layout.setContentsMargins(10, 0, 0 if scrolls else _GUTTER, 6)
 
 
-class Section(QWidget):
+class FoldingPanel(QWidget):
     """It hides when its panel does, and stays folded from one day to the next."""
 
     def __init__(self, title: str, panel: QWidget) -> None:

@@ -31,7 +31,7 @@ _VIEWING = "[Wheel] zoom [Drag] pan"
 
 
 @dataclass(frozen=True)
-class Spot:
+class Hit:
     """A free point, or something of an outline, that the pointer is on."""
 
     kind: Literal["point", "landmark", "end", "handle", "curve"]
@@ -41,42 +41,42 @@ class Spot:
     specimen: str = ""  # of the free point
 
 
-def spot_at(editor: Editor, pointer: Pointer) -> Spot | None:
+def hit_at(editor: Editor, pointer: Pointer) -> Hit | None:
     if found := point_at(editor, pointer):
         specimen, name = found
-        return Spot("point", specimen.reading.points[name], name=name, specimen=specimen.id)
+        return Hit("point", specimen.reading.points[name], name=name, specimen=specimen.id)
     outline = editor.outline
     if outline is None or not is_drawable(outline):
         return None
     names, ends = list(outline.landmarks), outline.points[[0, -1]]
-    spots = []
+    hits = []
     if (index := pointer.pick([*outline.landmarks.values()])) is not None:
-        spots.append(Spot("landmark", outline.landmarks[names[index]], name=names[index]))
+        hits.append(Hit("landmark", outline.landmarks[names[index]], name=names[index]))
     if not outline.closed and (index := pointer.pick(ends)) is not None:
-        spots.append(Spot("end", tuple(ends[index]), index))
+        hits.append(Hit("end", tuple(ends[index]), index))
     shown = _shown_handles(outline, pointer.viewport)
-    if not spots and (index := pointer.pick(outline.handles[shown])) is not None:
-        spots.append(Spot("handle", tuple(outline.handles[shown[index]]), int(shown[index])))
-    if spots:  # of a landmark on an end, Shift takes the landmark
-        return spots[0 if pointer.shift else -1]
+    if not hits and (index := pointer.pick(outline.handles[shown])) is not None:
+        hits.append(Hit("handle", tuple(outline.handles[shown[index]]), int(shown[index])))
+    if hits:  # of a landmark on an end, Shift takes the landmark
+        return hits[0 if pointer.shift else -1]
     point = pointer.on(outline.points, outline.closed)
-    return point and Spot("curve", point)
+    return point and Hit("curve", point)
 
 
-def delete(editor: Editor, spot: Spot) -> None:
-    if spot.kind == "point":
-        editor.document.select(spot.specimen, part=spot.name)
+def delete(editor: Editor, hit: Hit) -> None:
+    if hit.kind == "point":
+        editor.document.select(hit.specimen, part=hit.name)
         remove_part_in_hand(editor.document)
-    elif spot.kind == "landmark":
-        editor.delete_landmark(spot.name)
-    elif spot.kind == "end":
-        editor.apply("Delete point", lambda o: reshape.delete_handle(reshape.cut(o), -spot.index))
+    elif hit.kind == "landmark":
+        editor.delete_landmark(hit.name)
+    elif hit.kind == "end":
+        editor.apply("Delete point", lambda o: reshape.delete_handle(reshape.cut(o), -hit.index))
     else:
-        editor.apply("Delete point", lambda o: reshape.delete_handle(o, spot.index))
+        editor.apply("Delete point", lambda o: reshape.delete_handle(o, hit.index))
 
 
-def insert(editor: Editor, spot: Spot) -> None:
-    editor.apply("Add point", lambda outline: reshape.insert_handle(outline, spot.point)[0])
+def insert(editor: Editor, hit: Hit) -> None:
+    editor.apply("Add point", lambda outline: reshape.insert_handle(outline, hit.point)[0])
 
 
 class EditTool(Tool):
@@ -85,8 +85,8 @@ class EditTool(Tool):
     def __init__(self, editor: Editor, pull: Pull) -> None:
         super().__init__(editor)
         self._refit = pull
-        self._hovered: Spot | None = None
-        self._clicked: Spot | None = None
+        self._hovered: Hit | None = None
+        self._clicked: Hit | None = None
         self._crowded = False
         self.document.changed.connect(self.reset)
         self.document.selection_changed.connect(self.reset)
@@ -121,48 +121,48 @@ class EditTool(Tool):
         return f"Drag a point or an end. {side}[C] checked [N] next [P] previous {viewing}"
 
     def hover(self, pointer: Pointer) -> None:
-        self._hovered = spot_at(self.editor, pointer)
+        self._hovered = hit_at(self.editor, pointer)
         shapes = Qt.CursorShape
         self.cursor = shapes.PointingHandCursor if self._hovered else shapes.ArrowCursor
 
     def grab(self, pointer: Pointer) -> Drag | None:
         editor = self.editor
-        if (near := spot_at(editor, pointer)) is None or near.kind == "curve":
+        if (near := hit_at(editor, pointer)) is None or near.kind == "curve":
             self._take_up(pointer, [o for o in editor.others if o[0] is editor.specimen])
         outline = editor.outline
-        spot, self._hovered, self._clicked = spot_at(editor, pointer), None, None
-        if spot and spot.kind == "point":
-            self.document.select(spot.specimen, part=spot.name)
-            return PointDrag(editor, spot.name, pointer)
-        if outline is None or spot is None:
+        hit, self._hovered, self._clicked = hit_at(editor, pointer), None, None
+        if hit and hit.kind == "point":
+            self.document.select(hit.specimen, part=hit.name)
+            return PointDrag(editor, hit.name, pointer)
+        if outline is None or hit is None:
             return None
-        if spot.kind == "landmark":
-            return landmark_drag(editor, outline, spot.name)
-        if spot.kind == "end" and not pointer.shift:
-            return Reshaping(editor, "Trim", lambda to: reshape.trim(outline, spot.index, to.at))
-        if spot.kind == "end":
+        if hit.kind == "landmark":
+            return landmark_drag(editor, outline, hit.name)
+        if hit.kind == "end" and not pointer.shift:
+            return Reshaping(editor, "Trim", lambda to: reshape.trim(outline, hit.index, to.at))
+        if hit.kind == "end":
             cut = reshape.cut(outline)
-            return self._pull(cut, spot.index * (len(cut.handles) - 1), pointer)
-        if spot.kind == "handle":
-            return self._pull(outline, spot.index, pointer)
+            return self._pull(cut, hit.index * (len(cut.handles) - 1), pointer)
+        if hit.kind == "handle":
+            return self._pull(outline, hit.index, pointer)
         if self._crowded:
             return None
-        return self._pull(*reshape.insert_handle(outline, spot.point), pointer)
+        return self._pull(*reshape.insert_handle(outline, hit.point), pointer)
 
     def click(self, pointer: Pointer) -> None:
-        self._clicked = spot_at(self.editor, pointer)
+        self._clicked = hit_at(self.editor, pointer)
         if self._clicked is None:
             self._take_up(pointer, self.editor.others)
 
     def double_click(self, pointer: Pointer) -> None:
-        if spot := self._clicked:
-            (insert if spot.kind == "curve" else delete)(self.editor, spot)
+        if hit := self._clicked:
+            (insert if hit.kind == "curve" else delete)(self.editor, hit)
 
     def key(self, key: int) -> bool:
-        spot = self._clicked or self._hovered
-        if key not in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace) or not spot or spot.kind == "curve":
+        hit = self._clicked or self._hovered
+        if key not in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace) or not hit or hit.kind == "curve":
             return False
-        delete(self.editor, spot)
+        delete(self.editor, hit)
         return True
 
     def paint(self, ink: Ink) -> None:
@@ -171,12 +171,12 @@ class EditTool(Tool):
             handles = outline.handles[_shown_handles(outline, ink.viewport)]
             draw = ink.rings if self.editor.reading.status == "to review" else ink.dots
             draw(handles, curve_colour(self.editor, ink), 3.2 if outline.smooth else 2.4)
-        if spot := self._hovered:
-            ink.dots(spot.point, ink.colours.text, _HALOS[spot.kind])
-            if spot.kind == "point" and spot.name != self.document.part:
-                ink.text(spot.point, spot.name, ink.colours.text)
-        if (spot := self._clicked) and spot.kind != "curve":
-            ink.dots(spot.point, ink.colours.error, _HALOS[spot.kind])
+        if hit := self._hovered:
+            ink.dots(hit.point, ink.colours.text, _HALOS[hit.kind])
+            if hit.kind == "point" and hit.name != self.document.part:
+                ink.text(hit.point, hit.name, ink.colours.text)
+        if (hit := self._clicked) and hit.kind != "curve":
+            ink.dots(hit.point, ink.colours.error, _HALOS[hit.kind])
 
     def reset(self, *_: object) -> None:
         self._hovered = self._clicked = None

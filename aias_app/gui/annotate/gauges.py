@@ -8,9 +8,9 @@ from aias_app.curves.curve import Point
 from aias_app.gui.canvas.editor import Editor
 from aias_app.gui.canvas.ink import Ink
 from aias_app.gui.canvas.tool import Drag, Pointer, Tool
+from aias_app.report.overlay_style import DRAFT
 from aias_app.study.editing.calibrating import span
 
-_COLOUR = "#ff7ad9"
 _CIRCLE = np.exp(2j * np.pi * np.arange(96) / 96)
 
 
@@ -62,8 +62,8 @@ class RulerTool(Tool, Drag):
             self.draw(ink, self._start, self._end)
 
     def draw(self, ink: Ink, start: Point, end: Point) -> None:
-        ink.line([start, end], _COLOUR)
-        ink.dots([start, end], _COLOUR, 3)
+        ink.line([start, end], DRAFT)
+        ink.dots([start, end], DRAFT, 3)
         length, calibration = span(start, end, self.editor.aspect), self.editor.calibration
         size, unit = (calibration.spacing[0], calibration.unit) if calibration else (1, "px")
         ink.text(end, f"{length * size:.4g} {unit}", ink.colours.text)
@@ -86,5 +86,5 @@ class BallTool(RulerTool):
     def draw(self, ink: Ink, start: Point, end: Point) -> None:
         rim = _CIRCLE * span(start, end, self.editor.aspect) / 2
         offsets = np.stack([rim.real, rim.imag / self.editor.aspect], axis=1)
-        ink.line(np.mean([start, end], axis=0) + offsets, _COLOUR, closed=True)
+        ink.line(np.mean([start, end], axis=0) + offsets, DRAFT, closed=True)
         super().draw(ink, start, end)

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QActionGroup, QHideEvent, QShowEvent
+from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QGridLayout, QToolBar, QWidget
 
 from aias_app.gui.annotate import calibration, landmarks, parts, redrawing, shaping, viewing
-from aias_app.gui.annotate.column import Column
+from aias_app.gui.annotate.column import PanelColumn
 from aias_app.gui.annotate.editing import EditTool
 from aias_app.gui.annotate.hints import Hints
 from aias_app.gui.autotrace import panel as autotrace
@@ -38,7 +38,7 @@ class AnnotatePage(Page):
         self.bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
 
         self.setFocusProxy(self.canvas)
-        self.column = Column()
+        self.column = PanelColumn()
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(0)
@@ -90,13 +90,10 @@ class AnnotatePage(Page):
         self.canvas.set_tool(tool)
         self.canvas.setFocus()
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self.editor.set_awake(True)
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        if not event.spontaneous():
+    def set_awake(self, awake: bool) -> None:
+        if not awake:
             self.canvas.set_tool(self.canvas.tool)
-            self.editor.set_awake(False)
+        self.editor.set_awake(awake)
 
     def _show_hint(self) -> None:
         bare = "The drawing is hidden. [H] show it"

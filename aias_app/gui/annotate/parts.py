@@ -3,15 +3,14 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem, QVBoxLayout, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QHBoxLayout, QListWidgetItem, QVBoxLayout, QWidget
 
 from aias_app.curves.protocol import Protocol
 from aias_app.gui.annotate.guide import Guide, has_steps, remove_part_in_hand
 from aias_app.gui.annotate.tracing import TraceTool
 from aias_app.gui.canvas.host import Host
-from aias_app.gui.controls import theme
-from aias_app.gui.controls.widgets import action, button, label, tool, tooltip
+from aias_app.gui.controls.widgets import ShortList, action, button, label, tool
 from aias_app.gui.listing.curve_actions import CurveActions
 from aias_app.gui.protocols.commands import CHOICES, choose
 from aias_app.gui.protocols.diagram import Diagram
@@ -75,11 +74,7 @@ class PartsPanel(QWidget):
         host.add_menu("Curve", [onward, *steps, self.again, self.remove, None])
 
         self.diagram, self.guide = Diagram(host.document.jobs), label(role="muted", wrap=True)
-        self.summary, self.list = label(), QListWidget()
-        self.list.setAccessibleName("Parts")
-        self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.list.setIconSize(QSize(15, 15))
+        self.summary, self.list = label(), ShortList("Parts", _MOST_ROWS)
         self._lay_out()
         self.list.itemClicked.connect(self._choose)
         self._trace.triggered.connect(self._pick_up)
@@ -194,13 +189,8 @@ class PartsPanel(QWidget):
 
     def _list(self, protocol: Protocol, present: set[str]) -> None:
         scrolled = self.list.verticalScrollBar().value()
-        self.list.clear()
-        for name in protocol.parts:
-            icon = ("check-circle", "good") if name in present else ("circle-outline", "muted")
-            item = QListWidgetItem(theme.icon(*icon), name, self.list)
-            item.setToolTip(tooltip(protocol.guide(name)))
-        rows = min(len(protocol.parts), _MOST_ROWS)
-        self.list.setFixedHeight(rows * self.list.sizeHintForRow(0) + 4)
+        icons = {True: ("check-circle", "good"), False: ("circle-outline", "muted")}
+        self.list.show_rows((n, icons[n in present], protocol.guide(n)) for n in protocol.parts)
         self.list.doItemsLayout()
         self.list.verticalScrollBar().setValue(scrolled)
         self.list.setCurrentRow(protocol.parts.index(self._document.part))

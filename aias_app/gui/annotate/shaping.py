@@ -46,8 +46,8 @@ class CurvePanel(QWidget):
 
     def offer_menu(self, place: QPoint, pointer: Pointer) -> None:
         editor, outline = self._editor, self._editor.outline
-        spot = editing.spot_at(editor, pointer)
-        if (outline is None and spot is None) or self._canvas.tool.midway:
+        hit = editing.hit_at(editor, pointer)
+        if (outline is None and hit is None) or self._canvas.tool.midway:
             return
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -55,21 +55,21 @@ class CurvePanel(QWidget):
         def offer(text: str, change: Callable[[Outline], Outline]) -> None:
             menu.addAction(text, lambda: editor.apply(text, change))
 
-        if spot and spot.kind == "point":
-            menu.addAction(f"Delete {literal(spot.name)}", partial(editing.delete, editor, spot))
+        if hit and hit.kind == "point":
+            menu.addAction(f"Delete {literal(hit.name)}", partial(editing.delete, editor, hit))
             outline = None
-        if spot and outline:
-            point = spot.point
-            if spot.kind == "curve":
-                menu.addAction("Add point", partial(editing.insert, editor, spot))
+        if hit and outline:
+            point = hit.point
+            if hit.kind == "curve":
+                menu.addAction("Add point", partial(editing.insert, editor, hit))
             else:
-                what = "landmark" if spot.kind == "landmark" else "point"
-                menu.addAction(f"Delete {what}", partial(editing.delete, editor, spot))
+                what = "landmark" if hit.kind == "landmark" else "point"
+                menu.addAction(f"Delete {what}", partial(editing.delete, editor, hit))
             if outline.closed:
                 offer("Start here", lambda each: reshape.start_at(each, point))
                 if self._shared.close.isEnabled():
                     offer("Open here", lambda each: reshape.open_at(each, point))
-            elif spot.kind != "end":
+            elif hit.kind != "end":
                 offer("Start here", lambda each: reshape.trim(each, 0, point))
                 offer("End here", lambda each: reshape.trim(each, 1, point))
         if outline and outline.trim != WHOLE:

@@ -10,6 +10,7 @@ from aias_app.curves import polyline
 from aias_app.curves.curve import Array, Point
 from aias_app.gui.canvas.editor import Editor
 from aias_app.gui.canvas.ink import Ink
+from aias_app.report.overlay_style import TRACING
 from aias_app.study.editing.sides import extent
 from aias_app.study.state.outline import WHOLE, Outline
 from aias_app.study.state.reading import Reading
@@ -24,7 +25,7 @@ _MOST_NAMES = 16
 def curve_colour(editor: Editor, ink: Ink) -> str:
     if editor.specimen and editor.document.study.excluded(editor.specimen):
         return ink.colours.muted
-    return "#ffd23f" if ink.colours.dark else ink.colours.accent
+    return TRACING if ink.colours.dark else ink.colours.accent
 
 
 def landmark_colour(ink: Ink) -> str:

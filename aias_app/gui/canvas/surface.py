@@ -114,7 +114,7 @@ class Canvas(QWidget):
         if self._press is None:
             self.bare, pointer = False, self._pointer(event)
             drag = self.tool.grab(pointer) if event.button() == Button.LeftButton else None
-            self._press = _Press(event.button(), pointer, _place(event), drag)
+            self._press = _Press(event.button(), pointer, place_of(event), drag)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if event.button() == Button.LeftButton:
@@ -127,7 +127,7 @@ class Canvas(QWidget):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if event.buttons() == Button.NoButton:  # a dialog may have taken the release
             self._let_go()
-        press, place = self._press, _place(event)
+        press, place = self._press, place_of(event)
         self._place = place
         if press is None:
             if self.tool.draws_focus and isinstance(self.window().focusWidget(), QAbstractItemView):
@@ -162,7 +162,7 @@ class Canvas(QWidget):
         self._handled()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self.magnify(ZOOM_STEP ** (event.angleDelta().y() / 120), _place(event))
+        self.magnify(ZOOM_STEP ** (event.angleDelta().y() / 120), place_of(event))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         undoes = event.matches(QKeySequence.StandardKey.Undo)
@@ -188,7 +188,7 @@ class Canvas(QWidget):
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QNativeGestureEvent):
             if event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
-                self.magnify(1 + event.value(), _place(event))
+                self.magnify(1 + event.value(), place_of(event))
         elif isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
             # No shortcut may change the study under a gesture.
             undoes = event.matches(QKeySequence.StandardKey.Undo)
@@ -198,7 +198,7 @@ class Canvas(QWidget):
 
     def _pointer(self, event: QMouseEvent) -> Pointer:
         shift = Qt.KeyboardModifier.ShiftModifier in event.modifiers()
-        return self._pointer_at(_place(event), shift)
+        return self._pointer_at(place_of(event), shift)
 
     def _pointer_at(self, place: Array, shift: bool) -> Pointer:
         x, y = self.viewport.to_image(place).tolist()
@@ -242,5 +242,5 @@ class Canvas(QWidget):
         self.fit()
 
 
-def _place(event: QSinglePointEvent) -> Array:
+def place_of(event: QSinglePointEvent) -> Array:
     return np.array([event.position().x(), event.position().y()])

@@ -1,13 +1,10 @@
 """The Compare page: a bar, the tabs, and the list of runs."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import (
     QHBoxLayout,
     QProgressBar,
     QSizePolicy,
     QStackedWidget,
-    QTabBar,
     QVBoxLayout,
 )
 
@@ -21,7 +18,7 @@ from aias_app.gui.compare.run_list import RunList
 from aias_app.gui.compare.view import View
 from aias_app.gui.compare.views import Marks, Modes, Quality, Ranking
 from aias_app.gui.controls.dialogs import choose_file
-from aias_app.gui.controls.widgets import action, button, label, tool
+from aias_app.gui.controls.widgets import action, button, label, message, tab_bar, tool
 from aias_app.gui.core.document import Document
 from aias_app.gui.core.page import Page
 from aias_app.words import counted
@@ -61,12 +58,8 @@ class ComparePage(Page):
         self.tabs.setCurrentIndex(list(_VIEWS).index(name))
         return self.view(name)
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self.lab.set_awake(True)
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        if not event.spontaneous():
-            self.lab.set_awake(False)
+    def set_awake(self, awake: bool) -> None:
+        self.lab.set_awake(awake)
 
     def _offer(self) -> None:
         tip = "Add the chosen methods to the queue"
@@ -103,12 +96,8 @@ class ComparePage(Page):
         for each in (self.marks, self.exports.table, self.exports.report):
             bar.addWidget(tool(each))
 
-        self.tabs = QTabBar(drawBase=False, expanding=False)
-        self.tabs.setObjectName("views")
-        for name in _VIEWS:
-            self.tabs.addTab(name)
-        self.absence = label(role="muted", wrap=True)
-        self.absence.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.tabs = tab_bar(_VIEWS)
+        self.absence = message()
         self._stack = QStackedWidget()
         self._stack.addWidget(self.absence)
         views, body = QVBoxLayout(), QHBoxLayout()

@@ -3,15 +3,18 @@
 import html
 from collections.abc import Callable, Iterable, Sequence
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QModelIndex, QObject, QPersistentModelIndex, QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
     QDialogButtonBox,
     QLabel,
+    QListWidget,
+    QListWidgetItem,
     QMenu,
     QPushButton,
+    QTabBar,
     QToolButton,
     QWidget,
 )
@@ -80,6 +83,23 @@ def combo_box(name: str, options: Iterable[str] = ()) -> QComboBox:
     return made
 
 
+def tab_bar(names: Iterable[str]) -> QTabBar:
+    """For the views within a page or a panel."""
+    made = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
+    made.setObjectName("views")
+    for name in names:
+        made.addTab(name)
+    return made
+
+
+def menu_tool(offered: QAction, entries: Iterable[QAction | None]) -> QToolButton:
+    """A button that only opens a menu."""
+    made = tool(offered)
+    made.setMenu(menu_of(made, entries))
+    made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    return made
+
+
 def menu_of(parent: QWidget, actions: Iterable[QAction | None], title: str = "") -> QMenu:
     """None is a separator."""
     menu = QMenu(title, parent)
@@ -95,6 +115,32 @@ def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
     return made
 
 
+def message() -> QLabel:
+    """In the middle of a page, in place of what it has not got."""
+    made = label(role="muted", wrap=True)
+    made.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    return made
+
+
+class ShortList(QListWidget):
+    """A few rows with icons beside the canvas, which keeps the keys."""
+
+    def __init__(self, name: str, most_rows: int) -> None:
+        super().__init__()
+        self._most_rows = most_rows
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setIconSize(QSize(15, 15))
+
+    def show_rows(self, rows: Iterable[tuple[str, tuple[str, str], str]]) -> None:
+        """Each row is a text, its icon's name and colour, and its tooltip."""
+        self.clear()
+        for text, icon, tip in rows:
+            QListWidgetItem(theme.icon(*icon), text, self).setToolTip(tooltip(tip))
+        self.setFixedHeight(min(self.count(), self._most_rows) * self.sizeHintForRow(0) + 4)
+
+
 def tooltip(text: str) -> str:
     """Qt reads a tooltip as markup wherever it looks like markup."""
     return f"<div style='white-space: pre-wrap'>{html.escape(text)}</div>" if text else ""
@@ -103,3 +149,6 @@ def tooltip(text: str) -> str:
 def literal(text: str) -> str:
     """For a menu, a button or a tab, where & would underline the next letter."""
     return text.replace("&", "&&")
+
+
+Index = QModelIndex | QPersistentModelIndex

@@ -158,9 +158,6 @@ class Document(QObject):
         self.missing = frozenset(films)
         self.flags_changed.emit()
 
-    def set_result(self, result: "Result | None") -> None:
-        self.result = result
-
     def set_tracing_model(self, path: Path | None) -> None:
         self.tracing_model = path
         self.tracing_model_changed.emit()

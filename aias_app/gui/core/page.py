@@ -1,6 +1,6 @@
 """What the window expects of each of its steps."""
 
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from aias_app.gui.core.document import Document
@@ -18,3 +18,13 @@ class Page(QWidget):
         super().__init__()
         self.document = document
         self.menus: dict[str, list[QAction | None]] = {}
+
+    def set_awake(self, awake: bool) -> None:
+        """It has come in front, or another page has. A window that is minimised stays awake."""
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.set_awake(True)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not event.spontaneous():
+            self.set_awake(False)

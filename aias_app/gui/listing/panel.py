@@ -1,36 +1,26 @@
-"""The list with its search and filters, kept in step with the document."""
+"""The list of specimens and films, kept in step with the document."""
 
 from functools import partial
 
-from PySide6.QtCore import QPoint, QSignalBlocker, Qt, QTimer
+from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
-    QComboBox,
     QFrame,
-    QGridLayout,
     QHBoxLayout,
-    QLineEdit,
     QVBoxLayout,
 )
 
-from aias_app.formats.files import natural_order
-from aias_app.gui.controls.widgets import combo_box, label, menu_of, tool
+from aias_app.gui.controls.widgets import Index, label, menu_of, tool
 from aias_app.gui.core.document import Document
 from aias_app.gui.listing import columns, rows
 from aias_app.gui.listing.curve_actions import CurveActions
 from aias_app.gui.listing.details import Details
-from aias_app.gui.listing.table import Index, RowModel, RowTable
+from aias_app.gui.listing.filters import Filters
+from aias_app.gui.listing.table import RowModel, RowTable
 from aias_app.study.editing.change import Change
 from aias_app.study.state.specimen import Specimen
 from aias_app.words import counted
 
-SIDES: dict[str, rows.Subset | None] = {
-    "Any side": None,
-    "Left": (columns.SIDE, "left"),
-    "Right": (columns.SIDE, "right"),
-    "No side": (columns.SIDE, ""),
-}
-MOST_VALUES = 200  # of a column in the filter; more are found by search
 _FEW = 100  # changed rows, past which the whole list is made again
 _NAMES_WIDTH = 176  # the least that the columns leave to the names
 
@@ -41,11 +31,8 @@ class Listing(QFrame):
         self._document = document
         self._syncing = False
         self._place = 0  # of the current row or, once that has left the list, of its successor
-        self._subsets = SIDES
         self._values: dict[str, set[str]] = {}  # of each column beside the names
-        self.search = QLineEdit(placeholderText="Search names and notes", clearButtonEnabled=True)
-        self.view = _choice("Show by status", rows.views(document.study))
-        self.subset = _choice("Show one side, visit, group or subject", list(SIDES))
+        self.filters = Filters(rows.views(document.study))
         self.model = RowModel(document)
         self.table = RowTable(self.model)
         self.summary, self.census = label(role="muted", wrap=True), label(role="muted", wrap=True)
@@ -58,10 +45,8 @@ class Listing(QFrame):
         self._lay_out()
         self._tally_soon = QTimer(self, singleShot=True, interval=120)
         self._tally_soon.timeout.connect(self.tally)
-        self.search.textChanged.connect(self._refill)
-        self.search.returnPressed.connect(self._enter)
-        self.view.currentIndexChanged.connect(self._refill)
-        self.subset.currentIndexChanged.connect(self._refill)
+        self.filters.changed.connect(self._refill)
+        self.filters.search.returnPressed.connect(self._enter)
         self.table.selectionModel().selectionChanged.connect(self._picked)
         self.table.selectionModel().currentChanged.connect(self._picked)
         self.table.horizontalHeader().sectionClicked.connect(self._sort)
@@ -74,11 +59,6 @@ class Listing(QFrame):
         document.flags_changed.connect(self._flagged)
         document.selection_changed.connect(self._follow)
         document.filter_requested.connect(self._show_view)
-
-    @property
-    def filter(self) -> rows.Filter:
-        subset = self._subsets.get(self.subset.currentText())
-        return rows.Filter(self.view.currentText(), self.search.text(), subset)
 
     def add_buttons(self, actions: list[QAction]) -> None:
         for each in actions:
@@ -104,10 +84,6 @@ class Listing(QFrame):
         else:
             self._document.say(f"This is the {'end' if by > 0 else 'start'} of the list.")
 
-    def find_text(self) -> None:
-        self.search.setFocus()
-        self.search.selectAll()
-
     def tally(self) -> None:
         study = self._document.study
         parts = [counted(len(study.films), "image")] if study.films else []
@@ -117,48 +93,31 @@ class Listing(QFrame):
             more.append(f"{admitted:,} for the model")
             out = (name for name in census if name not in ("Traced", "Checked"))
             more += [f"{census[name]:,} {name.lower()}" for name in out]
-        if self.filter != rows.Filter():
+        if self.filters.chosen != rows.Filter():
             more.append(f"{len(self.model.rows):,} shown")
         for shown, line in ((self.summary, parts), (self.census, more)):
             shown.setText(", ".join(each.replace(" ", "\xa0") for each in line))
         self.census.setVisible(bool(more))
-        _refill_box(self.view, rows.views(study))
+        self.filters.offer_views(rows.views(study))
         if (values := columns.values_in(study)) != self._values:
             self._values = values
             self._offer_subsets()
 
     def _lay_out(self) -> None:
-        filters = QGridLayout()
-        filters.setContentsMargins(8, 7, 8, 8)
-        filters.setSpacing(6)
-        filters.addWidget(self.search, 0, 0, 1, 2)
-        filters.addWidget(self.view, 1, 0)
-        filters.addWidget(self.subset, 1, 1)
         self._footer.setContentsMargins(10, 3, 2, 3)
         self._footer.setSpacing(0)
         self._footer.addWidget(self.summary, 1)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
-        column.addLayout(filters)
+        column.addWidget(self.filters)
         column.addWidget(self.table, 1)
         column.addLayout(self._footer)
         column.addWidget(self.census)
         column.addWidget(self.details)
 
     def _offer_subsets(self, chosen: rows.Subset | None = None) -> None:
-        """The one that is `chosen`, or was, is offered however many others there are."""
-        chosen = chosen or self.filter.subset
-        self._subsets = dict(SIDES)
-        for column in (columns.VISIT, columns.GROUP, columns.SUBJECT):
-            values = self._values.get(column, set())
-            some = sorted(values, key=natural_order) if len(values) <= MOST_VALUES else []
-            some += [chosen[1]] if chosen and chosen[0] == column and chosen[1] in values else []
-            self._subsets |= {f"{column} {value}": (column, value) for value in some}
-        titles = list(self._subsets)
-        titles[0] = "Everyone" if len(titles) > len(SIDES) else titles[0]
-        current = next((text for text, each in self._subsets.items() if each == chosen), "")
-        _refill_box(self.subset, titles, current)
+        self.filters.offer_subsets(self._values, chosen)
         if self.model.order.column not in self._values:
             self.model.order = rows.Order()
         self._refill()
@@ -174,8 +133,8 @@ class Listing(QFrame):
         """Show only the rows of this value or, the second time, all again."""
         column = self.model.columns[index.column()]
         subset = column, columns.VALUES[column](self._document.study, self.model.item(index.row()))
-        if subset == self.filter.subset:
-            self.subset.setCurrentIndex(0)
+        if subset == self.filters.chosen.subset:
+            self.filters.subset.setCurrentIndex(0)
         elif column != columns.NAME:
             self._offer_subsets(subset)
 
@@ -184,15 +143,13 @@ class Listing(QFrame):
         self._show_view(rows.ALL)
 
     def _show_view(self, view: str) -> None:
-        self.search.clear()
-        self.subset.setCurrentIndex(0)
-        self.view.setCurrentText(view)
+        self.filters.show_only(view)
         self._refill()
         if view != rows.ALL and self.model.rows:
             self._select([0], 0)
 
     def _changed(self, change: Change) -> None:
-        is_plain = self.filter == rows.Filter() and self.model.order == rows.Order()
+        is_plain = self.filters.chosen == rows.Filter() and self.model.order == rows.Order()
         stay = is_plain and all(old and new for old, new in change.films.values())
         pairs = [(old, new) for old, new in change.specimens.values() if old and new]
         are_same = len(pairs) == len(change.specimens) and all(a.film == b.film for a, b in pairs)
@@ -206,7 +163,7 @@ class Listing(QFrame):
 
     def _revise(self, pairs: list[tuple[Specimen, Specimen]]) -> None:
         """After most edits the rows stay in their order, and at most one leaves the filter."""
-        document, model, wanted = self._document, self.model, self.filter
+        document, model, wanted = self._document, self.model, self.filters.chosen
         rank = partial(rows.rank, document.study, wanted=wanted, order=model.order)
         shown = {each.id for each in rows.matching(document, wanted, [new for _, new in pairs])}
         if any(
@@ -222,16 +179,16 @@ class Listing(QFrame):
             self._tally_soon.start()
 
     def _flagged(self) -> None:
-        if self.filter.view == rows.FLAGGED:
+        if self.filters.chosen.view == rows.FLAGGED:
             self._refill()
         self.table.viewport().update()
 
     def _refill(self) -> None:
-        self._fill(rows.rows(self._document, self.filter, self.model.order))
+        self._fill(rows.rows(self._document, self.filters.chosen, self.model.order))
 
     def _fill(self, shown: list[rows.Row]) -> None:
         scrolled = self.table.verticalScrollBar().value()
-        if self.sender() in (self.search, self.view, self.subset):
+        if self.sender() is self.filters:
             self._place = scrolled = 0
         self.model.show(shown, [columns.NAME, *self._values])
         self.table.verticalScrollBar().setValue(scrolled)
@@ -294,22 +251,3 @@ class Listing(QFrame):
 
     def _offer(self, point: QPoint) -> None:
         self._menu.popup(self.table.viewport().mapToGlobal(point))
-
-
-def _refill_box(box: QComboBox, options: list[str], current: str | None = None) -> None:
-    """With no signal, unless its choice is gone."""
-    current = box.currentText() if current is None else current
-    if options != list(map(box.itemText, range(box.count()))):
-        with QSignalBlocker(box):
-            box.clear()
-            box.addItems(options)
-            box.setCurrentIndex(box.findText(current))
-    box.setCurrentIndex(max(box.findText(current), 0))
-
-
-def _choice(tip: str, options: list[str]) -> QComboBox:
-    box = combo_box(tip, options)
-    box.setMinimumContentsLength(6)
-    box.setToolTip(f"{tip}. What is hidden here stays in the model.")
-    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    return box

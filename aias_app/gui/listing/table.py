@@ -9,8 +9,6 @@ from PySide6.QtCore import (
     QEvent,
     QItemSelection,
     QItemSelectionModel,
-    QModelIndex,
-    QPersistentModelIndex,
     QRect,
     Qt,
     Signal,
@@ -25,11 +23,10 @@ from PySide6.QtWidgets import (
 )
 
 from aias_app.gui.controls import theme
-from aias_app.gui.controls.widgets import tooltip
+from aias_app.gui.controls.widgets import Index, tooltip
 from aias_app.gui.core.document import Document
 from aias_app.gui.listing import columns, rows
 
-Index = QModelIndex | QPersistentModelIndex
 ICON = 16
 # Told apart by shape, and not by colour alone.
 STATUS_ICONS = {

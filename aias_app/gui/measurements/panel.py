@@ -13,11 +13,10 @@ from aias_app.gui.measurements.live import Live
 from aias_app.gui.measurements.readout import Readout
 from aias_app.gui.measurements.rulers import DrawingTool
 from aias_app.measuring.values import PROTRACTOR, RULER
-from aias_app.report.overlay_style import coloured_lines, colours, reading_of
+from aias_app.report.overlay_style import DRAFT, coloured_lines, colours, reading_of
 
 _SETTING = "measurements/drawn"
 _FAINT = "#90"  # the opacity with which a colour then starts
-_TRIAL = "#ff7ad9"
 
 
 def install(host: Host) -> None:
@@ -84,7 +83,7 @@ class MeasurementsPanel(QWidget):
         live, found = self.live, self.live.found
         inks, correcting = colours(live.columns), self.correct_action.isChecked()
         if alone := self._pointed or live.focus:
-            inks = {alone: inks.get(alone, _TRIAL)}
+            inks = {alone: inks.get(alone, DRAFT)}
         elif self._canvas.tool.clears_view or not (self.draw_action.isChecked() or correcting):
             inks = {name: inks[name] for name in self._hand_drawn}
         # In review it is the outline that is judged.

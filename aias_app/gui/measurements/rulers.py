@@ -16,11 +16,10 @@ from aias_app.gui.measurements.live import Live
 from aias_app.measuring.kinds import columns, traced_parts
 from aias_app.measuring.measure import measure
 from aias_app.measuring.values import PROTRACTOR, RULER, drawn_points
-from aias_app.report.overlay_style import reading_of
+from aias_app.report.overlay_style import DRAFT, reading_of
 from aias_app.study.editing import edits, measurements
 from aias_app.study.state.specimen import Specimen
 
-_COLOUR = "#ff7ad9"
 _AIMS = {
     RULER: ["Drag from one end of a length to the other, or click both.", "Click the other end."],
     PROTRACTOR: [
@@ -92,8 +91,8 @@ class DrawingTool(Tool, Drag):
         if self._points:
             points = [*self._points, self._next or self._points[-1]][: self._needed]
             ink.shadow(points, 1.5)
-            ink.line(points, _COLOUR)
-            ink.dots(points, _COLOUR, 3)
+            ink.line(points, DRAFT)
+            ink.dots(points, DRAFT, 3)
             if len(points) == self._needed:
                 ink.text(points[-1], self._value(points), ink.colours.text)
 

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QSizePolicy, QWidget
 
 from aias_app.gui.controls import theme
-from aias_app.gui.controls.widgets import action, button, label, menu_of, tool, tooltip
+from aias_app.gui.controls.widgets import action, button, label, menu_tool, tool, tooltip
 from aias_app.gui.modelling.builder import Builder
 from aias_app.gui.modelling.choices import Choices
 from aias_app.words import counted
@@ -26,7 +26,7 @@ class Bar(QWidget):
         )
         self.expert = action(self, "S&ettings", self.refresh, icon="tune-variant")
         self.expert.setCheckable(True)
-        self.leave = action(self, "&Close the model", builder.close_model, icon="close")
+        self.leave = action(self, "&Close the model", builder.files.close, icon="close")
         self.leave.setToolTip("Go back to this project's own model")
 
         self.run_button = button("Run", self.run.trigger, "play", "primary")
@@ -60,10 +60,7 @@ class Bar(QWidget):
         builder.changed.connect(self.refresh)
 
     def add_menu(self, text: str, icon: str, entries: Iterable[QAction | None]) -> None:
-        made = tool(action(self, text, lambda: None, icon=icon))
-        made.setMenu(menu_of(made, entries))
-        made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        self._row.addWidget(made)
+        self._row.addWidget(menu_tool(action(self, text, lambda: None, icon=icon), entries))
 
     def add_button(self, offered: QAction) -> None:
         self._yielding.append(made := tool(offered))

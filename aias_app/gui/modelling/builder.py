@@ -1,16 +1,13 @@
 """Keeps the model in step with the project: runs, pauses, stops, and rebuilds after edits."""
 
 from collections.abc import Callable
-from functools import partial
-from pathlib import Path
 from threading import Event
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from aias_app.errors import InputError
-from aias_app.formats.model_file import is_search_only, load_model
 from aias_app.gui.core.document import Document
 from aias_app.gui.core.jobs import Job
+from aias_app.gui.modelling.model_files import ModelFiles
 from aias_app.gui.modelling.state import ModelState
 from aias_app.gui.modelling.work import (
     Outcome,
@@ -20,16 +17,13 @@ from aias_app.gui.modelling.work import (
     searching,
     without_the_rest,
 )
-from aias_app.model.frozen import FrozenModel
 from aias_app.study.editing import edits
-from aias_app.study.editing.automatic import untraced
 from aias_app.study.state.study import ModelFile
 
 SMALL_SET = 300  # curves, up to which the model is built unasked
 _QUICK_SECONDS = 3.0  # a method that took longer waits for Run
 _SLOW_METHODS = ("mdl-classic",)
 _SETTLE_MS = 200
-_NOTICE = "model file"
 
 
 class Builder(QObject):
@@ -47,15 +41,14 @@ class Builder(QObject):
         self._soon.timeout.connect(self._catch_up)
         self._forget()
         document.was_reset.connect(self._reset)
-        document.model_chosen.connect(self.open_model)
-        document.changed.connect(self._follow_file)
+        self.files = ModelFiles(document, self)
+        self.files.adopted.connect(self._refer_to)
         document.changed.connect(self._follow)
         document.curves_changed.connect(self._follow)
 
     def _forget(self) -> None:
         self.outcome: Outcome | None = None
         self.reference: ReferenceModel | None = None
-        self._read: Path | None = None  # the model file, also if that failed, to read it only once
         self.history: list[tuple[float, float, float]] = []  # of the search that is running
         self.live, self.activity, self.progress, self._error = False, "", 0.0, ""
         self.total = 0  # curves
@@ -153,64 +146,17 @@ class Builder(QObject):
             self._job.resume()
         self.changed.emit()
 
-    def open_model(self, path: Path) -> None:
-        document, path = self._document, edits.absolute(path)
-
-        def read(_: object) -> FrozenModel | None:
-            return None if is_search_only(path) else load_model(path)
-
-        def opened(model: FrozenModel | None) -> None:
-            if model is None:
-                document.set_tracing_model(path)
-                document.notify(f"{path.name} traces images, but scores nothing.", key=_NOTICE)
-                return
-            self._read = path
-            document.edit("Open a model", edits.set_model_file, ModelFile(path))
-            self._adopt(ReferenceModel(path, model))
-            if model.appearance and (untraced(document.study) or document.study.empty):
-                go = {"Go to Annotate": partial(document.page_requested.emit, "Annotate")}
-                document.notify(f"{path.name} can also trace your images.", go, key=_NOTICE)
-
-        document.jobs.start(read, f"Opening {path.name}", on_done=opened)
-
-    def close_model(self) -> None:
-        self._document.edit("Close the model", edits.set_model_file, None)
-
     def mirror_to_reference(self) -> None:
         if self.reference:
             file = ModelFile(self.reference.path, mirror=True)
             self._document.edit("Mirror", edits.set_model_file, file)
             self.run()
 
-    def _follow_file(self) -> None:
-        """Read on this thread, or an export in the meantime would take the project's own model."""
-        file = self._document.study.model_file
-        path = file.path if file else None
-        if path == self._read:
-            return
-        self._read = path
-        try:
-            reference = ReferenceModel(path, load_model(path)) if path else None
-        except InputError as error:
-            self._adopt(None)
-            text = (
-                f"This project is scored on a model file, but {error}. "
-                "Until you open that model again, scores are of the project's own model."
-            )
-            self._document.notify(text, {"Forget it": self.close_model}, "error", _NOTICE)
-        else:
-            self._adopt(reference)
-
-    def _adopt(self, reference: ReferenceModel | None) -> None:
-        self._document.dismiss(_NOTICE)
-        if reference or self.reference:
-            self._refer_to(reference)
-        traces = reference.path if reference and reference.model.appearance else None
-        self._document.set_tracing_model(traces)
-
     def _refer_to(self, reference: ReferenceModel | None) -> None:
         """Score on this model from now on. None goes back to the project's own."""
         if self.reference is None:
+            if reference is None:
+                return
             self._own = self.outcome, self._built
         self._cancel()
         self._disappoint()
@@ -305,6 +251,6 @@ class Builder(QObject):
 
     def _show(self, outcome: Outcome | None, built: object) -> None:
         self.outcome, self._built = outcome, built
-        self._document.set_result(outcome.result if outcome else None)
+        self._document.result = outcome.result if outcome else None
         self.finished.emit()
         self.changed.emit()

@@ -4,11 +4,9 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QVBoxLayout
 
-from aias_app.gui.controls.widgets import action, label, tool
+from aias_app.gui.controls.widgets import action, message, tool
 from aias_app.gui.core.document import Document
 from aias_app.gui.core.page import Page
 from aias_app.gui.modelling.advice import Advice, lack_of_curves
@@ -33,8 +31,7 @@ class ModelPage(Page):
         self.bar, self.board = Bar(builder, self.choices), Board(document)
         self.timeline, self.figures = Timeline(document), Figures()
         self.exports = Exports(document, builder, self.board)
-        self.absence = label(role="muted", wrap=True)
-        self.absence.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.absence = message()
         self._complained = ""
         self._offer()
         self._lay_out()
@@ -45,14 +42,7 @@ class ModelPage(Page):
         self.advice.recall.changed.connect(self._offer_findings)
         self._offer_findings()
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self._set_awake(True)
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        if not event.spontaneous():
-            self._set_awake(False)
-
-    def _set_awake(self, awake: bool) -> None:
+    def set_awake(self, awake: bool) -> None:
         self.builder.set_awake(awake)
         self.advice.set_awake(awake)
 

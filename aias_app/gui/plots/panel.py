@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QTabBar, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
 
 from aias_app.gui.controls import theme
 from aias_app.gui.controls.dialogs import choose_target
-from aias_app.gui.controls.widgets import action, label, tool, tooltip
+from aias_app.gui.controls.widgets import action, label, tab_bar, tool, tooltip
 from aias_app.gui.core.document import Document
 from aias_app.gui.core.exporting import export
 from aias_app.gui.plots.titles import TitlesDialog
@@ -32,12 +32,9 @@ class Panel(QFrame):
         self.setProperty("role", "card")
         self._document, self._views = document, list(views.values())
         self.printing = False  # paper holds more detail than a small panel
-        self.tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
-        self.tabs.setObjectName("views")
+        self.tabs = tab_bar(views)
         self.tabs.setElideMode(Qt.TextElideMode.ElideRight)
         self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        for name in views:
-            self.tabs.addTab(name)
         self.view, self.note = ChartView(document), label(role="muted", wrap=True)
         self.note.setFont(small_font())
         self.export = action(self, "Export chart…", self._export, tip="Export this chart")

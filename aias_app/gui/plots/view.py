@@ -10,10 +10,10 @@ from aias_app.curves.curve import Array
 from aias_app.gui.controls import theme
 from aias_app.gui.controls.widgets import tooltip
 from aias_app.gui.core.document import Document
+from aias_app.gui.plots.axis import RoundAxis
+from aias_app.gui.plots.chart_item import ChartItem
 from aias_app.gui.plots.legend import legend
 from aias_app.gui.plots.painting import corners
-from aias_app.gui.plots.picture import Picture
-from aias_app.gui.plots.ruler import Ruler
 from aias_app.report.chart import Chart
 
 _MARGIN = 0.04  # of the range, at either end
@@ -36,8 +36,8 @@ class Plot(pg.GraphicsView):
         self._document = document
         self._box = pg.ViewBox(enableMenu=False)
         self._box.disableAutoRange()
-        self._rulers = Ruler("bottom", self.font()), Ruler("left", self.font())
-        self.picture = Picture(self._box)
+        self._axis_items = RoundAxis("bottom", self.font()), RoundAxis("left", self.font())
+        self.picture = ChartItem(self._box)
         self._hovered: str | None = None
         self._pressed = QPoint()
         self._zoomed = False
@@ -45,10 +45,10 @@ class Plot(pg.GraphicsView):
         grid.setContentsMargins(0, 4, 16, 0)  # half of the last tick's label
         grid.setSpacing(0)
         grid.addItem(self._box, 0, 1)
-        for ruler, cell in zip(self._rulers, ((1, 1), (0, 0)), strict=True):
-            grid.addItem(ruler, *cell)
-            ruler.linkToView(self._box)
-            ruler.hide()
+        for item, cell in zip(self._axis_items, ((1, 1), (0, 0)), strict=True):
+            grid.addItem(item, *cell)
+            item.linkToView(self._box)
+            item.hide()
         self.setCentralItem(grid)
         self._box.sigRangeChangedManually.connect(self._keep_zoom)
         self._box.sigResized.connect(self._frame)
@@ -63,9 +63,9 @@ class Plot(pg.GraphicsView):
         if (chart.shapes, chart.one_scale) != (old.shapes, old.one_scale):
             self._box.setAspectLocked(chart.shapes or chart.one_scale)
             self._box.invertY(chart.shapes)
-        for ruler in self._rulers:
-            if ruler.isVisible() != (wanted := bool(chart.layers) and not chart.shapes):
-                ruler.show() if wanted else ruler.hide()
+        for item in self._axis_items:
+            if item.isVisible() != (wanted := bool(chart.layers) and not chart.shapes):
+                item.show() if wanted else item.hide()
         self._frame()
 
     def to_screen(self, point: Array) -> QPoint:
@@ -126,8 +126,8 @@ class Plot(pg.GraphicsView):
             return
         spans = self._spans(chart)
         if not chart.shapes:
-            for ruler, axis, span in zip(self._rulers, (chart.x, chart.y), spans, strict=True):
-                ruler.measure(axis, *span)
+            for item, axis, span in zip(self._axis_items, (chart.x, chart.y), spans, strict=True):
+                item.measure(axis, *span)
         self._box.setRange(xRange=spans[0], yRange=spans[1], padding=0)
 
     def _spans(self, chart: Chart) -> list[tuple[float, float]]:

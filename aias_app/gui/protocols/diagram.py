@@ -13,6 +13,7 @@ from aias_app.gui.canvas.loader import Loader
 from aias_app.gui.canvas.viewport import Viewport
 from aias_app.gui.controls import theme
 from aias_app.gui.core.jobs import Jobs
+from aias_app.report.overlay_style import TRACING
 from aias_app.study.state.film import Film
 from aias_app.study.state.study import Study
 
@@ -71,7 +72,7 @@ class Diagram(QWidget):
                 painter.scale(-1, 1)
             if picture:
                 picture.paint(painter, view)
-            self._draw(ink, example, "#ffd23f" if picture else colours.accent)
+            self._draw(ink, example, TRACING if picture else colours.accent)
 
     def _view(self, example: Configuration, close_up: bool) -> Viewport:
         parts = {name: curve.points for name, curve in example.curves.items()}

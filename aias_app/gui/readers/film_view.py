@@ -5,14 +5,14 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from aias_app.curves.curve import Array
 from aias_app.gui.canvas.ink import Ink
 from aias_app.gui.canvas.picture import Picture
+from aias_app.gui.canvas.surface import ZOOM_STEP, place_of
 from aias_app.gui.canvas.viewport import Viewport
 from aias_app.gui.controls import theme
 from aias_app.study.state.reading import Reading
 
-_MARGIN, _NOTCH = 36, 1.25
+_MARGIN = 36
 
 
 class FilmView(QWidget):
@@ -52,20 +52,16 @@ class FilmView(QWidget):
         self.frame()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self._viewport.magnify(_NOTCH ** (event.angleDelta().y() / 120), _place(event))
+        self._viewport.magnify(ZOOM_STEP ** (event.angleDelta().y() / 120), place_of(event))
         self.moved.emit()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._held = _place(event)
+        self._held = place_of(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self._viewport.pan(_place(event) - self._held)
-        self._held = _place(event)
+        self._viewport.pan(place_of(event) - self._held)
+        self._held = place_of(event)
         self.moved.emit()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.frame()
-
-
-def _place(event: QMouseEvent | QWheelEvent) -> Array:
-    return np.array([event.position().x(), event.position().y()])

@@ -3,11 +3,11 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QTabBar, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
 
 from aias_app.gui.controls.choosers import chooser, fill
 from aias_app.gui.controls.dialogs import CSV_OR_EXCEL, choose_target
-from aias_app.gui.controls.widgets import action, label, tool
+from aias_app.gui.controls.widgets import action, message, tab_bar, tool
 from aias_app.gui.core.document import Document
 from aias_app.gui.core.exporting import export
 from aias_app.gui.core.jobs import Job
@@ -30,7 +30,7 @@ _NONE_YET = (
 )
 
 
-class Figures(PanelGrid):
+class AgreementGrid(PanelGrid):
     """The table of one agreement, a Bland-Altman plot, and the map along the outline."""
 
     def __init__(self, document: Document) -> None:
@@ -77,12 +77,9 @@ class Readers(QWidget):
         self._asked: tuple[Pairing, StudyTable] | None = None
         self.pair = chooser("Readers", self._update)
         self.pair.setMaximumWidth(340)
-        self.views = QTabBar(drawBase=False, expanding=False)
-        self.views.setObjectName("views")
-        for name in ("Agreement", "Disagreements"):
-            self.views.addTab(name)
-        self.figures, self.side_by_side = Figures(document), SideBySide(document)
-        self.message = label(role="muted", wrap=True)
+        self.views = tab_bar(["Agreement", "Disagreements"])
+        self.figures, self.side_by_side = AgreementGrid(document), SideBySide(document)
+        self.message = message()
         self.export = action(
             self,
             "Export…",
@@ -111,7 +108,6 @@ class Readers(QWidget):
         bar.addStretch()
         for offered in (self.sampling.draw, self.sampling.merge, self.export):
             bar.addWidget(tool(offered))
-        self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         for page in (self.figures, self.side_by_side, self.message):
             self._stack.addWidget(page)
         column = QVBoxLayout(self)

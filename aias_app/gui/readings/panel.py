@@ -1,13 +1,12 @@
 """The readings of the current specimen, where it has several: to view, and to choose from."""
 
-from PySide6.QtCore import QDateTime, QSize, Qt
-from PySide6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem, QVBoxLayout, QWidget
+from PySide6.QtCore import QDateTime, Qt
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from aias_app.gui.canvas.drawing import is_drawable
 from aias_app.gui.canvas.host import Host
 from aias_app.gui.canvas.ink import Ink
-from aias_app.gui.controls import theme
-from aias_app.gui.controls.widgets import action, button, tool, tooltip
+from aias_app.gui.controls.widgets import ShortList, action, button, tool
 from aias_app.study.editing import readings
 from aias_app.study.state.reading import Reading
 
@@ -33,11 +32,7 @@ class ReadingsPanel(QWidget):
         super().__init__()
         self._document, self._canvas = host.document, host.canvas
         self._shown: tuple | None = None
-        self.list = QListWidget()
-        self.list.setAccessibleName("Readings")
-        self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.list.setIconSize(QSize(15, 15))
+        self.list = ShortList("Readings", _MOST_ROWS)
         self.use, self.use_all = button("Use", self._use), button("Use for all", self._use_all)
         self.use.setToolTip("Let this reading count for the analysis")
         self.use_all.setToolTip("Let this reader's readings count, wherever there is one")
@@ -82,15 +77,8 @@ class ReadingsPanel(QWidget):
             return
         self._shown = state
         self.setVisible(bool(every))
-        self.list.clear()
-        for place, reading in enumerate(every):
-            counts = place == state[1]
-            icon = ("radiobox-marked", "accent") if counts else ("radiobox-blank", "muted")
-            item = QListWidgetItem(theme.icon(*icon), title(reading), self.list)
-            what = "This one counts for the analysis." if counts else "Click to see it."
-            item.setToolTip(tooltip(f"{title(reading)}\n{reading.status.capitalize()}. {what}"))
+        self.list.show_rows(_row(each, place == state[1]) for place, each in enumerate(every))
         if specimen and every:
-            self.list.setFixedHeight(min(len(every), _MOST_ROWS) * self.list.sizeHintForRow(0) + 4)
             self.list.setCurrentRow(specimen.chosen)
 
     def _view(self) -> None:
@@ -108,3 +96,9 @@ class ReadingsPanel(QWidget):
     def _delete(self) -> None:
         where = self._document.current, self.list.currentRow()
         self._document.edit("Delete reading", readings.remove_reading, *where)
+
+
+def _row(reading: Reading, counts: bool) -> tuple[str, tuple[str, str], str]:
+    icon = ("radiobox-marked", "accent") if counts else ("radiobox-blank", "muted")
+    what = "This one counts for the analysis." if counts else "Click to see it."
+    return title(reading), icon, f"{title(reading)}\n{reading.status.capitalize()}. {what}"

@@ -8,6 +8,7 @@ from aias_app.gui.controls.widgets import action, literal
 from aias_app.gui.core.document import Document
 from aias_app.study.editing import readings
 from aias_app.study.editing.change import Change
+from aias_app.study.readers.blind import is_blind
 from aias_app.study.state.reading import Signature
 
 LONGEST_NAME = 60
@@ -51,7 +52,7 @@ class ReaderName(QObject):
         """Colleagues share computers, so a blind reading always says in whose name it is."""
         document = self._document
         self._traced_on, self._since = None, Signature().time
-        if any(film.sample for film in document.study.films.values()):
+        if is_blind(document.study):
             if document.reader:
                 text = f"You are reading as {document.reader}."
                 document.notify(text, {"Change…": self.ask}, key=_NOTICE)

@@ -15,7 +15,7 @@ from aias_app.study.results.inputs import Attachment, read_attachment
 from aias_app.words import counted
 
 
-class Covariates(QObject):
+class CovariateActions(QObject):
     def __init__(self, document: Document, page: QWidget) -> None:
         super().__init__(page)
         self._document, self._page = document, page

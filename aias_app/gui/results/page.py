@@ -1,14 +1,13 @@
 """The Results page: tabs, the question that they answer, and the exports."""
 
-from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QTabBar, QToolButton, QVBoxLayout
+from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QVBoxLayout
 
-from aias_app.gui.controls.widgets import action, menu_of, tool
+from aias_app.gui.controls.widgets import action, menu_tool, tab_bar, tool
 from aias_app.gui.core.document import Document
 from aias_app.gui.core.page import Page
 from aias_app.gui.readers.sampling import Sampling
 from aias_app.gui.results.classification_tab import ClassificationTab
-from aias_app.gui.results.covariates import Covariates
+from aias_app.gui.results.covariates import CovariateActions
 from aias_app.gui.results.effects_tab import EffectsTab
 from aias_app.gui.results.exports import Exports
 from aias_app.gui.results.question_bar import QuestionBar
@@ -31,7 +30,7 @@ class ResultsPage(Page):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.source = Source(document, self)
-        self.covariates = Covariates(document, self)
+        self.covariates = CovariateActions(document, self)
         self.exports = Exports(document, self.source, self)
         self.sampling = Sampling(document, self)
         self.question = QuestionBar(self.source)
@@ -54,21 +53,13 @@ class ResultsPage(Page):
         self.tabs.setCurrentIndex(list(_TABS).index(name))
         return self.tab(name)
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self.source.set_awake(True)
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        if not event.spontaneous():
-            self.source.set_awake(False)
+    def set_awake(self, awake: bool) -> None:
+        self.source.set_awake(awake)
 
     def _lay_out(self) -> None:
-        self.tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
-        self.tabs.setObjectName("views")
-        for name in _TABS:
-            self.tabs.addTab(name)
-        table = tool(action(self, "Export table", lambda: None, icon="table-arrow-right"))
-        table.setMenu(menu_of(self, [self.exports.long, self.exports.wide]))
-        table.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.tabs = tab_bar(_TABS)
+        export = action(self, "Export table", lambda: None, icon="table-arrow-right")
+        table = menu_tool(export, [self.exports.long, self.exports.wide])
         bar = QHBoxLayout()
         bar.addWidget(self.tabs)
         bar.addStretch()

@@ -3,16 +3,14 @@
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QColor
 
 from aias_app.gui.controls import theme
-from aias_app.gui.controls.widgets import tooltip
+from aias_app.gui.controls.widgets import Index, tooltip
 from aias_app.study.results.columns import OWN_UNIT, Column
 from aias_app.study.results.filtering import matching, ordered
 from aias_app.study.results.table import StudyTable
-
-Index = QModelIndex | QPersistentModelIndex
 
 # Plain numbers, for Qt asks each cell for seven roles, and comparing with an enum is slow.
 _TEXT, _TIP, _ALIGNMENT, _INK = (

@@ -75,7 +75,7 @@ class Commands(QObject):
         self.redo = make("Redo", self._document.redo, ["Ctrl+Shift+Z", "Ctrl+Y"])
         rest = [
             make("Select &all", listing.table.selectAll, Keys.SelectAll),
-            make("&Find", listing.find_text, Keys.Find),
+            make("&Find", listing.filters.find_text, Keys.Find),
         ]
         self._menus.add("Edit", [self.undo, self.redo, None, *rest])
         self._need_work += rest

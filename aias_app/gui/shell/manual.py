@@ -70,7 +70,7 @@ class Manual(QWidget):
         self.index.setFixedWidth(220)
         self.search = QLineEdit(placeholderText="Find in this page")
         self.search.setFixedWidth(220)
-        self.reader = Reader()
+        self.reader = MarkdownView()
         grid = QGridLayout(self)
         grid.addWidget(self.search, 0, 0)
         grid.addWidget(self.index, 1, 0)
@@ -107,7 +107,7 @@ class Manual(QWidget):
             self.reader.find(self.search.text())
 
 
-class Reader(QTextBrowser):
+class MarkdownView(QTextBrowser):
     def __init__(self) -> None:
         super().__init__(openLinks=False)
         self.document().setDocumentMargin(24)

@@ -23,10 +23,9 @@ from aias_app.formats.tabular.identities import read_identities
 from aias_app.formats.tabular.sheet import TABLE_KINDS
 from aias_app.gui.controls import theme
 from aias_app.gui.controls.dialogs import choose_file
-from aias_app.gui.controls.widgets import action, answers, button, label
+from aias_app.gui.controls.widgets import Index, action, answers, button, label
 from aias_app.gui.core.document import Document
 from aias_app.gui.core.jobs import Job
-from aias_app.gui.listing.table import Index
 from aias_app.study.editing import subjects
 from aias_app.study.state.study import Study
 from aias_app.words import counted, listed

@@ -17,12 +17,12 @@ def listing(bench):
 
 def test_a_box_that_was_tabbed_to_takes_letters(bench, listing):
     bench.press("Ctrl+F", "Tab", "Tab", "R")
-    assert listing.subset.currentText() == "Right"
+    assert listing.filters.subset.currentText() == "Right"
     assert bench.specimen.side is None
 
 
 def test_a_box_that_was_clicked_gives_the_keys_back(bench, listing):
-    box = listing.view
+    box = listing.filters.view
     place = box.mapTo(bench.window, box.rect().center())
     QTest.mouseClick(bench.window.windowHandle(), LEFT, pos=place)
     for key in (Qt.Key.Key_T, Qt.Key.Key_R, Qt.Key.Key_Return):

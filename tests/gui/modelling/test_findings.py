@@ -4,7 +4,7 @@ import pytest
 from aias_app.curves.curve import Curve
 from aias_app.curves.synthetic.leaf import leaves
 from aias_app.formats.model_file import load_model
-from aias_app.gui.modelling import builder
+from aias_app.gui.modelling import model_files
 from aias_app.study.editing import edits, tracings
 from aias_app.study.project.file import read_project, write_project
 from aias_app.study.state.specimen import Specimen
@@ -102,7 +102,9 @@ def test_a_model_file_is_read_once_and_mirroring_can_be_undone(desk, monkeypatch
     path = desk.export(desk.page.exports.model, "theirs.aiasmodel")
     desk.open(with_mirror_images(desk.outlines(8, seed=2)))
     read = []
-    monkeypatch.setattr(builder, "load_model", lambda path: read.append(path) or load_model(path))
+    monkeypatch.setattr(
+        model_files, "load_model", lambda path: read.append(path) or load_model(path)
+    )
     desk.window.open_paths([path])
     desk.settle()
     unmirrored = desk.export(desk.page.exports.scores, "a.csv").read_text()

@@ -15,7 +15,7 @@ _ROOM_FOR_A_DECADE = {"bottom": 3, "left": 2}  # in steps, to label its 1, 2 and
 _MOST_STEPS = 9
 
 
-class Ruler(pg.AxisItem):
+class RoundAxis(pg.AxisItem):
     def __init__(self, side: str, font: QFont) -> None:
         self._axis, self._metrics = Axis(), QFontMetrics(font)
         super().__init__(side, maxTickLength=3)

@@ -14,7 +14,7 @@ from aias_app.report.chart import Chart, Lines
 REACH = 10  # pixels within which the pointer is on a curve
 
 
-class Picture(pg.GraphicsObject):
+class ChartItem(pg.GraphicsObject):
     def __init__(self, box: pg.ViewBox) -> None:
         super().__init__()
         self.chart = Chart("", [])
