@@ -4,9 +4,9 @@ import json
 import numpy as np
 import PIL.Image
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QFileDialog, QLabel
+from dropping import drop_on
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QLabel
 
 from aias_app.formats.reading import read_specimens
 from aias_app.formats.records import ReadOptions
@@ -41,11 +41,7 @@ def picture(path):
 
 
 def drop(window, *paths):
-    data = QMimeData()
-    data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
-    how = (QPointF(600, 300), Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier)
-    QApplication.sendEvent(window, QDragEnterEvent(how[0].toPoint(), *how[1:]))
-    QApplication.sendEvent(window, QDropEvent(*how))
+    drop_on(window, *paths)
     window.document.jobs.wait()
     return shown(window, Preview)
 

@@ -6,8 +6,9 @@ import threading
 from collections import Counter
 
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QPalette
+from dropping import drop_on
+from PySide6.QtCore import QPoint, Qt, QUrl
+from PySide6.QtGui import QKeySequence, QPalette
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 from aias_app.about import DOCS
@@ -35,11 +36,7 @@ def shared_letters(menu):
 def test_a_drop_fills_the_empty_window(plain_pages, window, tmp_path):
     (path := tmp_path / "hip.csv").write_text("x,y\n0,0\n9,0\n9,9\n0,12\n")
     assert window.welcome.isVisible() and not window.listing.isVisible()
-    data = QMimeData()
-    data.setUrls([QUrl.fromLocalFile(path)])
-    drag = (Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier(0))
-    for kind in (QDragEnterEvent, QDropEvent):
-        QApplication.sendEvent(window, kind(QPointF(500, 300), *drag))
+    drop_on(window, path)
     window.document.jobs.wait()
     assert (window.document.current, window.pages.name) == ("hip", "Annotate")
     assert window.listing.isVisible() and not window.welcome.isVisible()

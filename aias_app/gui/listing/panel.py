@@ -158,8 +158,8 @@ class Listing(QFrame):
             self._refill()
         elif change.films or any(rows.standing(old) != rows.standing(new) for old, new in pairs):
             self._revise(pairs)
-        if self.filter == rows.Filter(rows.REVIEW) and not self.model.rows:
-            self.view.setCurrentText(rows.ALL)  # the queue is done
+        if self.filters.chosen == rows.Filter(rows.REVIEW) and not self.model.rows:
+            self.filters.view.setCurrentText(rows.ALL)  # the queue is done
 
     def _revise(self, pairs: list[tuple[Specimen, Specimen]]) -> None:
         """After most edits the rows stay in their order, and at most one leaves the filter."""

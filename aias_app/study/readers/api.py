@@ -3,11 +3,11 @@
 import logging
 from pathlib import Path
 
+from aias_app.curves.configuration import Specimens
 from aias_app.curves.protocol import Protocol
 from aias_app.errors import InputError
 from aias_app.formats.records import Contents, ReadOptions
 from aias_app.model.frozen import FrozenModel
-from aias_app.model.specimen_set import Specimens
 from aias_app.study.loading import load
 from aias_app.study.project.file import read_project
 from aias_app.study.readers import blind

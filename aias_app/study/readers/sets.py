@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from aias_app.curves.configuration import Configuration
+from aias_app.curves.configuration import Configuration, Specimens, configurations
 from aias_app.model.frozen import FrozenModel
-from aias_app.model.specimen_set import Specimens, configurations
 from aias_app.progress import Progress, in_turn, unreported
 from aias_app.study.build import build
 from aias_app.study.editing import edits

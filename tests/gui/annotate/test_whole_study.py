@@ -6,8 +6,8 @@ import re
 import numpy as np
 import PIL.Image
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from dropping import drop_on
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QInputDialog
 
@@ -35,11 +35,7 @@ class User:
             self._qtbot.wait(20)
 
     def drop(self, path):
-        data = QMimeData()
-        data.setUrls([QUrl.fromLocalFile(path)])
-        for kind in (QDragEnterEvent, QDropEvent):
-            event = kind(QPointF(600, 300), Qt.DropAction.CopyAction, data, LEFT, PLAIN)
-            QApplication.sendEvent(self.window, event)
+        drop_on(self.window, path)
         self.wait()
         for dialog in self.bench.dialogs:
             QTest.mouseClick(dialog.confirm, LEFT)

@@ -1,6 +1,6 @@
 import numpy as np
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from dropping import drop_on
+from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog
 
@@ -12,14 +12,6 @@ from aias_app.formats.tabular.tables import write_points
 from making import outline_of
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
-
-
-def drop(window, path):
-    data = QMimeData()
-    data.setUrls([QUrl.fromLocalFile(path)])
-    for kind in (QDragEnterEvent, QDropEvent):
-        event = kind(QPointF(600, 300), Qt.DropAction.CopyAction, data, LEFT, PLAIN)
-        QApplication.sendEvent(window, event)
 
 
 def drag(widget, start, end):
@@ -45,7 +37,7 @@ def test_from_files_to_an_exported_model(desk, tmp_path):
     (folder := tmp_path / "curves").mkdir()
     for specimen in desk.outlines(8):
         write_points(folder / f"{specimen.id}.csv", specimen.outlines[SOLE].points)
-    drop(window, folder)
+    drop_on(window, folder)
     desk.settle()
     names = list(document.study.specimens)
     assert len(names) == 8
