@@ -48,7 +48,10 @@ class Bench:
         return self.page.tab(name)
 
     def choose(self, box, text):
-        QTest.keyClicks(box, text)
+        """From its list: typed letters are a new search each, if the machine is slow."""
+        box.showPopup()
+        for key in (Qt.Key.Key_Home, *[Qt.Key.Key_Down] * box.findText(text), Qt.Key.Key_Return):
+            QTest.keyClick(box.view(), key)
         assert box.currentText() == text
         self.settle()
 
