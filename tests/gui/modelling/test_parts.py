@@ -53,7 +53,7 @@ def test_a_lacking_part_is_flagged_drawn_and_can_be_left_out(desk):
     desk.board.to_curve.trigger()
     desk.board.curves.tabs.setCurrentIndex(1)
     desk.settle()
-    assert f"(sourcil): {HIPS[0].name}" in desk.notices
+    assert f"(part sourcil): {HIPS[0].name}" in desk.notices
     desk.answer("Model without sourcil")
     assert desk.result.included.all()
 
