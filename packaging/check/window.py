@@ -26,10 +26,9 @@ class Window:
         assert self.process.poll() is None, "the app has ended"
         _xdotool("key", "--delay", "200", *keys.split())
 
-    def context_menu(self) -> None:
-        """Choose the last entry of that of the chart at the top left."""
-        _xdotool("mousemove", "420", "280", "click", "3", "sleep", "0.5")
-        self.press("Up Return")
+    def export_chart(self) -> None:
+        """Click that button of the chart at the top left."""
+        _xdotool("mousemove", "572", "130", "click", "1")
 
     def save(self, command: str | Callable[[], None], name: str) -> Path:
         """Give the command until it is on offer, and answer its file dialog."""
@@ -106,7 +105,7 @@ def researcher(app: App) -> None:
         window.save(f"{EXPORT} s", "scores.csv")
         assert len(app.table("scores.csv")) == FEMURS
         window.photograph("model")
-        assert window.save(window.context_menu, "figure.pdf").read_bytes().startswith(b"%PDF")
+        assert window.save(window.export_chart, "figure.pdf").read_bytes().startswith(b"%PDF")
         window.press("ctrl+4 ctrl+r")
         until(lambda: len(read_project(project).runs) >= 3, "three runs", 1)
         window.press("ctrl+period")

@@ -56,6 +56,10 @@ def test_the_launch_opens_its_sample_and_every_step_fits_with_keys_of_its_own(qt
         assert list(shared_letters(window.menus)) == []
 
 
+def test_steps_that_were_never_shown_leave_room_for_a_wide_list(window):
+    assert max(window.pages.page(name).minimumSizeHint().width() for name in PAGES) < 900
+
+
 def test_a_long_job_can_be_stopped_from_the_status_bar(qtbot, window):
     def work(job):
         while not threading.Event().wait(0.005):

@@ -58,6 +58,7 @@ class Bar(QWidget):
             row.addWidget(part, part is self.status)
         row.addWidget(self.expert_button)
         builder.changed.connect(self.refresh)
+        self.refresh()  # with all its parts in sight it would widen the window
 
     def add_menu(self, text: str, icon: str, entries: Iterable[QAction | None]) -> None:
         self._row.addWidget(menu_tool(action(self, text, lambda: None, icon=icon), entries))
