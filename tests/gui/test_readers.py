@@ -1,6 +1,7 @@
 """From a traced study, through a blind reading, to the reading that counts."""
 
 import csv
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -8,10 +9,12 @@ from PIL import Image
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QInputDialog, QToolButton
 
+from aias_app.curves.synthetic.femur import femurs
 from aias_app.curves.synthetic.kinds import KINDS
 from aias_app.gui.readers.sampling import SampleDialog
 from aias_app.study.editing import edits
 from aias_app.study.project.file import read_project, write_project
+from aias_app.study.state.specimen import Specimen
 from aias_app.study.state.study import Study
 
 from making import outline_of, traced
@@ -92,3 +95,23 @@ def test_a_blind_reading_goes_out_comes_back_and_is_judged(qtbot, window, projec
     qtbot.mouseClick(readers.side_by_side.buttons[0], LEFT)
     document.undo()
     assert document.study.specimens[worst].reading.reader == "A"
+
+
+def test_without_a_shape_model_the_measurements_are_compared(window, qtbot):
+    def read_twice(curve, scale):
+        own, theirs = (Specimen.of(replace(curve, points=k * curve.points)) for k in (1, scale))
+        return replace(own, readings=(own.reading, replace(theirs.reading, reader="B")))
+
+    *curves, odd = (replace(each, landmarks={}) for each in femurs(4, 1))
+    specimens = [
+        *map(read_twice, curves, (1.01, 1.1, 1.02)),
+        Specimen.of(replace(odd, closed=True)),
+    ]
+    window.document.edit("Add", edits.add_specimens, specimens)
+    page = window.pages.turn_to("Results")
+    readers = page.turn_to("Readers").readers
+    qtbot.waitUntil(
+        lambda: "Neck-shaft angle" in readers.figures.sheet.toPlainText(), timeout=30_000
+    )
+    assert page.source.table.unmodelled and "no shape model" in readers.figures.map.note.text()
+    assert readers.side_by_side.name == curves[1].name
