@@ -102,6 +102,8 @@ class EditTool(Tool):
             return f"{progress_hint(self.document) or start} {viewing}" if editor.picture else ""
         if self._clicked and self._clicked.kind != "curve":
             return "[Delete] delete what is selected [Esc] let go of it"
+        if editor.reading.status == "to review" and not self._hovered:
+            return f"Drag a point to correct it. [Y] accept and go on [H] see the image {viewing}"
         if (
             editor.outline
             and self._crowded
@@ -112,8 +114,6 @@ class EditTool(Tool):
             return _HINTS[self._hovered.kind].format(self._hovered.name)
         if editor.reading.status == "to do":
             return "This curve is still to do. [D] go on from its end [C] mark it as checked"
-        if editor.reading.status == "to review":
-            return f"Drag a point to correct it. [Y] accept and go on [H] see the image {viewing}"
         if progress := progress_hint(self.document):
             return f"{progress} [C] checked {viewing}"
         sideless = editor.film and editor.specimen and not editor.specimen.side

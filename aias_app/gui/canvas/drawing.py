@@ -36,6 +36,8 @@ def draw_outlines(editor: Editor, ink: Ink) -> None:
     for specimen, _, other in editor.others:
         if is_drawable(other):
             unsure = specimen.status == "to review"
+            if specimen is editor.specimen:
+                ink.shadow(other.points, 1.5, other.closed)
             ink.line(other.points, ink.colours.accent, 1.5, other.closed, unsure)
     outline = editor.outline
     if outline is None or not is_drawable(outline):

@@ -16,7 +16,8 @@ from aias_app.measuring.values import PROTRACTOR, RULER
 from aias_app.report.overlay_style import DRAFT, coloured_lines, colours, reading_of
 
 _SETTING = "measurements/drawn"
-_FAINT = "#90"  # the opacity with which a colour then starts
+_MOST_BOLD = 8
+_FAINT = "#c8"  # the opacity with which a colour then starts
 
 
 def install(host: Host) -> None:
@@ -86,8 +87,9 @@ class MeasurementsPanel(QWidget):
             inks = {alone: inks.get(alone, DRAFT)}
         elif self._canvas.tool.clears_view or not (self.draw_action.isChecked() or correcting):
             inks = {name: inks[name] for name in self._hand_drawn}
-        # In review it is the outline that is judged.
-        faint = live.editor.reading.status == "to review" and not (alone or correcting)
+        # In review it is the outline that is judged, and many bold lines would hide the joint.
+        yielding = live.editor.reading.status == "to review" or len(inks) > _MOST_BOLD
+        faint = yielding and not (alone or correcting)
         width = 2.5 if alone else 1.3
         for line, colour in coloured_lines(found, inks):
             if len(line) == 1:

@@ -103,7 +103,7 @@ class Welcome(QWidget):
         column.setContentsMargins(20, 24, 20, 24)
         for line in (
             label("Drop X-rays, outlines or a project here", "heading"),
-            label("DICOM, PNG, TIFF, JPEG  ·  CSV, Excel, TPS, PTS, ImageJ, LabelMe, MAT", "muted"),
+            label("DICOM, PNG, TIFF, JPEG  ·  CSV, TPS, ImageJ, COCO, Slicer and more", "muted"),
         ):
             column.addWidget(line, alignment=Qt.AlignmentFlag.AlignHCenter)
         column.addSpacing(8)
