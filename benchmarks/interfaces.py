@@ -24,6 +24,8 @@ COMMANDS = [
     "score model/model.aiasmodel curves --out scored",
     "compare curves",
     "measure curves",
+    "results curves --by size",
+    "agree curves curves",
     "convert curves --to tps",
     "build traced --images films --out search",
     "fit search/model.aiasmodel films",
@@ -38,6 +40,7 @@ CALLS = [
     "comparison = aias.compare(curves)",
     "aias.write_report('r.html', comparison)",
     "[aias.measure(curve) for curve in curves]",
+    "aias.agree(curves, curves)",
     "search = aias.train_search(traced, films)",
     "aias.find_outlines(search, 'films')",
 ]

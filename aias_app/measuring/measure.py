@@ -18,6 +18,7 @@ from aias_app.measuring.figures import Contour, Figure, Line, Spot, Unmeasurable
 from aias_app.measuring.kinds import columns, fault, what_each_gives
 from aias_app.measuring.memory import Memory
 from aias_app.measuring.step import CURVE, KINDS, NUMBERS, POINT, Step
+from aias_app.threads import one_blas_thread
 
 Constructions = tuple[Construction, ...]
 Pixels = Callable[[], np.ndarray | None]  # a film's, read only if a construction needs them
@@ -71,7 +72,8 @@ def measure(
     brightness = None if film is None else _brightness(film, scale)
     memories = defaultdict(Memory) if memories is None else memories
     figures, reasons = _traced(whole, other, brightness, memories)
-    done = _carry_out(steps, figures, reasons, placed)
+    with one_blas_thread():
+        done = _carry_out(steps, figures, reasons, placed)
 
     names = [column.name for column in columns(steps)]
     made = [name for name in names if name in done and name in figures]
