@@ -1,6 +1,7 @@
 """Where the ends of open curves lie on their mean, when they were traced to different lengths."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -21,6 +22,7 @@ _UNEVEN, _PLAINLY_UNEVEN, _INFLATED = 0.012, 0.025, 4.0
 _SHARED_BENDS = 2.2  # how far the mean curvature varies along, over how far the curves differ
 _ENOUGH_CURVES = 100
 _FORETELLING_MODES = 8
+_BRIEF_SURVEY = [replace(stage, rounds=min(stage.rounds, 16)) for stage in SURVEY]
 
 
 def common_span(warps: Array) -> tuple[float, float]:
@@ -38,7 +40,7 @@ def uneven_ends(items: Sequence[Curve], backward: Mask) -> Mask:
     some, rows = sample(items, _ENOUGH_CURVES), {curve.name: k for k, curve in enumerate(items)}
     origins = backward[[rows[curve.name] for curve in some]].astype(float)
     tracks = Tracks(Bundle.of(some), Frame(origins, 1 - 2 * origins))
-    warps = survey(tracks, 65, free_ends=True, stages=SURVEY)
+    warps = survey(tracks, 65, free_ends=True, stages=_BRIEF_SURVEY)
     common = warping.compose(warps, np.linspace(*common_span(warps), 64))
     offsets = _unexplained(warps[:, [0, -1]], tracks.table.at(common)[0])
     spread = offsets.std(0).max()

@@ -5,6 +5,7 @@ most resembles, and then descends alone. A matcher holds all that this depends o
 """
 
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -22,7 +23,7 @@ from aias_app.curves.alignment import Complex, normalise
 from aias_app.curves.bundle import batches
 from aias_app.curves.curve import Array, Curve, Mask
 from aias_app.progress import Progress, unreported
-from aias_app.threads import one_blas_thread
+from aias_app.threads import keep_freed_memory, one_blas_thread, two_at_a_time
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,10 +44,13 @@ class Matcher:
     def match(self, curves: Sequence[Curve], progress: Progress = unreported) -> Array:
         """The (m, count) positions of the curves. No curve's depend on another's."""
         positions = np.empty((len(curves), self.warps.shape[1]))
-        for batch in batches(len(curves)):
-            with one_blas_thread():
-                positions[batch] = self._match(CurveSet.of(curves[batch], self.affine, self.tuning))
-            progress(batch.stop, len(curves))
+        keep_freed_memory()
+        slices = batches(len(curves))
+        matched = two_at_a_time(self._match, [curves[batch] for batch in slices])
+        with one_blas_thread(), closing(matched):
+            for batch, found in zip(slices, matched, strict=True):
+                positions[batch] = found
+                progress(batch.stop, len(curves))
         return positions
 
     def inspect(self, curves: Sequence[Curve]) -> Inspection:
@@ -60,17 +64,16 @@ class Matcher:
         usual = set(self.usual_landmarks)
         return np.array([not usual <= curve.landmarks.keys() for curve in curves])
 
-    def _match(self, curves: CurveSet) -> Array:
+    def _match(self, items: Sequence[Curve]) -> Array:
+        curves = CurveSet.of(items, self.affine, self.tuning)
         frame = (
-            Frame.as_traced(len(curves.items))
-            if self.as_traced
-            else curves.orient(self.template).frame
+            Frame.as_traced(len(items)) if self.as_traced else curves.orient(self.template).frame
         )
         apart = 1 - np.abs(samples(curves, frame) @ self.prototypes.conj().T) ** 2
         weights = np.maximum(apart, 1e-14) ** -self.tuning.resemblance
         weights /= weights.sum(1, keepdims=True)
         along = curves.landmarks(self.pins.names, frame, self.as_traced)
-        warps, pinned = self.pins.start(curves.items, along, weights @ self.warps)
+        warps, pinned = self.pins.start(items, along, weights @ self.warps)
         if self.closed:
             frame = replace(frame, origins=frame.place(warps)[:, 0])
             warps = warps - warps[:, :1]

@@ -16,7 +16,7 @@ from aias_app.correspondence.screening import FEWEST_CURVES, check_curves
 from aias_app.correspondence.settings import MIN_DIMENSION, Settings
 from aias_app.curves.alignment import Complex
 from aias_app.curves.curve import Array, Curve
-from aias_app.threads import clock, one_blas_thread
+from aias_app.threads import clock, keep_freed_memory, one_blas_thread
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,6 +83,7 @@ class Snapshot:
 def search(curves: Sequence[Curve], settings: Settings) -> Iterator[Snapshot]:
     """Yield snapshots from the start on. Each is the best so far: stop at any of them."""
     check_curves(curves, FEWEST_CURVES, same_unit=settings.alignment == "rigid")
+    keep_freed_memory()
     with one_blas_thread():
         seconds, resumed = 0.0, clock()
         members = Members.among(curves, settings)

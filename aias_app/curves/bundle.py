@@ -12,7 +12,7 @@ from aias_app.curves.curve import Array, Curve
 from aias_app.curves.polyline import path
 
 _WHITENING_ROUNDS, _WHITE = 60, 1e-9
-_BATCH = 128  # curves at once: enough to amortise numpy's calls, and within the cache
+_BATCH = 200  # curves at once: enough to amortise numpy's calls, and within the cache
 
 
 @dataclass(frozen=True, eq=False)

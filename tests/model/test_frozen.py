@@ -1,3 +1,4 @@
+import threading
 from dataclasses import replace
 
 import numpy as np
@@ -7,6 +8,7 @@ from aias_app.correspondence import methods
 from aias_app.correspondence.freezing import freeze
 from aias_app.correspondence.settings import Settings
 from aias_app.correspondence.sides import mirror, other_side
+from aias_app.curves import bundle
 from aias_app.curves.curve import Curve
 from aias_app.curves.polyline import project, resample, stretch
 from aias_app.curves.protocol import SOLE
@@ -109,6 +111,16 @@ def test_the_other_side_is_reported_and_can_be_mirrored(kind, count):
 
 def test_symmetric_shapes_have_no_other_side():
     assert not other_side(KINDS["leaves"](30, 0)).any()
+
+
+def test_batches_matched_side_by_side_give_the_same_scores_and_can_be_stopped(monkeypatch):
+    model, curves = build(KINDS["femurs"](8, 0)).frozen, KINDS["femurs"](9, 1)
+    whole, threads = model.score(curves).scores, threading.active_count()
+    monkeypatch.setattr(bundle, "_BATCH", 2)
+    assert model.score(curves).scores == pytest.approx(whole, abs=1e-6)
+    with pytest.raises(ZeroDivisionError):
+        model.score(curves, progress=lambda done, _: 1 / (done - 4))
+    assert threading.active_count() == threads
 
 
 def test_a_few_strangers_are_flagged_and_do_not_spoil_the_rest():
