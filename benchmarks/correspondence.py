@@ -17,7 +17,7 @@ import time
 from dataclasses import replace
 from functools import cache
 from importlib.util import find_spec
-from itertools import compress
+from itertools import compress, product
 from pathlib import Path
 
 import numpy as np
@@ -85,7 +85,9 @@ def karcher_mean(curves: tuple[Curve, ...]) -> Result:
 def landmark_error(result: Result) -> float:
     names = sorted(result.specimen_set.curves(SOLE)[0].landmarks)
     return float(
-        np.nanmean(landmark_misses(result.specimen_set.curves(SOLE), result.mark_positions, names))
+        np.nanmean(
+            landmark_misses(result.specimen_set.curves(SOLE), result.mark_positions, names)[0]
+        )
     )
 
 
@@ -154,18 +156,20 @@ def speed(sets: Sets) -> None:
 
 
 def whole_call(sets: Sets) -> None:
-    def cell(curves: tuple[Curve, ...], method: str) -> str:
+    def cell(curves: tuple[Curve, ...], method: str, wanted: str) -> str:
         times = []
         for _ in range(9):
             began = clock()
-            _ = build(curves, Settings(method, use_landmarks=False)).scores
+            getattr(build(curves, Settings(method, use_landmarks=False)), wanted)
             times.append(clock() - began)
         seconds = np.median(times)
         faster = f" ({run(curves, 'fdasrsf').seconds / seconds:,.0f}×)" if PEER else ""
         return f"{1000 * seconds:,.1f}{faster}"
 
-    rows = [[m, *(cell(each, m) for each in sets.values())] for m in ("anatomical", "combined")]
-    table(["Method", *sets], rows, "`build(curves).scores` in ms (times faster than fdasrsf)")
+    cases = product(("anatomical", "combined"), ("scores", "findings"))
+    rows = [[*case, *(cell(each, *case) for each in sets.values())] for case in cases]
+    title = "The whole call `build(curves)` in ms (times faster than fdasrsf)"
+    table(["Method", "Up to its", *sets], rows, title)
 
 
 def classic(sets: Sets) -> None:

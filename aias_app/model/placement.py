@@ -47,15 +47,11 @@ def _coverage(positions: Array, closed: bool, free_ends: bool) -> tuple[float, f
 
 
 def landmark_misses(curves: Sequence[Curve], positions: Array, names: Sequence[str]) -> Array:
-    """(m, names) mean misses, in % of length, when the other curves' landmarks are carried here.
+    """(2, m, names) misses of landmarks carried between curves, in % of length: averaged by the
+    curve that they go to, then by their source.
 
     NaN where a curve lacks the landmark. Of many curves, a seeded sample is carried.
     """
-    return misses_both_ways(curves, positions, names)[0]
-
-
-def misses_both_ways(curves: Sequence[Curve], positions: Array, names: Sequence[str]) -> Array:
-    """(2, m, names): those misses averaged by the curve that they go to, then by their source."""
     closed = curves[0].closed
     along, signs = _forward(positions, closed)
     truth = landmark_positions(curves, names) * signs

@@ -10,7 +10,7 @@ import numpy as np
 from aias_app.correspondence.mdl import description_length
 from aias_app.correspondence.screening import FEWEST_CURVES
 from aias_app.correspondence.settings import Settings
-from aias_app.curves.alignment import Complex, as_points
+from aias_app.curves.alignment import Complex
 from aias_app.curves.configuration import Configuration
 from aias_app.curves.curve import Array, Mask
 from aias_app.curves.topology import Topology
@@ -96,7 +96,7 @@ class Result:
     @property
     def marks(self) -> Array:
         """(m, n, 2), in each specimen's own coordinates."""
-        return as_points(self.shapes) / self.specimen_set.axes[:, None]
+        return self.specimen_set.in_own_coordinates(self.shapes)
 
     @property
     def scores(self) -> Array:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from aias_app.curves.alignment import Complex, as_points
+from aias_app.curves.alignment import Complex
 from aias_app.curves.configuration import Configuration
 from aias_app.curves.curve import Array, Mask
 from aias_app.model.findings import Finding
@@ -48,7 +48,7 @@ class Scored:
     @property
     def marks(self) -> Array:
         """(m, n, 2), in each specimen's own coordinates."""
-        return as_points(self.shapes) / self.specimen_set.axes[:, None]
+        return self.specimen_set.in_own_coordinates(self.shapes)
 
     def as_marked(self) -> list[Configuration]:
         """The specimens with only the model's parts, and with the marks for each curve's points."""

@@ -12,7 +12,7 @@ import numpy as np
 from aias_app.correspondence.preparation import at_marks
 from aias_app.correspondence.screening import FEWEST_CURVES
 from aias_app.correspondence.settings import Settings
-from aias_app.curves.alignment import Complex, as_complex
+from aias_app.curves.alignment import Complex, as_complex, as_points
 from aias_app.curves.bundle import shapes_at
 from aias_app.curves.configuration import Configuration, Specimens, configurations
 from aias_app.curves.curve import Array, Curve, Mask, defect
@@ -145,6 +145,10 @@ class SpecimenSet:
                 rows = self.having(part.name)
                 shapes[rows, marks] = shapes_at(curves, mark_positions[rows, marks])
         return shapes
+
+    def in_own_coordinates(self, shapes: Complex) -> Array:
+        """(m, n) marks of the analysis as (m, n, 2) points."""
+        return as_points(shapes) / self.axes[:, None]
 
     def places(self, point: Part) -> Complex:
         """Of a free point, in the coordinates of the analysis."""

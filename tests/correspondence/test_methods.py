@@ -29,7 +29,7 @@ def unpinned(method="anatomical", **more):
 def landmark_error(result):
     names = sorted(result.specimen_set.curves(SOLE)[0].landmarks)
     return np.nanmean(
-        landmark_misses(result.specimen_set.curves(SOLE), result.mark_positions, names)
+        landmark_misses(result.specimen_set.curves(SOLE), result.mark_positions, names)[0]
     )
 
 

@@ -29,7 +29,7 @@ def kinds(result):
 
 def landmark_error(curves):
     positions = build(curves, Settings(use_landmarks=False)).mark_positions
-    return np.nanmean(landmark_misses(curves, positions, sorted(curves[0].landmarks)))
+    return np.nanmean(landmark_misses(curves, positions, sorted(curves[0].landmarks))[0])
 
 
 @pytest.mark.parametrize(

@@ -22,9 +22,10 @@ from aias_app.imaging.autotrace.stored import from_arrays
 from aias_app.imaging.synthetic.photo import photo
 from aias_app.study.build import build
 
-FORMAT_1 = Path(__file__).with_name("fixtures") / "format_1"
-# Synthetic curves that the models there never saw, and the scores that release 1 gave them.
-UNSEEN = json.loads((FORMAT_1 / "unseen.json").read_text())
+FIXTURES = Path(__file__).with_name("fixtures")
+SAVED = [
+    f"{each.parent.name}/{each.name}" for each in sorted(FIXTURES.glob("format_*/*.aiasmodel"))
+]
 
 
 @pytest.fixture
@@ -46,11 +47,13 @@ def test_a_saved_model_scores_as_before_and_names_no_curve(tmp_path, kind, metho
     assert b"Smith" not in (tmp_path / "m.aiasmodel").read_bytes()
 
 
-@pytest.mark.parametrize("name", UNSEEN["models"])
-def test_a_format_1_model_scores_unseen_curves_as_release_1_did(name, tmp_path):
-    expected = UNSEEN["models"][name]
-    curves = [Curve(f"{k}", **each) for k, each in enumerate(UNSEEN["curves"][expected["curves"]])]
-    save_model(tmp_path / "again.aiasmodel", load_model(FORMAT_1 / f"{name}.aiasmodel"))
+@pytest.mark.parametrize("name", SAVED)
+def test_a_saved_model_scores_unseen_curves_as_the_release_that_saved_it_did(name, tmp_path):
+    """Beside the models are synthetic curves that they never saw, and the scores that they gave."""
+    unseen = json.loads((FIXTURES / name).with_name("unseen.json").read_text())
+    expected = unseen["models"][Path(name).stem]
+    curves = [Curve(f"{k}", **each) for k, each in enumerate(unseen["curves"][expected["curves"]])]
+    save_model(tmp_path / "again.aiasmodel", load_model(FIXTURES / name))
     scored = load_model(tmp_path / "again.aiasmodel").score(curves)
     assert np.abs(scored.scores - expected["scores"]).max() < 0.01
     assert scored.poor_fits.tolist() == expected["poor_fits"]
@@ -106,7 +109,7 @@ def test_a_pickle_or_a_wrong_array_is_refused(path, value):
 
 def test_a_version_1_model_opens_whole():
     """It was built from photos of the first six of these synthetic femurs."""
-    model = load_model(Path(__file__).with_name("fixtures") / "version_1.aiasmodel")
+    model = load_model(FIXTURES / "version_1.aiasmodel")
     assert (model.side, model.settings.marks, model.curve_count) == ("right", 32, 6)
     femurs = KINDS["femurs"](7, 2)
     scores = model.score([photo(femurs[0], 0)[1]]).scores[0, :3]

@@ -85,7 +85,7 @@ def test_curves_beyond_the_searched_sample_are_matched_as_well(kind, monkeypatch
 
     def error():
         positions = build(curves, UNPINNED).mark_positions
-        return np.nanmean(landmark_misses(curves, positions, list(curves[0].landmarks)))
+        return np.nanmean(landmark_misses(curves, positions, list(curves[0].landmarks))[0])
 
     together = error()
     fewer = replace(methods.METHODS["anatomical"], most_curves=15)

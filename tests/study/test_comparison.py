@@ -112,7 +112,7 @@ def test_hand_built_is_measured_at_landmarks_that_it_lacked():
     [run] = compare(two, ["hand-built"]).runs
     only_first = [replace(c, landmarks={first: c.landmarks[first]}) for c in two]
     positions = build(only_first, Settings("hand-built")).mark_positions
-    expected = landmark_misses(two, positions, [second]).mean()
+    expected = landmark_misses(two, positions, [second])[0].mean()
     assert run.landmarks.each.value[run.landmarks.names.index(second)] == pytest.approx(expected)
     assert expected > 0.1
     alone, baseline = compare(only_first, ["hand-built", "arc-length"]).table()

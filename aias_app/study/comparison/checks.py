@@ -15,7 +15,7 @@ from aias_app.curves.configuration import Specimens
 from aias_app.curves.curve import Array, Curve
 from aias_app.curves.topology import Part
 from aias_app.errors import InputError
-from aias_app.model.placement import misses_both_ways
+from aias_app.model.placement import landmark_misses
 from aias_app.model.result import Result
 from aias_app.model.sampling import subjects_of
 from aias_app.model.structure import StructureResult
@@ -81,7 +81,7 @@ def _misses(
     if _is_pinned(structure):
         return _cross_validated(structure, names, progress)
     positions = at_marks(structure.positions, part.count, part.closed)
-    return misses_both_ways(structure.curves, positions, names)
+    return landmark_misses(structure.curves, positions, names)
 
 
 def _cross_validated(structure: StructureResult, names: Sequence[str], progress: Progress) -> Array:
@@ -95,7 +95,7 @@ def _cross_validated(structure: StructureResult, names: Sequence[str], progress:
         progress(share, shares)
         hidden = names[share::shares]
         again = rebuilt([_without(curve, hidden) for curve in some], settings)
-        misses[:, rows, share::shares] = misses_both_ways(some, again.mark_positions, hidden)
+        misses[:, rows, share::shares] = landmark_misses(some, again.mark_positions, hidden)
     return misses
 
 
