@@ -164,7 +164,7 @@ def _describe(distribution: metadata.Distribution, paths: list[Path]) -> Part:
         if (named.search(path.name) or "licenses" in path.parts)
         and path.suffix not in (".py", ".pyc")
     ]
-    if distribution.name.lower().startswith(("pyside6", "shiboken6")) and "LGPL-3" in licence:
+    if distribution.name.lower().startswith(("pyside6", "shiboken6")) and "LGPL" in licence:
         licence, texts = "LGPL-3.0", [HERE / "licences" / "LGPL-3.0.txt"]
     if distribution.name == "pycocotools":  # its wheel has no text of its licence
         texts = [HERE / "licences" / "pycocotools.txt"]
