@@ -1,6 +1,7 @@
 """Where the bundled app starts."""
 
 import os
+import re
 import sys
 from pathlib import Path
 
@@ -14,4 +15,9 @@ os.environ.pop("LD_LIBRARY_PATH", None)
 cache = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or Path.home() / ".cache"
 os.environ["MPLCONFIGDIR"] = str(Path(cache, "aias", "matplotlib"))
 
+# joblib starts the process that cleans up after its workers as `python -c`, which here is this app.
+if cleaner := re.match(r"from joblib\S+resource_tracker import main; main\((\d+)", sys.argv[-1]):
+    from joblib.externals.loky.backend import resource_tracker
+
+    sys.exit(resource_tracker.main(int(cleaner[1])))
 sys.exit(main())

@@ -26,7 +26,7 @@ class App:
 
     @contextmanager
     def started(self, *arguments: str) -> Iterator[subprocess.Popen]:
-        """Fails if the app prints a traceback or logs an error."""
+        """Fails if the app prints a traceback or a warning of Python's, or logs an error."""
         printed = self.folder / "printed.txt"
         with (
             printed.open("wb") as out,
@@ -45,7 +45,8 @@ class App:
                 raise
             finally:
                 process.kill()
-        assert "Traceback" not in (text := printed.read_text("utf-8")), text
+        text = printed.read_text("utf-8")
+        assert "Traceback" not in text and "Warning:" not in text, text
         assert not (log := self.home / "errors.log").exists(), log.read_text("utf-8")
 
     def run(self, line: str) -> None:

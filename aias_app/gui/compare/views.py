@@ -72,7 +72,7 @@ class Ranking(RunsView):
         self.rank_by = chooser("Rank the runs by", self._rank)
         self.grid.addWidget(self.sheet, 0, 0)
         views = {
-            "Behind the best": self.drawn(charts.differences, "This takes two ranked runs."),
+            "Differences": self.drawn(charts.differences, "This takes two ranked runs."),
             "At each landmark": self._by_landmark,
         }
         panel = self.add_panel(views, 1, 0)
