@@ -39,7 +39,7 @@ class RunsView(View):
     def history(self, panel: Panel) -> Drawing:
         lab, done = self.lab, self.comparison.runs if self.comparison else ()
         if not (lab.queue and lab.moments):
-            return self.drawn(charts.history, "None of these runs searched.")(panel)
+            return self.drawn(charts.history, "None of these runs searched." * bool(done))(panel)
         plan, (seconds, lengths, _) = lab.queue[0], np.array(lab.moments).T
         others = [each for each in done if each.name != plan.name]
         colour = colours([*(each.run for each in others), plan])[plan.name]
