@@ -13,7 +13,7 @@ from aias_app.correspondence import warps as warping
 from aias_app.correspondence.mdl import CUT_OFF, code_length
 from aias_app.correspondence.problem import Problem, Step
 from aias_app.correspondence.tracks import MARGIN, STEPS
-from aias_app.curves.alignment import Complex, align, as_vectors, mean_shape, normalise
+from aias_app.curves.alignment import Complex, as_vectors, centre, mean_shape, normalise
 from aias_app.curves.curve import Array
 from aias_app.curves.pca import eigenvalues, principal_axes
 
@@ -128,7 +128,11 @@ class _Search:
         return np.interp(positions, self._grid, self._problem.tracks.points[curve])
 
     def _aligned(self, marks: Complex) -> Array:
-        return as_vectors(align(marks, self._mean, "similarity"))
+        """As `align` does, in half the calls."""
+        centred = centre(marks)
+        overlaps = np.vecdot(centred, self._mean)
+        poses = overlaps / np.abs(overlaps * np.vecdot(centred, centred) ** 0.5)
+        return as_vectors(centred * poses[:, None])
 
     def _allowed(self, nodes: Array) -> bool:
         low, high = self._problem.constraints.slopes

@@ -11,7 +11,7 @@ from aias_app.model.placement import MOST_SOURCES, WIDEST_GAP, WIDEST_MEAN_GAP
 from aias_app.statistics.bootstrap import RESAMPLES, TRIFLE
 from aias_app.study.comparison.assessment import MEASURES, STRICT, Assessment
 from aias_app.study.comparison.checks import MOST_REBUILT
-from aias_app.study.comparison.ranking import Comparison
+from aias_app.study.comparison.ranking import FEWEST_LANDMARKED, Comparison
 from aias_app.study.comparison.runs import departures
 from aias_app.study.comparison.strict import FOLDS, MOST_HELD_OUT
 from aias_app.words import counted, joined
@@ -77,6 +77,11 @@ def cautions(comparison: Comparison) -> list[str]:
         notes.append(
             f"Landmarks guide {_names(pinned)}, so each landmark's error comes from the same run"
             " made without it."
+        )
+    if comparison.too_few_landmarked:
+        notes.append(
+            f"Fewer than {FEWEST_LANDMARKED} subjects have landmarks, which is too few to trust the"
+            " intervals of landmark error, or to tell runs apart by it."
         )
     settings = [run.run.settings for run in runs]
     if len({(each.free_ends, each.alignment, each.each_alone) for each in settings}) > 1:

@@ -106,6 +106,14 @@ def test_no_search_sees_the_landmarks_that_judge_it(comparison):
     assert not any(curve.landmarks for curve in seen)
 
 
+@pytest.mark.parametrize(("landmarked", "leaders"), [(2, 2), (4, 2), (12, 1)])
+def test_a_few_curves_with_landmarks_name_no_winner(landmarked, leaders):
+    hands = KINDS["hands"](12, 0)
+    curves = [*hands[:landmarked], *(replace(c, landmarks={}) for c in hands[landmarked:])]
+    comparison = compare(curves, ["anatomical", "arc-length"], strict=False)
+    assert len(comparison.leaders("landmark_error")) == leaders
+
+
 def test_hand_built_is_measured_at_landmarks_that_it_lacked():
     two = [replace(c, landmarks=dict(list(c.landmarks.items())[2:6:3])) for c in FEMURS]
     first, second = two[0].landmarks

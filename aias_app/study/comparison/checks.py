@@ -44,6 +44,7 @@ class LandmarkError:
     names: Sequence[str]  # in their order along each structure
     each: Estimate
     overall: Estimate
+    subjects: int  # that have any
 
 
 def landmark_error(result: Result, progress: Progress = unreported) -> LandmarkError | None:
@@ -62,11 +63,13 @@ def landmark_error(result: Result, progress: Progress = unreported) -> LandmarkE
     if not measured.any():
         return None
     sums, counts = np.nan_to_num(misses[..., measured]), 1.0 - np.isnan(misses[..., measured])
-    ratio = partial(bootstrap.ratio, subjects=subjects_of(result.specimens))
+    subjects = subjects_of(result.specimens)
+    ratio = partial(bootstrap.ratio, subjects=subjects)
     return LandmarkError(
         list(compress(names, measured)),
         bootstrap.over_pairs(*map(ratio, sums, counts)),
         bootstrap.over_pairs(*map(ratio, sums.sum(2), counts.sum(2))),
+        len(np.unique(subjects[counts[0].any(1)])),
     )
 
 

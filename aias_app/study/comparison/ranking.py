@@ -12,6 +12,8 @@ from aias_app.study.comparison.assessment import MEASURES, Assessment
 from aias_app.study.comparison.runs import IMPORTED, Plan, in_order
 from aias_app.study.state.run import Run
 
+FEWEST_LANDMARKED = 5
+
 
 def colours(runs: Iterable[Run | Plan]) -> dict[str, int]:
     """The first run of a method has that method's colour, and any other a colour left over."""
@@ -49,6 +51,11 @@ class Comparison:
     def measures(self) -> list[str]:
         return [key for key in MEASURES if any(key in each.figures for each in self.runs)]
 
+    @property
+    def too_few_landmarked(self) -> bool:
+        """Whether so few subjects have landmarks that resampling them shows too little noise."""
+        return any(r.landmarks and r.landmarks.subjects < FEWEST_LANDMARKED for r in self.runs)
+
     def contenders(self, measure: str) -> list[Assessment]:
         """Best first. Collapse lowers every figure, so a collapsed run contends for none."""
         sound = [r for r in self.runs if measure in r.figures and not r.coverage.collapsed]
@@ -57,6 +64,8 @@ class Comparison:
     def leaders(self, measure: str) -> list[Assessment]:
         """The best, and those that it does not beat beyond noise."""
         sound = self.contenders(measure)
+        if measure == "landmark_error" and self.too_few_landmarked:
+            return sound
         return [r for r in sound if not sound[0].figures[measure].below(r.figures[measure])]
 
     @cached_property
