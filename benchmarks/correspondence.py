@@ -1,6 +1,7 @@
 """Measure correspondence beside fdasrsf, if that is installed, and print Markdown tables.
 
 python benchmarks/correspondence.py [FOLDER] [--sets SET…] [--closed SET…] [--only PART…]
+    [--beside CHECKOUT]
 
 FOLDER holds SET/curves/*.csv, and perhaps SET/landmarks.csv as an answer key. A set named
 SET_unseen is scored on the model of SET.
@@ -246,24 +247,27 @@ def free_ends(_: Sets) -> None:
     table(header, rows, f"Cut synthetic femurs relative to the uncut, worst of {len(SEEDS)} sets")
 
 
-def scale(_: Sets) -> None:
-    curves = KINDS["femurs"](40_000, 101)
-    rows = []
+def scale(_: Sets, beside: Path | None) -> None:
+    def cell(command: list, checkout: Path | None) -> str:
+        began = time.perf_counter()
+        process = subprocess.Popen(command, cwd=checkout, stderr=subprocess.DEVNULL)
+        _, status, usage = os.wait4(process.pid, 0)
+        assert status == 0
+        return f"{time.perf_counter() - began:.1f} s, {usage.ru_maxrss / 1e6:.2f} GB"
+
+    checkouts = {"This version": None} | ({beside.name: beside} if beside else {})
+    curves, rows = KINDS["femurs"](40_000, 101), []
     with tempfile.TemporaryDirectory() as folder:
         for count in (4_000, 40_000):
             file, some = Path(folder, "femurs.csv"), curves[:count]
             points = (resample(curve.points, 200).round(3) for curve in some)
             write_marks(file, [curve.name for curve in some], points)
             for method in ("anatomical", "combined"):
-                command = ["-m", "aias_app", "build", file, "--method", method, "--out", folder]
-                began = time.perf_counter()
-                process = subprocess.Popen([sys.executable, *command], stderr=subprocess.DEVNULL)
-                _, status, usage = os.wait4(process.pid, 0)
-                assert status == 0
-                seconds, peak = time.perf_counter() - began, usage.ru_maxrss / 1e6
-                rows.append([method, f"{count:,}", f"{seconds:.1f}", f"{peak:.2f}"])
+                command = [sys.executable, "-m", "aias_app", "build", file, "--out", folder]
+                cells = (cell([*command, "--method", method], each) for each in checkouts.values())
+                rows.append([method, f"{count:,}", *cells])
     title = "`aias build` on a table of synthetic femurs of 200 points, from start to export"
-    table(["Method", "Curves", "Seconds", "Peak GB"], sorted(rows), title)
+    table(["Method", "Curves", *checkouts], sorted(rows), title)
 
 
 def main() -> None:
@@ -274,13 +278,14 @@ def main() -> None:
     parser.add_argument("--sets", nargs="+", metavar="SET", help="default: all")
     parser.add_argument("--closed", nargs="+", default=[], metavar="SET")
     parser.add_argument("--only", nargs="+", choices=names, default=names)
+    parser.add_argument("--beside", type=Path, metavar="CHECKOUT", help="of another version")
     args = parser.parse_args()
     chosen = args.sets or [each.parent.name for each in sorted(args.folder.glob("*/curves"))]
     sets = {name: tuple(read_set(args.folder / name, name in args.closed)) for name in chosen}
     unseen = {name: sets.pop(name) for name in chosen if name.endswith(UNSEEN)}
     for part in parts:
         if part.__name__ in args.only:
-            part(sets, unseen) if part is frozen else part(sets)
+            part(sets, *{frozen: [unseen], scale: [args.beside]}.get(part, []))
 
 
 if __name__ == "__main__":
