@@ -20,7 +20,7 @@ from aias_app.study.editing.covariates import add_covariates
 from aias_app.study.project.file import read_project
 from aias_app.study.state.covariates import Holder
 
-from making import outline_of
+from making import outline_of, write_dicom
 
 ARCH = np.array([[2.0, 30], [5, 12], [14, 4], [25, 6], [33, 15], [36, 31]])
 LEFT = Qt.MouseButton.LeftButton
@@ -277,3 +277,15 @@ def test_a_pseudonymised_copy_keeps_the_covariates_that_are_ticked(
         ("Cy", "90", "63"),
     ]
     assert any("Keep key.csv to yourself" in text for text in window.notices.texts)
+
+
+def test_two_films_of_one_patient_are_not_silently_two_people(window, tmp_path):
+    def film(name, patient, date):
+        return write_dicom(tmp_path / name, 16, 0.2, PatientID=patient, StudyDate=date)
+
+    drop(window, film("a.dcm", "4711", "20200101"), film("b.dcm", "4712", "20200101"))
+    assert "patients" not in window.notices.notices
+    drop(window, film("c.dcm", "4711", "20240101"))
+    window.notices.notices["patients"].buttons["Group films by patient"]()
+    a, b, c = window.document.study.films.values()
+    assert a.subject == c.subject != b.subject and (a.visit, c.visit) == ("1", "2")

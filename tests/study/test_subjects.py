@@ -7,11 +7,17 @@ from aias_app.curves.curve import Identity
 from aias_app.curves.protocols import WHOLE_HIP
 from aias_app.errors import InputError
 from aias_app.formats.assembling.patterns import NamePattern, guesses
+from aias_app.formats.reading import read_specimens
+from aias_app.formats.records import ReadOptions
 from aias_app.formats.tabular.identities import read_identities
+from aias_app.formats.tabular.tables import write_points
 from aias_app.study.editing import edits, sides, subjects
+from aias_app.study.editing.covariates import add_covariates
+from aias_app.study.editing.importing import add_contents
+from aias_app.study.state.covariates import Holder
 from aias_app.study.state.study import Study
 
-from making import traced
+from making import traced, write_dicom
 
 POINTS = [(0, 0), (10, 0), (10, 10)]
 
@@ -113,3 +119,65 @@ def test_ids_follow_a_change_of_side():
     assert rows == [("f_left", "left", "right"), ("f_right", "right", "left")]
     study = edits.add_specimens(Study(), [traced("p-L", POINTS, side="left")])
     assert list(sides.set_side(study, "p-L", "right").specimens) == ["p-R"]
+
+
+def with_visit(study, folder, name, patient, date):
+    """Imports a film with a tracing of its left side."""
+    write_dicom(folder / name / f"{name}.dcm", 16, 0.2, PatientID=patient, StudyDate=date)
+    write_points(folder / name / f"{name}_left.csv", POINTS)
+    return add_contents(study, read_specimens([folder / name]))
+
+
+@pytest.fixture
+def grouped(tmp_path):
+    study = with_visit(Study(), tmp_path, "a", "4711", "20200101")
+    study = with_visit(study, tmp_path, "b", "4712", "20200101")
+    study = add_covariates(study, {"age": {Holder(subject="a"): "60", Holder(subject="b"): "70"}})
+    return subjects.identify(study, subjects.by_headers(study))
+
+
+def test_a_later_visit_joins_its_patient_as_it_is_imported(grouped, tmp_path):
+    found = identities(with_visit(grouped, tmp_path, "c", "4711", "20240101"))
+    first = grouped.films["a"].subject
+    assert (found["a_left"], found["c_left"]) == ((first, "left", "1"), (first, "left", "2"))
+
+
+def test_visits_that_a_person_named_are_not_counted_afresh(grouped, tmp_path):
+    study = subjects.set_field(grouped, (), "a", "visit", "baseline")
+    a, _, c = with_visit(study, tmp_path, "c", "4711", "20240101").films.values()
+    assert (a.visit, c.visit, c.subject) == ("baseline", "", a.subject)
+
+
+def test_curves_take_the_subject_that_their_film_has_been_given(grouped, tmp_path):
+    write_points(path := tmp_path / "a" / "a_right.csv", POINTS)
+    found = identities(add_contents(grouped, read_specimens([path], ReadOptions(closed=False))))
+    assert found["a_right"][0] == found["a_left"][0] == grouped.films["a"].subject
+
+
+def test_covariates_outlast_pseudonyms_and_a_visit_that_comes_before_theirs(grouped, tmp_path):
+    assert grouped.covariate("age") == {"a_left": "60", "b_left": "70"}
+    study = with_visit(grouped, tmp_path, "c", "4711", "20240101")
+    who = study.films["a"].subject
+    pain = {Holder(subject=who, visit="1"): "mild", Holder(subject=who, visit="2"): "severe"}
+    study = with_visit(add_covariates(study, {"pain": pain}), tmp_path, "d", "4711", "20100101")
+    assert [study.films[name].visit for name in "dac"] == ["1", "2", "3"]
+    assert study.covariate("pain") == {"a_left": "mild", "c_left": "severe"}
+
+
+def test_covariates_follow_a_name_but_not_a_subject_that_was_wrong():
+    hips = [traced("a_left", POINTS, subject="a"), traced("x", POINTS, subject="b")]
+    ages = {Holder(subject=who): age for who, age in zip("abc", "123", strict=True)}
+    study = add_covariates(edits.add_specimens(Study(), hips), {"age": ages})
+    study = subjects.set_field(study, "a_left", (), "subject", "9001")
+    study = subjects.set_field(study, "x", (), "subject", "c")
+    assert study.covariate("age") == {"a_left": "1", "x": "3"}
+
+
+def test_another_sites_namesakes_are_other_people(tmp_path):
+    write_points(tmp_path / "north/p1_left.csv", POINTS)
+    for side in ("left", "right"):
+        write_points(tmp_path / f"south/p1_{side}.csv", [*POINTS, (5, 20)])
+    study = add_contents(Study(), read_specimens([tmp_path / "north"]))
+    study = add_contents(study, read_specimens([tmp_path / "south"]))
+    found = {name: who[0] for name, who in identities(study).items()}
+    assert found == {"p1_left": "p1", "p1_left (2)": "p1 (2)", "p1_right": "p1 (2)"}

@@ -41,9 +41,10 @@ def alter(study, ids, **values):
     return edits.put_specimens(study, [altered(study.specimens[n], **values) for n in each_of(ids)])
 
 
-def write_dicom(path, pixels, spacing, seed=0):
+def write_dicom(path, pixels, spacing, seed=0, **tags):
     """A synthetic film of noise, so many pixels a side."""
     data = pydicom.Dataset()
+    data.update(tags)
     noise = np.random.default_rng(seed).integers(4096, size=(pixels, pixels), dtype=np.uint16)
     data.set_pixel_data(noise, "MONOCHROME2", 12)
     data.PixelSpacing, data.PatientName = [spacing, spacing], "Synthetic^Patient"

@@ -22,6 +22,7 @@ from aias_app.gui.importing.pseudonymiser import Pseudonymiser
 from aias_app.gui.protocols.commands import open_protocol
 from aias_app.gui.readings.merger import Merger
 from aias_app.progress import Progress
+from aias_app.study.editing import subjects
 from aias_app.study.editing.importing import (
     add_contents,
     add_landmark_table,
@@ -178,6 +179,8 @@ class Importer(QObject):
         known = max(0, len(contents.specimens) - len(curves))
         document.say(_summary(after.protocol.noun, len(curves), len(films), known))
         self._note(contents.notes)
+        if films:
+            self._look_for_patients()
         if places := namesakes(after, films):
             put = partial(document.edit, "Put on the images", put_on_films, places)
             text = (
@@ -192,6 +195,21 @@ class Importer(QObject):
                 offer = {"Import landmarks": partial(self.import_landmarks, table)}
                 text = f"There are landmarks beside these {after.protocol.noun}s, in {table.name}."
                 document.notify(text, offer, key="landmarks")
+
+    def _look_for_patients(self) -> None:
+        """The statistics would take two visits of one person for two people."""
+        document, study = self._document, self._document.study
+
+        def offer(told: subjects.Told) -> None:
+            if count := subjects.split_patients(study, told):
+                text = (
+                    f"By their DICOM headers, {counted(count, 'patient')} here would each count as "
+                    "several people."
+                )
+                group = partial(document.edit, "Set subjects", subjects.identify, told)
+                document.notify(text, {"Group films by patient": group}, "warning", "patients")
+
+        document.jobs.start(lambda job: subjects.by_headers(study, job.progress), on_done=offer)
 
     def _note(self, notes: Sequence[str]) -> None:
         if notes:

@@ -10,15 +10,17 @@ from aias_app.curves.configuration import Configuration
 from aias_app.curves.protocol import SOLE, FreePoint, Protocol
 from aias_app.curves.protocols import BUILT_IN
 from aias_app.formats.assembling import placing
+from aias_app.formats.assembling.naming import identity_in
 from aias_app.formats.files import absolute
 from aias_app.formats.pictures.images import readable_header
 from aias_app.formats.records import Contents
 from aias_app.formats.tabular.landmarks import Landmarks, table_for
-from aias_app.study.editing import edits, films, protocols, tracings
+from aias_app.study.editing import edits, films, protocols, subjects, tracings
 from aias_app.study.editing.calibrating import with_headers
 from aias_app.study.editing.expecting import adapted, renamed_parts
 from aias_app.study.editing.relink import relink
 from aias_app.study.state.film import Film
+from aias_app.study.state.ids import unused
 from aias_app.study.state.specimen import Specimen
 from aias_app.study.state.study import Study
 
@@ -38,9 +40,25 @@ def add_contents(study: Study, contents: Contents) -> Study:
         elif not _has(old, specimen):
             new.append(specimen)
     protocol, completed = adapted(study, completed)
-    return edits.add_specimens(
-        edits.put_specimens(replace(study, protocol=protocol), completed), new
-    )
+    study = edits.put_specimens(replace(study, protocol=protocol), completed)
+    return edits.add_specimens(study, _apart_from_namesakes(study, new))
+
+
+def _apart_from_namesakes(study: Study, new: list[Specimen]) -> list[Specimen]:
+    """Another site's p1_left is another person's, and so is the p1_right that comes with it."""
+    clashing = {
+        each.subject
+        for each in new
+        if (old := study.specimens.get(each.id))
+        and not old.blank
+        and each.subject
+        and study.identity(old) == study.identity(each)
+    }
+    taken = {study.identity(each).subject for each in study.specimens.values() if clashing}
+    return [
+        replace(each, subject=unused(each.subject, taken)) if each.subject in clashing else each
+        for each in new
+    ]
 
 
 def _with_films(study: Study, contents: Contents) -> tuple[Study, dict[Path, str]]:
@@ -64,6 +82,7 @@ def _with_films(study: Study, contents: Contents) -> tuple[Study, dict[Path, str
             headers[name] = (
                 films.checked(old[name], header) if films.in_use(study, old[name]) else header
             )
+    study = subjects.with_later_films(study, study.films.keys() - old.keys())
     return films.adopt_headers(study, headers), ids
 
 
@@ -125,9 +144,13 @@ def _has(old: Specimen, new: Specimen) -> bool:
 
 
 def _specimen(study: Study, whole: Configuration, film: str | None) -> Specimen:
-    """What came from the image's header belongs to the film alone."""
-    is_films = film and (study.films[film].calibration or whole.unit == "px")
-    return Specimen.of(whole, film=film, **({"calibration": None} if is_films else {}))
+    """What came from the image's header belongs to the film alone, whose subject outranks an ID's."""
+    specimen = Specimen.of(whole, film=film)
+    if film and (study.films[film].calibration or whole.unit == "px"):
+        specimen = replace(specimen, calibration=None)
+    if film and study.films[film].subject and specimen.subject == identity_in(whole.name).subject:
+        specimen = replace(specimen, subject="")
+    return specimen
 
 
 def namesakes(study: Study, among: Iterable[str]) -> dict[str, str]:

@@ -3,17 +3,19 @@
 import re
 import secrets
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PureWindowsPath
 from typing import TypeVar
 
 from aias_app.curves.curve import Identity, opposite
+from aias_app.formats.assembling.naming import identity_in
 from aias_app.formats.assembling.patterns import NamePattern
 from aias_app.formats.pictures import patients
 from aias_app.formats.tabular.landmarks import match_ids
 from aias_app.progress import Progress, unreported
 from aias_app.study.editing import edits
+from aias_app.study.state.covariates import Covariate, Holder, holders
 from aias_app.study.state.film import Film
 from aias_app.study.state.ids import Ids, each_of, unused
 from aias_app.study.state.specimen import Specimen
@@ -74,6 +76,33 @@ def by_headers(study: Study, progress: Progress = unreported) -> Told:
     )
 
 
+def with_later_films(study: Study, new: Collection[str]) -> Study:
+    """In a study that is grouped by DICOM's patients, these films join theirs."""
+    visits: dict[str, set[str]] = {}
+    for film in study.films.values():
+        if _PSEUDONYM.fullmatch(film.subject):
+            visits.setdefault(film.subject, set()).add(film.visit)
+    if not (new and visits):
+        return study
+    # Visits that a person has named are not counted afresh.
+    recount = all(own <= {"", *map(str, range(1, len(own) + 1))} for own in visits.values())
+    films = {
+        name: replace(told, visit=told.visit * recount)
+        for name, told in by_headers(study).films.items()
+        if name in new or study.films[name].subject == told.subject
+    }
+    return identify(study, Told(films))
+
+
+def split_patients(study: Study, told: Told) -> int:
+    """How many of those whom the films are told to be of now count as several subjects."""
+    subjects: dict[str, set[str]] = {}
+    for name, who in told.films.items():
+        on_it = [*study.specimens_on(name), Specimen(name, film=name)]
+        subjects.setdefault(who.subject, set()).add(study.identity(on_it[0]).subject)
+    return sum(len(own) > 1 for own in subjects.values())
+
+
 def identify(study: Study, told: Told) -> Study:
     """A subject and a visit go to the film, so that all that is traced on it later has them."""
     films, specimens = dict(study.films), []
@@ -91,7 +120,7 @@ def identify(study: Study, told: Told) -> Study:
     for name, new in told.specimens.items():
         if not (each := study.specimens[name]).film:
             specimens.append(replace(_with(each, new), side=new.side or each.side))
-    return edits.put_specimens(replace(study, films=films), specimens)
+    return _with_their_values(edits.put_specimens(replace(study, films=films), specimens), study)
 
 
 def set_field(study: Study, ids: Ids, films: Ids, name: str, text: str) -> Study:
@@ -99,9 +128,39 @@ def set_field(study: Study, ids: Ids, films: Ids, name: str, text: str) -> Study
     chosen = [study.specimens[each] for each in each_of(ids)]
     under = {*each_of(films), *(each.film for each in chosen if each.film)}
     on_them = [each.id for film in under for each in study.specimens_on(film)]
-    study = edits.update_films(study, under, **{name: text})
-    study = edits.update_specimens(study, on_them, **{name: ""})
-    return edits.update_specimens(study, [s.id for s in chosen if not s.film], **{name: text})
+    changed = edits.update_films(study, under, **{name: text})
+    changed = edits.update_specimens(changed, on_them, **{name: ""})
+    changed = edits.update_specimens(changed, [s.id for s in chosen if not s.film], **{name: text})
+    return _with_their_values(changed, study)
+
+
+def _with_their_values(study: Study, before: Study) -> Study:
+    """Covariates stay with a film whose subject was only its name, or is now a pseudonym.
+
+    Any other change corrects whose it is, and so which values it has.
+    """
+    moved, staying = [], set[Holder]()
+    for old in before.specimens.values() if study.covariates else ():
+        was, now = before.identity(old), study.identity(study.specimens.get(old.id, old))
+        then, since = (holders(old.id, old.film, who) for who in (was, now))
+        staying |= {*then} & {*since}
+        is_named = not was.visit and was.subject in (old.film, identity_in(old.id).subject)
+        if was != now and (is_named or _PSEUDONYM.fullmatch(now.subject)):
+            moved.append((old, then, since))
+
+    def followed(column: Covariate) -> Covariate:
+        kept = dict(column)
+        for old, then, since in moved:
+            holder = next((each for each in then if each in column), None)
+            if holder and holder.subject and holder not in since:
+                own = Holder(side=holder.side, film=old.film) if old.film else Holder(old.id)
+                kept[own] = column[holder]
+                if holder not in staying:
+                    kept.pop(holder, None)
+        return kept
+
+    columns = {name: followed(column) for name, column in study.covariates.items()}
+    return replace(study, covariates=columns) if moved else study
 
 
 def _sided(study: Study, film: Film, said: Identity) -> list[Specimen]:
