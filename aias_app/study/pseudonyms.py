@@ -38,6 +38,8 @@ def safe_covariates(study: Study) -> list[str]:
         texts = set(column.values())
         if _PERSONAL_COLUMN.search(name) or any(map(_DATE_OR_NUMBER.search, texts)):
             return False
+        if all(text.isdecimal() for text in texts) and any(len(text) > 3 for text in texts):
+            return False  # years of birth, or short record numbers
         return all(map(cells.is_number, texts)) or 2 * len(_shared(study, column)) >= len(texts)
 
     return list(filter(is_safe, study.covariates))

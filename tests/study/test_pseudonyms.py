@@ -47,6 +47,7 @@ def study(tmp_path):
         "age": ["61", "58.5", "70", "66"],
         "sex": "FMFM",
         "code": [f"917000{k}" for k in range(4)],
+        "Akte": ["9301", "9308", "9315", "9322"],
         "start": [f"1951-02-0{k + 1}" for k in range(4)],
         "who": PEOPLE,
     }
@@ -113,3 +114,23 @@ def test_a_renamed_curve_is_named_in_no_export(study, tmp_path, kind):
     assert (b"ward" in everything_in(tmp_path / "out")) == (
         kind in ("tps", "tps-lm", "labelme", "coco")
     )
+
+
+@pytest.mark.parametrize("new", ["S001", "S_1"])
+def test_a_new_name_that_ends_as_the_file_does_still_hides_its_folder(tmp_path, new):
+    study = edits.add_films(Study(), [write_dicom(tmp_path / "Nemo/1.dcm", 16, 0.2)])
+    study = rename(edits.add_specimens(study, [traced("1", POINTS, film="1")]), "1", new)
+    export_annotations(study, tmp_path / "out", "tps")
+    assert b"Nemo" not in everything_in(tmp_path / "out")
+
+
+def test_films_that_are_told_apart_by_their_folders_keep_their_paths(tmp_path):
+    study = edits.add_films(Study(), [tmp_path / name / "scans/1.dcm" for name in "ab"])
+    assert [film.alias for film in study.films.values()] == [None, None]
+
+
+def test_a_subject_goes_with_the_last_side_that_bore_its_name(study, tmp_path):
+    study = rename(rename(study, "Odysseus_left", "A-L"), "Odysseus_right", "A-R")
+    first, second = (study.identity(study.specimens[name]) for name in ("A-L", "A-R"))
+    assert first.subject == second.subject != "Odysseus"
+    assert study.covariate("age")["A-L"] == "58.5"

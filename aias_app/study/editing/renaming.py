@@ -21,7 +21,8 @@ def rename(study: Study, old: str, new: str) -> Study:
             study = edits.rename_specimen(study, other, twin)
     if film == before and after not in study.films:
         study = edits.rename_film(study, before, after)
-    return _with_subject(study, before, after) if is_sided or before == old else study
+    is_last = not any(identity_in(name).subject == before for name in study.specimens)
+    return _with_subject(study, before, after) if is_sided or before == old or is_last else study
 
 
 def _with_subject(study: Study, old: str, new: str) -> Study:

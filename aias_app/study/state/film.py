@@ -47,7 +47,13 @@ class Film:
     @property
     def alias(self) -> str | None:
         """Its ID, if it was renamed: exports then give that, and not its path."""
-        return None if self.id.endswith(cells.composed(image_name(self.path))) else self.id
+        name = cells.composed(image_name(self.path))
+        # Where names clash, an ID has some of its folders before it.
+        folders = cells.composed("_".join(self.path.parent.parts))
+        has_folders = self.id.endswith(f"_{name}") and (
+            f"_{self.id.removesuffix(name)}" in f"_{folders}_"
+        )
+        return None if self.id == name or has_folders else self.id
 
 
 def header_calibration(image: Header) -> Calibration | None:
