@@ -18,7 +18,7 @@ HEAD_EDGE, UPPER_SHAFT, LOWER_SHAFT = "head edge", "upper shaft", "lower shaft"
 
 _NO_SHAFT = "Too little shaft is traced below the lesser trochanter"
 _NO_UPPER_SIDE = "The outline does not show which side of the neck is the upper one"
-_ONE_HIP = "One teardrop on the film, so the horizontal is the image's"
+_ONE_HIP = "The film lacks a teardrop, so the horizontal is the image's"
 _OTHER_FILM = "The teardrops do not lie as on one pelvis, so the horizontal is the image's"
 _UNSETTLED = 11  # degrees: the spread of the junction above which the alpha angle is in doubt
 _TEARDROPS_APART = 2, 10  # in head radii, from an infant to the widest pelvis

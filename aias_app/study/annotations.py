@@ -115,7 +115,7 @@ def _annotation(
         "status": study.status(specimen),
         "reason": (study.excluded_by(specimen) or specimen).reason,
         "note": "; ".join(filter(None, [film.note if film else "", specimen.note])),
-        "automatic": "yes" if specimen.status == "to review" else "no",
+        "automatic": "yes" if specimen.reading.status == "to review" else "no",
         "confidence": specimen.reading.confidence,
         "unit": unit,
         "spacing_x": spacing_x,

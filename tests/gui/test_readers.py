@@ -115,3 +115,15 @@ def test_without_a_shape_model_the_measurements_are_compared(window, qtbot):
     )
     assert page.source.table.unmodelled and "no shape model" in readers.figures.map.note.text()
     assert readers.side_by_side.name == curves[1].name
+
+
+def test_the_pair_that_a_merge_makes_comes_into_view(window, project):
+    def read_by(study, reader):
+        again = (s.with_reading(replace(s.reading, reader=reader)) for s in study.admitted)
+        return edits.put_specimens(study, again)
+
+    readers = readers_of(window, project)
+    for reader in "BC":
+        window.document.edit("Merge", read_by, reader)
+        readers.show_table(None)
+        assert readers.pair.currentText() == f"A against {reader} (8)"

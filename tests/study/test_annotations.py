@@ -1,3 +1,5 @@
+import csv
+
 import numpy as np
 import pytest
 
@@ -8,6 +10,8 @@ from aias_app.formats.records import Contents
 from aias_app.study.annotations import export_annotations
 from aias_app.study.editing.importing import add_contents
 from aias_app.study.state.study import Study
+
+from making import found
 
 
 def study_of(*names, **landmarks):
@@ -41,3 +45,10 @@ def test_files_that_no_export_wrote_are_neither_deleted_nor_mixed_in(tmp_path, n
     with pytest.raises(InputError, match="choose another folder"):
         export_annotations(study_of("a"), tmp_path, "csv", alone=True)
     assert listing(tmp_path) == [name]
+
+
+def test_an_automatic_outline_is_listed_as_such_when_it_is_excluded(tmp_path):
+    hip = found("a", [(0, 0), (9, 0), (9, 9)], absence="excluded")
+    export_annotations(Study(specimens={"a": hip}), tmp_path, "csv")
+    [row] = csv.DictReader((tmp_path / "annotations.csv").read_text().splitlines())
+    assert (row["status"], row["automatic"]) == ("excluded", "yes")

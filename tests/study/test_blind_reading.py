@@ -100,3 +100,17 @@ def test_what_is_no_reading_of_this_study_is_refused(study, tmp_path):
         blind.unpacked(package)
     with pytest.raises(InputError, match="Choose 1 to 8 films"):
         blind.draw(study, 9)
+
+
+def test_what_the_reader_left_out_is_told_with_the_reason(study, tmp_path):
+    blind.write_package(package := tmp_path / "s.aiasreading", study, ["Nemo3", "Nemo5"])
+    file = ProjectFile.open(read(package, "B"))
+    theirs = edits.update_specimens(file.study, "1_left", absence="excluded", reason="blurred")
+    file.save(edits.update_films(theirs, "2", status="excluded"))
+    found = merging.returned(study, file.path)
+    assert found.disputed == [
+        "Nemo3_left (blurred)",
+        "Nemo5_left (excluded)",
+        "Nemo5_right (excluded)",
+    ]
+    assert "Nemo3_left (blurred)" in str(found)

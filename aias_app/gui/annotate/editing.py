@@ -109,7 +109,8 @@ class EditTool(Tool):
             and self._crowded
             and (self._hovered is None or self._hovered.kind == "curve")
         ):
-            return f"Drag an end to trim. Zoom in to edit points, or [S] keep only a few {viewing}"
+            trim = "Drag an end to trim. " * (not editor.outline.closed)
+            return f"{trim}Zoom in to edit points, or [S] keep only a few {viewing}"
         if self._hovered:
             return _HINTS[self._hovered.kind].format(self._hovered.name)
         if editor.reading.status == "to do":

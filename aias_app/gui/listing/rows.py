@@ -126,7 +126,7 @@ def confidence(item: Item) -> float | None:
 
 def flags(document: Document, item: Item) -> list[str]:
     """What deserves a look."""
-    found = ["its image is missing"] if film_of(item) in document.missing else []
+    found = ["its image is missing or replaced"] if film_of(item) in document.missing else []
     if isinstance(item, Specimen):
         found += document.flags(item.id)
         for name, outline in item.outlines.items() if document.study.admits(item) else ():

@@ -108,7 +108,7 @@ class Sampling(QObject):
             if not is_given:
                 return
         if document.edit("Merge a blind reading", merging.merge, found, reader.strip()):
-            level: Level = "warning" if found.strays else "info"
+            level: Level = "warning" if found.strays or found.disputed else "info"
             document.notify(f"{found} Your own readings still count.", level=level, key="blind")
         else:
             document.say("The project has these readings already.")

@@ -98,7 +98,9 @@ class Readers(QWidget):
     def show_table(self, table: StudyTable | None) -> None:
         """None while the model is being made."""
         self._table, self._pairings = table, pairings(self._document.study)
-        fill(self.pair, {p.title: f"{p.title} ({len(p.readings):,})" for p in self._pairings})
+        titles = {p.title: f"{p.title} ({len(p.readings):,})" for p in self._pairings}
+        # A pair that a merge has just made is the one that is wanted.
+        fill(self.pair, titles, next((t for t in titles if self.pair.findData(t) < 0), None))
         self._update()
 
     def _lay_out(self) -> None:

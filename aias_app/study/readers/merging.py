@@ -1,6 +1,6 @@
 """Bringing a blind reading back into the study that it was drawn from."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from aias_app.study.editing import edits, films
 from aias_app.study.editing.readings import add_readings
 from aias_app.study.project.file import read_project
 from aias_app.study.readers import blind
+from aias_app.study.state.film import Film
 from aias_app.study.state.reading import Reading
 from aias_app.study.state.specimen import Specimen
 from aias_app.study.state.study import Study
@@ -22,6 +23,7 @@ class Returned:
     readings: dict[str, Reading]  # by the study's specimens
     unread: int  # films of the sample on which nothing is finished
     strays: list[str]  # the reader's specimens that are none of the study's
+    disputed: list[str]  # the study's that count, and that the reader left out, with any reason
 
     @property
     def unsigned(self) -> bool:
@@ -30,6 +32,7 @@ class Returned:
     def __str__(self) -> str:
         text = f"Merged {counted(len(self.readings), 'blind reading')}."
         text += f" Not read: {counted(self.unread, 'film')}." * bool(self.unread)
+        text += f" Left out by the reader: {listed(self.disputed)}." * bool(self.disputed)
         return text + f" Not in this study: {listed(self.strays)}." * bool(self.strays)
 
 
@@ -41,12 +44,13 @@ def returned(study: Study, path: Path) -> Returned:
     ids = films.by_content(films.note_contents(study, films.contents(study.films.values())))
     if not any(film.copy_of in ids for film in theirs.films.values()):
         raise InputError(f"{path}: was drawn from another study")
-    readings, strays, unread = dict[str, Reading](), [], 0
+    readings, strays, disputed, unread = dict[str, Reading](), [], [], 0
     for film in theirs.films.values():
         finished = [each for each in theirs.specimens_on(film.id) if theirs.admits(each)]
         unread += not finished
+        own = study.specimens_on(ids[film.copy_of]) if film.copy_of in ids else []
+        disputed += _left_out(theirs, film, list(filter(study.admits, own)))
         for specimen in finished:
-            own = study.specimens_on(ids[film.copy_of]) if film.copy_of in ids else []
             if (name := counterpart(specimen, own)) is None or name in readings:
                 strays.append(specimen.id)
             else:
@@ -56,7 +60,17 @@ def returned(study: Study, path: Path) -> Returned:
             f"{path}: holds no finished reading. The reader's work is in the project "
             f"“Blind reading {next(iter(theirs.films.values())).sample}”, which they send back."
         )
-    return Returned(readings, unread, strays)
+    return Returned(readings, unread, strays, disputed)
+
+
+def _left_out(theirs: Study, film: Film, own: Sequence[Specimen]) -> Iterator[str]:
+    """Those of `own` that the reader of this film has excluded, or has not seen on it."""
+    if film.status == "excluded":
+        yield from (f"{each.id} ({film.reason or film.status})" for each in own)
+        return
+    for each in theirs.specimens_on(film.id):
+        if each.absence in ("excluded", "not on the film") and (name := counterpart(each, own)):
+            yield f"{name} ({each.reason or each.absence})"
 
 
 def merge(study: Study, found: Returned, reader: str = "") -> Study:
