@@ -12,7 +12,7 @@ from aias_app.study.readers import colleagues
 from aias_app.study.state.film import Calibration
 from aias_app.study.state.study import Study
 
-from making import alter, traced
+from making import alter, traced, write_dicom
 
 ARCH = np.array([(0.0, 40), (5, 10), (20, 0), (35, 10), (40, 40)])
 
@@ -77,3 +77,21 @@ def test_the_command_merges_curves_and_projects(source, tmp_path, capsys):
     assert main([*command, "--reader", "B"]) == 0
     assert readers(read_project(project)) == {"c": ["", "B"]}
     assert "no reading that is not here" in aias_app.merge_reading(project, tmp_path / source)
+
+
+@pytest.mark.parametrize("images", [True, False])
+def test_a_pseudonymised_copy_comes_back_onto_its_own_films(tmp_path, images):
+    paths = [write_dicom(tmp_path / f"in/{name}.dcm", 16, 0.2, k) for k, name in enumerate("ab")]
+    hips = [traced(f"{n}_left", ARCH, "femur", film=n, side="left", subject=n) for n in "ab"]
+    mine = edits.add_specimens(edits.add_films(Study(protocol=WHOLE_HIP), paths), hips)
+    copy = read_project(
+        aias_app.pseudonymise(mine, tmp_path / "out", tmp_path / "key.csv", images=images)
+    )
+    again = [
+        traced(each.id, ARCH + 1, "femur", film=each.film, side=each.side, subject=each.subject)
+        for each in copy.specimens.values()
+    ]
+    merged = colleagues.merge(mine, edits.put_specimens(copy, again), "B").study
+    assert list(merged.films) == ["a", "b"]
+    assert list(readers(merged).values()) == [["", "B"], ["B"]] * 2
+    assert [merged.identity(each).subject for each in merged.specimens.values()] == list("aabb")

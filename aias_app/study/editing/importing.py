@@ -144,7 +144,7 @@ def _has(old: Specimen, new: Specimen) -> bool:
 
 
 def _specimen(study: Study, whole: Configuration, film: str | None) -> Specimen:
-    """What came from the image's header belongs to the film alone, whose subject outranks an ID's."""
+    """What came from the header belongs to the film alone, whose subject outranks an ID's."""
     specimen = Specimen.of(whole, film=film)
     if film and (study.films[film].calibration or whole.unit == "px"):
         specimen = replace(specimen, calibration=None)

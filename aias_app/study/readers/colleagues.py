@@ -2,7 +2,7 @@
 
 import math
 from collections import ChainMap
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -107,7 +107,8 @@ def merge(study: Study, theirs: Study, reader: str = "") -> Merged:
     A specimen's own reading goes on counting, unless it is unfinished and theirs is not.
     """
     study, renamed = _with_their_parts(study, theirs)
-    study, film_ids = _with_their_films(study, theirs)
+    whose = _whose_films(study)
+    study, film_ids = _with_their_films(study, theirs, whose)
     further: dict[str, list[Reading]] = {}
     known = dict(study.specimens)
     fresh, disputed, other_units = dict[str, Specimen](), [], []
@@ -115,7 +116,12 @@ def merge(study: Study, theirs: Study, reader: str = "") -> Merged:
         left_out = theirs.excluded_by(each)
         if left_out:
             each = replace(each, absence="excluded", reason=left_out.reason)
+        film = theirs.film_of(each)
         each = replace(each, film=film_ids.get(each.film or ""))
+        is_copy = film and film.copy_of and film.copy_of == study.films[film_ids[film.id]].content
+        if is_copy:  # whose pseudonyms mean nothing here
+            each = replace(each, subject="", visit="")
+        each = replace(each, subject=whose.get(each.film or "", each.subject))
         own = _own(study, each)
         signed = tuple(_signed(reading, reader) for reading in each.readings)
         if own and _is_in_other_units(each, own):
@@ -145,7 +151,15 @@ def _with_their_parts(study: Study, theirs: Study) -> tuple[Study, protocols.Nam
     return replace(study, protocol=protocol), renamed
 
 
-def _with_their_films(study: Study, theirs: Study) -> tuple[Study, dict[str, str]]:
+def _whose_films(study: Study) -> dict[str, str]:
+    """Where the study knows whose a film is, the subject that a new specimen on it must state."""
+    stated = {s.film: s.subject for s in study.specimens.values() if s.film and s.subject}
+    return {film.id: "" for film in study.films.values() if film.subject} | stated
+
+
+def _with_their_films(
+    study: Study, theirs: Study, whose: Container[str]
+) -> tuple[Study, dict[str, str]]:
     """And the ID that each of theirs has here. A film gains only what it lacks."""
     by_path = edits.film_ids(study)
     if any(film.path not in by_path for film in theirs.films.values()):
@@ -163,9 +177,11 @@ def _with_their_films(study: Study, theirs: Study) -> tuple[Study, dict[str, str
         likely = by_path.get(film.path), film.id, by_content.get(film.content)
         if name := next((each for each in likely if is_alike(film, each)), None):
             own = table[name]
-            gaps = ("calibration", "subject", "visit")
+            gaps = (
+                ("calibration", "visit") if name in whose else ("calibration", "visit", "subject")
+            )
             table[name] = replace(own, **{k: getattr(own, k) or getattr(film, k) for k in gaps})
-        else:
+        elif not (name := by_content.get(film.copy_of)):  # as in a pseudonymised copy
             name = unused(film.id, table)
             table[name] = replace(film, id=name)
         ids[film.id] = name
