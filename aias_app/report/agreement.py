@@ -36,12 +36,15 @@ def summary(agreement: Agreement) -> str:
 
 def section(agreement: Agreement) -> Section:
     """A column that is the same in both, such as an age, is not drawn."""
+    title = f"Agreement: {agreement.title}"
+    if agreement.unchanged == len(agreement.names):  # a table of perfect figures would mislead
+        return Section(title, [summary(agreement)])
     modes = [each for each in agreement.measures if each.kind == "mode"][:_MODES_DRAWN]
     measured = [each for each in agreement.measures if each.kind == "measurement"]
     drawn = [each for each in (*measured, *modes) if np.nan_to_num(each.differences).any()]
     charts = [along_outline(agreement), *(bland_altman(agreement, m) for m in drawn[:_MOST_DRAWN])]
     tables = [measures_table(agreement), distances_table(agreement)]
-    return Section(f"Agreement: {agreement.title}", [summary(agreement)], tables, charts)
+    return Section(title, [summary(agreement)], tables, charts)
 
 
 def measures_table(agreement: Agreement) -> Table:

@@ -127,3 +127,26 @@ def test_the_pair_that_a_merge_makes_comes_into_view(window, project):
         window.document.edit("Merge", read_by, reader)
         readers.show_table(None)
         assert readers.pair.currentText() == f"A against {reader} (8)"
+
+
+def test_no_later_dialog_starts_in_the_blind_readers_folder(qtbot, window, project, monkeypatch):
+    readers, starts = readers_of(window, project), []
+
+    def choose(_parent, _title, start, _kinds):
+        starts.append(start)
+        return str(project.parent / "theirs" / "reading.aias"), ""
+
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", choose)
+    for _ in range(2):
+        click(qtbot, readers, readers.sampling.merge)
+        window.document.jobs.wait()
+    assert starts[0] == starts[1]
+
+
+def test_another_project_opens_with_the_tool_that_edits(window, project):
+    readers_of(window, project)
+    page = window.pages.turn_to("Annotate")
+    first, *_, last = page.tools
+    page.use(last)
+    window.document.reset(read_project(project))
+    assert page.canvas.tool is first

@@ -6,6 +6,7 @@ from aias_app.errors import InputError
 from aias_app.formats.tabular.covariates import read_covariates
 from aias_app.study.editing import edits
 from aias_app.study.editing.covariates import add_covariates, covariate_columns
+from aias_app.study.results.inputs import read_attachment
 from aias_app.study.state.study import Study
 
 from making import traced
@@ -85,3 +86,9 @@ def test_sides_in_other_words_are_named_as_the_cause(attach, sides):
 
 def test_a_girth_of_the_hip_is_no_side(attach):
     assert attach("id,visit,hip\na,v1,98\na,v2,101\n").covariate("hip")["a2l"] == "101"
+
+
+def test_a_column_that_disagrees_with_its_namesake_is_told(attach, tmp_path):
+    study = attach("id,age,sex\na,50,F\nb,60,M\n")
+    (path := tmp_path / "later.csv").write_text("id,Age,sex,bmi\na,52,F,20\nb,62,M,30\n")
+    assert read_attachment(study, path).remark.endswith("are kept as age (2).")

@@ -7,7 +7,7 @@ import aias_app as aias
 from aias_app.curves.configuration import Configuration
 from aias_app.curves.curve import Curve
 from aias_app.curves.synthetic.femur import femurs
-from aias_app.report.agreement import summary
+from aias_app.report.agreement import section, summary
 from aias_app.report.study_report import write_study_report
 from aias_app.study.editing import edits, review, tracings
 from aias_app.study.readers.pairings import let_count, of_study, pairings
@@ -132,3 +132,11 @@ def test_without_a_shape_model_the_report_still_has_the_agreement_of_measurement
     [agreement] = of_study(table.study)
     head = next(each for each in agreement.measures if each.name == "head_diameter")
     assert head.second / head.first == pytest.approx([1.01] * 4, abs=1e-3)
+
+
+def test_a_report_gives_no_figures_where_all_were_accepted_unchanged():
+    hips = [found(f"h{k}", ring("", 10, k + 1).points, closed=True) for k in range(4)]
+    study = edits.add_specimens(Study(), hips)
+    study = review.set_status(study, study.specimens, "checked", Signature("A"))
+    written = section(of_study(study)[0])
+    assert not (written.tables or written.charts)

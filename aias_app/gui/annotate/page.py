@@ -58,6 +58,7 @@ class AnnotatePage(Page):
         measurements.install(self)
         self.use(None)
         editor.tool_done.connect(partial(self.use, None))
+        document.was_reset.connect(partial(self.use, None))
         editor.changed.connect(self._show_hint)
         self.canvas.handled.connect(self._show_hint)
         theme.on_change(self.canvas.update)

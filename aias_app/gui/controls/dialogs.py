@@ -30,9 +30,12 @@ def choose_files(parent: QWidget, title: str, kinds: str = "") -> list[Path]:
     return [remember(Path(name)) for name in names]
 
 
-def choose_file(parent: QWidget, title: str, kinds: str = "") -> Path | None:
+def choose_file(parent: QWidget, title: str, kinds: str = "", own: bool = True) -> Path | None:
+    """A file that is not one's `own` lies where later dialogs should not offer to write."""
     name, _ = QFileDialog.getOpenFileName(parent, title, _last_folder(), kinds)
-    return remember(Path(name)) if name else None
+    if not name:
+        return None
+    return remember(Path(name)) if own else Path(name)
 
 
 def choose_folder(parent: QWidget, title: str) -> Path | None:

@@ -14,7 +14,7 @@ from aias_app.words import counted
 
 _DETAIL = (
     "Landmarks go with the curves. The table annotations.csv lists each one's subject, side, "
-    "status, note and calibration. Images are not copied."
+    "status, note, calibration and covariates, which may identify people. Images are not copied."
 )
 
 

@@ -97,7 +97,7 @@ class Sampling(QObject):
 
     def _choose(self) -> None:
         kinds = f"Blind reading (*{PROJECT_SUFFIX} *{blind.SUFFIX})"
-        if path := choose_file(self._page, "Merge a blind reading", kinds):
+        if path := choose_file(self._page, "Merge a blind reading", kinds, own=False):
             self.merge_file(path)
 
     def _merge(self, found: merging.Returned) -> None:

@@ -44,7 +44,7 @@ def returned(study: Study, path: Path) -> Returned:
     ids = films.by_content(films.note_contents(study, films.contents(study.films.values())))
     if not any(film.copy_of in ids for film in theirs.films.values()):
         raise InputError(f"{path}: was drawn from another study")
-    readings, strays, disputed, unread = dict[str, Reading](), [], [], 0
+    readings, strays, disputed, unread = dict[str, Reading](), [], list[str](), 0
     for film in theirs.films.values():
         finished = [each for each in theirs.specimens_on(film.id) if theirs.admits(each)]
         unread += not finished

@@ -41,6 +41,10 @@ def read_attachment(study: Study, path: Path) -> Attachment:
     without = [name for name in study.specimens if name not in matched]
     remarks = [f"Nobody here is named {listed(unmatched)}."] * bool(unmatched)
     remarks += [f"There is no value for {listed(without)}."] * bool(without)
+    known = {name.casefold() for name in study.covariates}
+    added = add_covariates(study, columns).covariates.keys() - study.covariates.keys()
+    if beside := sorted(added - {name for name in columns if name.casefold() not in known}):
+        remarks += [f"Values that disagree with an earlier table are kept as {listed(beside)}."]
     return Attachment(columns, len(matched), " ".join(remarks))
 
 
