@@ -108,3 +108,16 @@ def test_an_export_comes_back_with_subjects_and_visits(hips, tmp_path, kind):
     found = {each.name: each for each in aias.read_specimens(tmp_path / "out")}
     assert found["third"].identity == Identity("s9", "left", "b")
     assert set(found["third"].curves) == {"femur", "sourcil"}
+
+
+@pytest.mark.parametrize(
+    ("absence", "status"), [("excluded", "excluded"), ("not found", "traced"), (None, "traced")]
+)
+def test_a_curve_fills_its_row_and_leaves_an_exclusion_and_a_note(tmp_path, absence, status):
+    PIL.Image.new("L", (40, 40)).save(tmp_path / "p.png")
+    study = imported(tmp_path, into=Study(protocol=WHOLE_HIP))
+    study = edits.update_specimens(study, "p_left", absence=absence, note="Implant?")
+    write_points(tmp_path / "p_left.csv", ARCH)
+    left, right = imported(tmp_path, into=study).specimens.values()
+    assert (left.status, left.note, list(left.outlines)) == (status, "Implant?", ["femur"])
+    assert right.blank

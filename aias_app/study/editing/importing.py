@@ -30,10 +30,13 @@ def add_contents(study: Study, contents: Contents) -> Study:
     study, ids = _with_films(_with_protocol(study, contents), contents)
     on = {name: ids[absolute(path)] for name, path in contents.images.items()}
     names = _lone_names(study, contents.protocol)
-    new, completed = [], []
+    new, completed, filled = [], [], set()
     for whole in contents.specimens:
         specimen = renamed_parts(_specimen(study, whole, on.get(whole.name)), names)
-        if not (old := study.specimens.get(specimen.id)):
+        if (row := _noted_row(study, specimen)) and row.id not in filled:
+            filled.add(row.id)
+            completed.append(_filled(row, specimen))
+        elif not (old := study.specimens.get(specimen.id)):
             new.append(specimen)
         elif _completes(specimen, old):
             completed.append(_joined(old, specimen))
@@ -50,7 +53,7 @@ def _apart_from_namesakes(study: Study, new: list[Specimen]) -> list[Specimen]:
         each.subject
         for each in new
         if (old := study.specimens.get(each.id))
-        and not old.blank
+        and old.readings
         and each.subject
         and study.identity(old) == study.identity(each)
     }
@@ -114,6 +117,19 @@ def _lone_names(study: Study, implied: Protocol) -> dict[str, str]:
     is_lone = len(theirs) == 1 and own and SOLE in (theirs[0].name, own[0].name)
     is_known = is_lone and study.protocol.structure(theirs[0].name)
     return {theirs[0].name: own[0].name} if is_lone and not is_known else {}
+
+
+def _noted_row(study: Study, new: Specimen) -> Specimen | None:
+    """Its row on its film, if that is untraced but has a note, an exclusion or the like."""
+    rows = study.specimens_on(new.film) if new.film else ()
+    untraced = (each for each in rows if not (each.readings or each.blank))
+    return next((s for s in untraced if s.id == new.id or (s.side and s.side == new.side)), None)
+
+
+def _filled(row: Specimen, new: Specimen) -> Specimen:
+    fields = ("side", "subject", "visit", "calibration")
+    gaps = {name: getattr(row, name) or getattr(new, name) for name in fields}
+    return replace(row.with_reading(new.reading), **gaps)
 
 
 def _completes(new: Specimen, old: Specimen) -> bool:
