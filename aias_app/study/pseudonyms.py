@@ -13,6 +13,7 @@ from aias_app.formats.tabular.tables import write_table
 from aias_app.progress import Progress, unreported
 from aias_app.study import copies
 from aias_app.study.editing.calibrating import with_headers
+from aias_app.study.editing.covariates import with_attached_keys
 from aias_app.study.project.file import SUFFIX, write_project
 from aias_app.study.state.covariates import Holder
 from aias_app.study.state.film import Film
@@ -42,6 +43,7 @@ def safe_covariates(study: Study) -> list[str]:
             return False  # years of birth, or short record numbers
         return all(map(cells.is_number, texts)) or 2 * len(_shared(study, column)) >= len(texts)
 
+    study = with_attached_keys(study)
     return list(filter(is_safe, study.covariates))
 
 
@@ -60,7 +62,8 @@ def pseudonymise(
     folder, key = files.absolute(Path(folder)), Path(key)
     kept = safe_covariates(study) if covariates is None else covariates
     _check(study, folder, key, kept)
-    study = with_headers(study, study.specimens.values())
+    study = with_attached_keys(with_headers(study, study.specimens.values()))
+    kept = [name for name in kept if name in study.covariates]
     names = _Pseudonyms(study)
     with saving.together(under=folder):
         originals = {names.films[name]: film for name, film in study.films.items()}

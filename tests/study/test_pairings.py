@@ -13,6 +13,7 @@ from aias_app.study.editing import edits, review, tracings
 from aias_app.study.readers.pairings import let_count, of_study, pairings
 from aias_app.study.results.columns import origin
 from aias_app.study.results.table import StudyTable
+from aias_app.study.state.covariates import Holder
 from aias_app.study.state.reading import Signature
 from aias_app.study.state.specimen import Specimen
 from aias_app.study.state.study import Study
@@ -140,3 +141,13 @@ def test_a_report_gives_no_figures_where_all_were_accepted_unchanged():
     study = review.set_status(study, study.specimens, "checked", Signature("A"))
     written = section(of_study(study)[0])
     assert not (written.tables or written.charts)
+
+
+def test_agreement_goes_by_the_subjects_of_an_attached_table():
+    hips = [found(f"h{k}", ring("", 10, k + 1).points, closed=True) for k in range(6)]
+    study = edits.add_specimens(Study(), hips)
+    study = review.set_status(study, study.specimens, "checked", Signature("A"))
+    study = replace(
+        study, covariates={"Subject": {Holder(f"h{k}"): f"p{k // 2}" for k in range(6)}}
+    )
+    assert summary(of_study(study)[0]).startswith("6 specimens of 3 subjects")

@@ -12,6 +12,7 @@ from aias_app.study.editing import calibrating, edits, relink
 from aias_app.study.editing.covariates import add_covariates
 from aias_app.study.editing.renaming import rename
 from aias_app.study.project.file import read_project, write_project
+from aias_app.study.pseudonyms import pseudonymise
 from aias_app.study.state.covariates import Holder
 from aias_app.study.state.study import Study
 
@@ -134,3 +135,15 @@ def test_a_subject_goes_with_the_last_side_that_bore_its_name(study, tmp_path):
     first, second = (study.identity(study.specimens[name]) for name in ("A-L", "A-R"))
     assert first.subject == second.subject != "Odysseus"
     assert study.covariate("age")["A-L"] == "58.5"
+
+
+def test_an_attached_column_of_subjects_groups_the_copy_and_stays_out_of_it(tmp_path):
+    study = edits.add_specimens(Study(), [traced(name, POINTS) for name in "abc"])
+    columns = {"subject": ["417", "417", "52"], "visit": "121", "age": ["60", "62", "70"]}
+    rows = [Holder(name) for name in "abc"]
+    study = add_covariates(study, {k: dict(zip(rows, v, strict=True)) for k, v in columns.items()})
+    copy = read_project(pseudonymise(study, tmp_path / "out", tmp_path / "key.csv"))
+    who = {age: copy.specimens[name] for name, age in copy.covariate("age").items()}
+    assert list(copy.covariates) == ["age"]
+    assert who["60"].subject == who["62"].subject != who["70"].subject
+    assert (who["60"].visit, who["62"].visit) == ("1", "2")

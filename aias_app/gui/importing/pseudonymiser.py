@@ -8,6 +8,7 @@ from aias_app.gui.controls.widgets import action, answers, button, label
 from aias_app.gui.core.document import Document
 from aias_app.gui.core.exporting import export
 from aias_app.study.pseudonyms import pseudonymise, safe_covariates
+from aias_app.study.state.covariates import KEYS
 from aias_app.study.state.ids import unused
 from aias_app.study.state.study import Study
 
@@ -32,7 +33,8 @@ class PseudonymDialog(QDialog):
         self.covariates.setMaximumHeight(160)
         self.covariates.setObjectName("contents")
         self.covariates.setAccessibleName("Covariates to keep")
-        self._items = [QListWidgetItem(name, self.covariates) for name in study.covariates]
+        names = (name for name in study.covariates if name.casefold() not in KEYS)
+        self._items = [QListWidgetItem(name, self.covariates) for name in names]
         for item in self._items:
             item.setCheckState(
                 Qt.CheckState.Checked if item.text() in safe else Qt.CheckState.Unchecked

@@ -8,7 +8,7 @@ from aias_app.errors import InputError
 from aias_app.formats import cells
 from aias_app.formats.tabular.covariates import Covariates
 from aias_app.formats.tabular.landmarks import match_ids
-from aias_app.study.state.covariates import Covariate, Holder
+from aias_app.study.state.covariates import KEYS, Covariate, Holder
 from aias_app.study.state.ids import Ids, in_order, unused, without
 from aias_app.study.state.study import Study
 
@@ -42,6 +42,24 @@ def add_covariates(study: Study, columns: Mapping[str, Covariate]) -> Study:
 
 def remove_covariates(study: Study, columns: Ids) -> Study:
     return replace(study, covariates=without(study.covariates, columns))
+
+
+def with_attached_keys(study: Study) -> Study:
+    """With attached columns of subjects and visits as those fields, as the results take them."""
+    keys = {name.casefold(): name for name in study.covariates if name.casefold() in KEYS}
+    if not keys:
+        return study
+    columns = {name: study.covariate(name) for name in study.covariates}
+    subjects, visits = (columns.pop(keys[key]) if key in keys else {} for key in KEYS)
+    specimens = {
+        name: replace(s, subject=subjects.get(name, s.subject), visit=visits.get(name, s.visit))
+        for name, s in study.specimens.items()
+    }
+    others = {
+        name: {Holder(specimen): text for specimen, text in column.items()}
+        for name, column in columns.items()
+    }
+    return replace(study, specimens=specimens, covariates=others)
 
 
 def _holders(study: Study, table: Covariates) -> tuple[dict[str, Holder], set[str]]:

@@ -13,6 +13,7 @@ from aias_app.study.editing.calibrating import with_headers
 from aias_app.study.measuring import measure_study
 from aias_app.study.readers.agreement import FEWEST, Agreement
 from aias_app.study.readers.tracings import of_tracings
+from aias_app.study.results.inputs import with_attached_subjects
 from aias_app.study.results.modelled import Modelled
 from aias_app.study.state.reading import Signature
 from aias_app.study.state.specimen import Specimen
@@ -53,7 +54,9 @@ def of_pairing(
     both = [_as_read(study, pairing, which) for which in (0, 1)]
     side = (model and model.side) or study.side
     first, second = (
-        [each.configuration(each.specimens[name], side) for name in pairing.readings]
+        with_attached_subjects(
+            (each.configuration(each.specimens[name], side) for name in pairing.readings), study
+        )
         for each in both
     )
     *measuring, tracing = in_turn(progress, [len(first)] * 3)

@@ -19,6 +19,7 @@ from aias_app.study.results import columns
 from aias_app.study.results.columns import OWN_UNIT, Column
 from aias_app.study.results.modelled import Modelled
 from aias_app.study.results.variables import MOST_GROUPS, Variable, varies
+from aias_app.study.state.covariates import KEYS
 from aias_app.study.state.ids import in_order, unused
 from aias_app.study.state.specimen import Specimen
 from aias_app.study.state.study import Study
@@ -27,7 +28,6 @@ from aias_app.words import listed
 STEM = "ID without its number"
 # Sides are compared on one occasion, and visits on one side.
 _PAIRED_BY = {"side": "visit", "visit": "side"}
-_ATTACHED_KEYS = ("subject", "visit")  # an attached table knows them better than the IDs do
 _TELLING = ("key", "covariate", "measurement", "mode", "record")
 _ALSO_GROUPS = ("side", "visit", "reader", "origin")
 
@@ -68,7 +68,7 @@ class StudyTable:
         named: dict[str, Column] = {}
         for column in (*found, *columns.covariates(study)):
             name = column.name
-            if column.kind == "covariate" and name.casefold() in _ATTACHED_KEYS:
+            if column.kind == "covariate" and name.casefold() in KEYS:
                 named[name.casefold()] = _overruled(named[name.casefold()], column)
                 continue
             name = unused(f"{name}_{column.kind}", named) if name in named else name

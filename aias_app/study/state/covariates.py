@@ -20,6 +20,8 @@ class Holder(NamedTuple):
 
 Covariate = Mapping[Holder, str]
 
+KEYS = ("subject", "visit")  # an attached table knows them better than the IDs do
+
 
 def holders(name: str, film: str | None, identity: Identity) -> list[Holder]:
     """All whose values apply to a specimen, the most particular first."""
