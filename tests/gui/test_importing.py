@@ -289,3 +289,10 @@ def test_two_films_of_one_patient_are_not_silently_two_people(window, tmp_path):
     window.notices.notices["patients"].buttons["Group films by patient"]()
     a, b, c = window.document.study.films.values()
     assert a.subject == c.subject != b.subject and (a.visit, c.visit) == ("1", "2")
+    write_points(tmp_path / "a.csv", ARCH)
+    drop(window, tmp_path / "a.csv", tmp_path / "a.dcm")
+    said = []
+    window.document.said.connect(said.append)
+    window.document.edit("Set", edits.update_specimens, "a", subject=a.subject)
+    drop(window, film("d.dcm", "4711", "20250101"))
+    assert said == ["Imported 1 image."] and window.document.study.films["d"].visit == "3"

@@ -169,8 +169,9 @@ class Importer(QObject):
             self._add_apart(paths, contents)
             return
         document.edit("Import", lambda _: after)
-        names = (name for name, each in after.specimens.items() if each.readings)
-        curves = [n for n in names if after.specimens[n] is not before.specimens.get(n)]
+        had = {name: each.readings for name, each in before.specimens.items()}
+        traced = (each for each in after.specimens.values() if each.readings)
+        curves = [each.id for each in traced if each.readings is not had.get(each.id)]
         films = [name for name in after.films if name not in before.films]
         if curves:
             document.select(curves[0])
