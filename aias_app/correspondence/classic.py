@@ -5,6 +5,7 @@ one curve is tried up and down; a gain is kept, and otherwise that node's step i
 """
 
 from collections.abc import Iterator
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
@@ -23,7 +24,8 @@ _FIRST_STEP, _LEAST_STEP = 0.01, 1e-5
 # Each node with its parents. Node 0 has none: it turns a closed curve's whole warp.
 _HIERARCHY = ((4, 0, 8), (2, 0, 4), (6, 4, 8), (1, 0, 2), (3, 2, 4), (5, 4, 6), (7, 6, 8))
 _UP_AND_DOWN, _PEAK = np.array([[1.0], [-1.0]]), np.array([0.0, 1.0, 0.0])
-_FAR_UNDER, _NEGLIGIBLE = CUT_OFF**2 / 5, 1e-14  # variances
+_SHIFTS = -1 + 1j * np.geomspace(0.02, 12, 16)  # crowding towards the cut-off, where the cost bends
+_NEGLIGIBLE = 1e-8
 
 
 def classic_search(problem: Problem) -> Iterator[Step]:
@@ -44,33 +46,36 @@ def classic_search(problem: Problem) -> Iterator[Step]:
             return
 
 
-class _Others:
-    """The description length of some shapes and one more, as a function of that one.
+@cache
+def _weights() -> Array:
+    """With which the logarithms of λ/λc + `_SHIFTS` add up to a mode's cost, within 0.0001."""
+    ratios = np.r_[np.linspace(0, 2, 400), np.geomspace(2, 1e6, 400)][:, None]
+    logarithms = as_vectors(np.log1p(ratios / _SHIFTS))
+    return np.linalg.lstsq(logarithms, code_length(ratios, 1))[0].astype(float)
 
-    Modes far under the cut-off cost their variance alone, so they count as one direction: that in
-    which the further shape leaves the leading modes. A trial then takes a small eigenproblem.
+
+class _Others:
+    """How much one more shape adds to the description length of some others.
+
+    A mode's cost is a weighted sum of logarithms. Over all modes each is a log-determinant, to
+    which the further shape adds one term, so a trial takes no eigenproblem.
     """
 
     def __init__(self, shapes: Array) -> None:
         count = len(shapes) + 1
-        self._mean, self._scale = shapes.mean(0), (count - 1) ** 0.5 / count
-        rows = (shapes - self._mean) / count**0.5
-        variances, self._axes = principal_axes(rows, _NEGLIGIBLE)
-        self._leading = leading = np.count_nonzero(variances > _FAR_UNDER)
-        self._lesser = variances[leading : len(self._axes)]
-        self._covariance = np.diag(np.append(variances[:leading], 0))
+        self._mean = shapes.mean(0)
+        rows = (shapes - self._mean) / (count**0.5 * CUT_OFF)
+        ratios, self._axes = principal_axes(rows, _NEGLIGIBLE)
+        share = (count - 1) / (count * CUT_OFF) ** 2
+        self._outside = share / _SHIFTS
+        self._along = share / (ratios[: len(self._axes), None] + _SHIFTS) - self._outside
 
     def costs(self, shapes: Array) -> Array:
-        """With each of (k, 2n) shapes in turn, but for a constant."""
-        offsets, leading = (shapes - self._mean) * self._scale, self._leading
-        along = offsets @ self._axes.T
-        inside = along[:, :leading]
-        outside = np.vecdot(offsets, offsets) - np.vecdot(inside, inside) + _NEGLIGIBLE
-        lesser = along[:, leading:] ** 2 @ self._lesser / outside
-        update = np.concatenate([inside, outside[:, None] ** 0.5], axis=1)
-        covariances = self._covariance + update[:, None] * update[..., None]
-        covariances[:, -1, -1] += lesser
-        return code_length(np.linalg.eigvalsh(covariances)) - lesser / CUT_OFF**2
+        """Of each of (k, 2n) shapes."""
+        offsets = shapes - self._mean
+        terms = (offsets @ self._axes.T) ** 2 @ self._along
+        terms += np.vecdot(offsets, offsets)[:, None] * self._outside
+        return np.log1p(terms).view(float) @ _weights()
 
 
 class _Search:

@@ -246,4 +246,4 @@ def test_the_classic_search_judges_a_trial_as_the_whole_description_length_would
     sets = [np.vstack([others, trial]) for trial in trials]
     whole = [code_length(eigenvalues(each - each.mean(0)) / len(each)) for each in sets]
     assert np.ptp(whole) > 1
-    assert np.ptp(_Others(others).costs(trials) - whole) < 0.002
+    assert np.ptp(_Others(others).costs(trials) - whole) < 1e-4
