@@ -113,12 +113,12 @@ def measure_readings(
 
 
 def _on_one_film(steps: Constructions, batch: Sequence[Inputs]) -> list[Measurements]:
-    pixels = cache(partial(_pixels, batch[0].film))
+    pixels = cache(partial(_pixels, film)) if (film := batch[0].film) else None
     found = (each.measure(steps, pixels) for each in batch)
     return [Measurements(each.values, each.notes, each.corrected) for each in found]
 
 
-def _pixels(film: Film | None) -> np.ndarray | None:
+def _pixels(film: Film) -> np.ndarray | None:
     image = image_of(film)
     return image.pixels if image else None
 
