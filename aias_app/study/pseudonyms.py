@@ -164,6 +164,10 @@ def _numbered(people: Collection[str]) -> dict[str, str]:
     return {person: f"S{number:0{digits}}" for number, person in enumerate(shuffled, 1)}
 
 
+def is_pseudonym(subject: str) -> bool:
+    return bool(re.fullmatch(r"S\d{3,}", subject))
+
+
 def _undated(seen: Collection[tuple[str, str]]) -> dict[tuple[str, str], str]:
     """Where any visit is a date or a long number, each person's are numbered in turn."""
     if not any(_DATE_OR_NUMBER.search(visit) for _, visit in seen):

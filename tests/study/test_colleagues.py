@@ -95,3 +95,17 @@ def test_a_pseudonymised_copy_comes_back_onto_its_own_films(tmp_path, images):
     assert list(merged.films) == ["a", "b"]
     assert list(readers(merged).values()) == [["", "B"], ["B"]] * 2
     assert [merged.identity(each).subject for each in merged.specimens.values()] == list("aabb")
+
+
+@pytest.mark.parametrize("stem", ["leaf", "S00"])
+def test_a_pseudonymised_copy_with_no_films_comes_back_onto_its_own_curves(tmp_path, stem):
+    curves = [traced(f"{stem}{k}", ARCH + k) for k in range(1, 10)]
+    mine = edits.add_specimens(Study(), curves)
+    copy = read_project(aias_app.pseudonymise(mine, tmp_path / "out", tmp_path / "key.csv"))
+    hidden = {s.reading.places[0, 0]: s.id for s in copy.specimens.values()}
+    copy = alter(copy, hidden[1], handles=np.vstack([ARCH[:-1] + 1, (50, 50)]))
+    copy = alter(copy, hidden[2], handles=ARCH + 2.5)
+    merged = colleagues.merge(mine, copy, "B")
+    assert list(merged.study.specimens) == list(mine.specimens)
+    assert (merged.further, merged.unplaced) == ([f"{stem}1"], [hidden[2]])
+    assert hidden[2] in str(merged)

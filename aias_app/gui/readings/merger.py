@@ -83,7 +83,7 @@ class Merger(QObject):
             document.edit("Merge readings", lambda _: merged.study)
             if shown := [*merged.further, *merged.new]:
                 document.select(shown[0])
-            level: Level = "warning" if merged.other_units else "info"
+            level: Level = "warning" if merged.other_units or merged.unplaced else "info"
             document.notify(str(merged), level=level, key="merged")
 
         document.jobs.start(

@@ -1,7 +1,7 @@
 """Merging a colleague's project or curves into a study, as readings. Nothing is overwritten."""
 
 import math
-from collections import ChainMap
+from collections import ChainMap, Counter
 from collections.abc import Container, Mapping
 from dataclasses import dataclass, replace
 
@@ -17,6 +17,7 @@ from aias_app.study.editing.expecting import accounted, renamed_parts
 from aias_app.study.editing.importing import add_contents, add_landmark_table
 from aias_app.study.editing.readings import add_readings
 from aias_app.study.editing.sides import extent
+from aias_app.study.pseudonyms import is_pseudonym
 from aias_app.study.readers.merging import counterpart, lies_on
 from aias_app.study.state.film import Film
 from aias_app.study.state.ids import in_order, unused
@@ -27,6 +28,7 @@ from aias_app.study.state.study import Study
 from aias_app.words import counted, listed
 
 _ROUNDING = 1e-3  # of coordinates in a file
+_PROBES = 32  # points by which a curve is known again
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,7 @@ class Merged:
     new: list[str]  # those that only the colleague had read
     disputed: list[str]  # those that count here, and that the colleague left out
     other_units: list[str]  # the colleague's that were not merged, being in other coordinates
+    unplaced: list[str]  # those of a pseudonymised copy that could be any of the study's
     unsigned: bool  # whether a reading that came in has no reader's name
 
     def __str__(self) -> str:
@@ -45,6 +48,8 @@ class Merged:
             self.new and f"Added {counted(len(self.new), noun)} that had none here.",
             self.disputed and f"Left out by them, but still in here: {listed(self.disputed)}.",
             self.other_units and f"Not merged, being in other units: {listed(self.other_units)}.",
+            self.unplaced
+            and f"Not merged, as only the key tells whose they are: {listed(self.unplaced)}.",
         ]
         return " ".join(each for each in lines if each) or "They have no reading that is not here."
 
@@ -111,7 +116,8 @@ def merge(study: Study, theirs: Study, reader: str = "") -> Merged:
     study, film_ids = _with_their_films(study, theirs, whose)
     further: dict[str, list[Reading]] = {}
     known = dict(study.specimens)
-    fresh, disputed, other_units = dict[str, Specimen](), [], []
+    fresh, disputed, other_units, unplaced = dict[str, Specimen](), [], [], []
+    originals = _originals(study, theirs)
     for each in (renamed_parts(s, renamed) for s in theirs.specimens.values() if not s.blank):
         left_out = theirs.excluded_by(each)
         if left_out:
@@ -122,9 +128,11 @@ def merge(study: Study, theirs: Study, reader: str = "") -> Merged:
         if is_copy:  # whose pseudonyms mean nothing here
             each = replace(each, subject="", visit="")
         each = replace(each, subject=whose.get(each.film or "", each.subject))
-        own = _own(study, each)
+        own = originals[each.id] if each.id in originals else _own(study, each)
         signed = tuple(_signed(reading, reader) for reading in each.readings)
-        if own and _is_in_other_units(each, own):
+        if own is None and each.id in originals:
+            unplaced += [each.id] * bool(each.readings)
+        elif own and _is_in_other_units(each, own):
             other_units.append(each.id)
         elif own is None or own.id in further or own.id in fresh:
             name = unused(each.id, ChainMap(fresh, known))
@@ -141,7 +149,7 @@ def merge(study: Study, theirs: Study, reader: str = "") -> Merged:
     new = [name for name, each in fresh.items() if each.readings]
     came = [*further.values(), *(each.readings for each in fresh.values())]
     unsigned = any(_lacks_name(reading) for readings in came for reading in readings)
-    return Merged(merged, list(further), new, disputed, other_units, unsigned)
+    return Merged(merged, list(further), new, disputed, other_units, unplaced, unsigned)
 
 
 def _with_their_parts(study: Study, theirs: Study) -> tuple[Study, protocols.Names]:
@@ -187,6 +195,32 @@ def _with_their_films(
         ids[film.id] = name
     changed = replace(study, films=in_order(table))
     return accounted(changed, table.keys() - study.films.keys()), ids
+
+
+def _originals(study: Study, theirs: Study) -> dict[str, Specimen | None]:
+    """If theirs is a pseudonymised copy, the study's specimen for each that has no film.
+
+    Their IDs say nothing, but one that was not traced afresh still has most of its points.
+    """
+    hidden = [s for s in theirs.specimens.values() if not s.film and is_pseudonym(s.subject)]
+
+    def points(specimen: Specimen) -> list[Point]:
+        return [(x, y) for each in specimen.readings[:1] for x, y in extent(each).tolist()]
+
+    probes = {s.id: set((own := points(s))[:: len(own) // _PROBES + 1]) for s in hidden}
+    holders: dict[Point, list[str]] = {point: [] for some in probes.values() for point in some}
+    for specimen in study.specimens.values() if hidden else ():
+        for point in holders.keys() & points(specimen):
+            holders[point].append(specimen.id)
+    found: dict[str, Specimen | None] = dict.fromkeys(probes)
+    taken = set[str]()
+    for name, some in probes.items():
+        votes = Counter(own for point in some for own in holders[point] if own not in taken)
+        best = name if votes[name] == max(votes.values(), default=0) else votes.most_common(1)[0][0]
+        if 2 * votes[best] > len(some):
+            found[name] = study.specimens[best]
+            taken.add(best)
+    return found if any(own and own.id != name for name, own in found.items()) else {}
 
 
 def _own(study: Study, theirs: Specimen) -> Specimen | None:
