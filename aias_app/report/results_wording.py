@@ -63,9 +63,14 @@ def _tracing(table: StudyTable) -> Iterator[str]:
     whose = f"{specimens:,} specimens{parts} of {subjects:,} subjects"
     yield f"{whose} were analysed with AIAS {__version__}."
     origins = table["origin"][analysed]
-    if found := int(((origins == "automatic") | (origins == "corrected")).sum()):
-        corrected = int((origins == "corrected").sum())
-        yield f"The image search outlined {found:,} of them, of which {corrected:,} were corrected."
+    same, corrected, unknown = (
+        int((origins == each).sum()) for each in ("automatic", "corrected", "reviewed")
+    )
+    if found := same + corrected + unknown:
+        how = f", of which {corrected:,} were corrected" * (found > unknown)
+        yield f"The image search outlined {found:,} of them{how}."
+    if unknown:
+        yield f"For {unknown:,} of these it was not recorded whether a person changed the outline."
     if table.unit == "px":
         yield "Lengths are uncalibrated."
     else:

@@ -9,6 +9,7 @@ from python_calamine import CalamineWorkbook
 
 from aias_app import InputError, Settings, analyse, save_model, study_table, write_study_table
 from aias_app.formats.tabular.tables import write_marks
+from aias_app.report.results_wording import methods_paragraph
 from aias_app.study.build import build
 from aias_app.study.editing import edits
 from aias_app.study.measuring import measure_changed, measure_study
@@ -16,7 +17,9 @@ from aias_app.study.results.counts import counts
 from aias_app.study.results.filtering import matching, ordered
 from aias_app.study.results.table import STEM, StudyTable
 from aias_app.study.state.film import Calibration, Film
-from aias_app.study.state.study import ModelFile
+from aias_app.study.state.study import ModelFile, Study
+
+from making import traced
 
 
 @pytest.fixture(scope="module")
@@ -186,3 +189,15 @@ def test_only_what_has_changed_is_measured_again():
     assert new == pytest.approx(2 * old)
     kept = [name for name, row in again.rows.items() if row is measured.rows[name]]
     assert (len(again.rows), len(kept)) == (47, 44)
+
+
+def test_an_outline_is_called_corrected_only_beside_what_the_search_found():
+    points = np.array([(0, 0), (10, 1), (12, 9)])
+    first = traced("moved", points, status="to review", automatic=True, confidence=0.8)
+    moved = first.revised(outlines=traced("", points + 1).outlines, status="checked")
+    same = replace(first, id="same").revised(status="checked")
+    of_release_1 = traced("old", points, status="checked", confidence=0.8)
+    table = StudyTable.of(edits.add_specimens(Study(), [moved, of_release_1, same]))
+    assert table["origin"].tolist() == ["corrected", "reviewed", "automatic"]
+    assert sum(each.number for each in counts(table) if each.depth == 2) == 3
+    assert "1 were corrected. For 1 of these it was not" in methods_paragraph(table, [])

@@ -50,10 +50,11 @@ def origin(specimen: Specimen) -> str:
     reading = specimen.reading
     if not reading.parts:
         return ""
-    if any(each.automatic and each.same_tracing(reading) for each in specimen.readings):
+    found = [each for each in specimen.readings if each.automatic]
+    if any(each.same_tracing(reading) for each in found):
         return "automatic"
-    if reading.confidence is not None:
-        return "corrected"
+    if reading.confidence is not None:  # release 1 did not keep what the search had found
+        return "corrected" if found else "reviewed"
     return "by hand" if reading.time else "imported"
 
 
@@ -81,7 +82,8 @@ def records(study: Study) -> list[Column]:
         texts(
             "origin",
             "record",
-            "Imported, by hand, automatic, or corrected: automatic, then changed by a person",
+            "Imported, by hand, automatic, corrected (automatic, then changed by a person), or"
+            " reviewed (automatic, with no record of whether it was changed)",
             map(origin, specimens),
         ),
         texts(

@@ -13,6 +13,7 @@ _ORIGINS = {
     "by hand": "By hand",
     "automatic": "Automatic, unchanged",
     "corrected": "Automatic, corrected",
+    "reviewed": "Automatic, changes not recorded",
 }
 
 
