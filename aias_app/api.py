@@ -12,10 +12,9 @@ from aias_app.curves.protocol import Protocol
 from aias_app.formats.pictures.finding import find_images
 from aias_app.formats.protocol_file import read_protocol
 from aias_app.formats.records import Contents, ReadOptions
-from aias_app.study.editing.importing import add_contents
 from aias_app.study.loading import load, remarks
-from aias_app.study.results.inputs import lone_project, with_tables
-from aias_app.study.state.study import ModelFile, Study
+from aias_app.study.results.inputs import lone_project, study_of_files, with_tables
+from aias_app.study.state.study import ModelFile
 
 if TYPE_CHECKING:
     from aias_app.correspondence.settings import Settings
@@ -74,10 +73,10 @@ def study_table(
     from aias_app.study.results.table import StudyTable
 
     every, notes = [path for each in paths for path in _listed(each)], list[str]()
-    study = lone_project(every, bool(options)) or add_contents(
-        Study(), _read(every, False, **options)
-    )
-    study = with_tables(study, _listed(covariates), notes)
+    if project := lone_project(every, bool(options)):
+        study = with_tables(project, _listed(covariates), notes)
+    else:
+        study = study_of_files(_read(every, False, **options), _listed(covariates), notes)
     for line in notes:
         _log.warning(line)
     file = ModelFile(Path(model)) if model else study.model_file

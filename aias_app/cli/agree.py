@@ -11,6 +11,7 @@ from aias_app.cli.inputs import (
     report_reading,
 )
 from aias_app.cli.messages import progress_bar, say
+from aias_app.cli.projects import with_patients
 from aias_app.cli.searching import add_mirror_flag
 from aias_app.errors import InputError
 from aias_app.formats.model_file import load_model
@@ -66,7 +67,7 @@ def _of_curves(args: argparse.Namespace, model: FrozenModel | None, read: list[P
     expected = (model.side, model.shape.topology.protocol) if model else ()
     one = load_specimens(first, *expected)
     other = load_specimens(second, one.side, one.protocol)
-    specimens = one.specimens
+    specimens = with_patients(first, one.specimens, one)
     if args.mirror:
         specimens = mirror(specimens, model.other_side(specimens) if model else None)
     with progress_bar("Comparing", "steps") as progress:

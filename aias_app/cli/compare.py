@@ -12,7 +12,7 @@ from aias_app.cli.inputs import (
     report_reading,
 )
 from aias_app.cli.messages import progress_bar, say
-from aias_app.cli.projects import project_in, with_landmarks
+from aias_app.cli.projects import project_in, with_landmarks, with_patients
 from aias_app.cli.reporting import add_figures_flag, add_repeatable, earlier_results, write_figures
 from aias_app.cli.searching import add_search_flags, read_settings, report
 from aias_app.correspondence.methods import METHODS
@@ -59,7 +59,7 @@ def run(args: argparse.Namespace) -> None:
     contents = load_specimens(args)
     specimens = without_proposed(with_landmarks(contents.specimens, project), project)
     study = _with_covariates(args, contents, project)
-    specimens = with_attached_subjects(specimens, study)
+    specimens = with_attached_subjects(with_patients(args, specimens, contents), study)
     specimens = mirror(specimens) if args.mirror else specimens
     names = SpecimenSet.to_model(specimens, settings).names
     variables = _variables(args, contents, study, names)

@@ -21,6 +21,7 @@ from aias_app.study.editing import edits
 from aias_app.study.editing.calibrating import with_headers
 from aias_app.study.editing.importing import add_contents
 from aias_app.study.editing.protocols import choose_protocol
+from aias_app.study.editing.subjects import by_patients
 from aias_app.study.measurement_table import export_measurements
 from aias_app.study.measuring import constructions_of
 from aias_app.study.results.inputs import lone_project
@@ -61,7 +62,7 @@ def run(args: argparse.Namespace) -> None:
 
 def _imported(args: argparse.Namespace, contents: Contents) -> Study:
     """With no row for a side that the files do not hold."""
-    study = add_contents(Study(), contents)
+    study = by_patients(add_contents(Study(), contents), contents.notes)
     if args.protocol:
         study = choose_protocol(study, read_protocol(args.protocol))
     traced = {name: each for name, each in study.specimens.items() if not each.blank}

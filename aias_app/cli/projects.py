@@ -7,8 +7,9 @@ from aias_app.cli.inputs import has_reading_flags, load_specimens
 from aias_app.curves.configuration import Configuration
 from aias_app.formats.records import Contents
 from aias_app.study.editing.importing import add_contents
+from aias_app.study.editing.subjects import by_patients
 from aias_app.study.project.file import is_project, read_project
-from aias_app.study.results.inputs import lone_project
+from aias_app.study.results.inputs import lone_project, study_of_files, with_tables
 from aias_app.study.state.study import Study
 
 
@@ -19,11 +20,25 @@ def project_in(args: argparse.Namespace) -> Study:
 
 
 def load_study(args: argparse.Namespace) -> tuple[Study, Contents]:
-    """A project as it is, or else a study of what the files hold, and how they were read."""
+    """A project or what the files hold, with the tables of covariates, and how it was read."""
     if project := lone_project(args.curves, has_reading_flags(args)):
-        return project, Contents(sources={"": args.curves[0]})
+        contents = Contents(sources={"": args.curves[0]})
+        return with_tables(project, args.covariates, contents.notes), contents
     contents = load_specimens(args)
-    return add_contents(Study(), contents), contents
+    return study_of_files(contents, args.covariates, contents.notes), contents
+
+
+def with_patients(
+    args: argparse.Namespace, specimens: list[Configuration], contents: Contents
+) -> list[Configuration]:
+    """With DICOM's patients as their subjects, where `by_patients` asks for that."""
+    if not contents.images or any(map(is_project, args.curves)):
+        return specimens
+    study = add_contents(Study(), contents)
+    if (grouped := by_patients(study, contents.notes)) is study:
+        return specimens
+    whose = {name: grouped.identity(each) for name, each in grouped.specimens.items()}
+    return [each.relabelled(identity=whose.get(each.name, each.identity)) for each in specimens]
 
 
 def with_landmarks(specimens: list[Configuration], project: Study) -> list[Configuration]:

@@ -18,7 +18,6 @@ from aias_app.report import results_wording as wording
 from aias_app.report import study_report
 from aias_app.study.results import exports
 from aias_app.study.results.analysis import Analysis, analyse, answers
-from aias_app.study.results.inputs import with_tables
 from aias_app.study.results.table import StudyTable
 from aias_app.study.state.report_plan import View
 from aias_app.study.state.study import ModelFile
@@ -49,7 +48,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     study, contents = load_study(args)
-    study = with_tables(study, args.covariates, contents.notes)
     model = ModelFile(args.model, args.mirror) if args.model else study.model_file
     if args.mirror and not args.model:
         raise InputError("--mirror needs --model; or end the IDs in _left and _right")

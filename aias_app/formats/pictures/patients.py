@@ -30,8 +30,7 @@ def identities(
     for done, path in enumerate(films):
         progress(done, len(films))
         if found := _patient(path):
-            digest = hmac.digest(secret, found[0].encode(errors="replace"), "sha256")
-            subject = "P" + base64.b32encode(digest)[:9].decode()
+            subject = pseudonym(found[0], secret)
             stated[path] = subject, found[1]
             dates.setdefault(subject, set()).update(filter(None, found[1:]))
     has_visits = any(len(own) > 1 for own in dates.values())
@@ -41,6 +40,11 @@ def identities(
         for number, date in enumerate(sorted(own) if has_visits else (), 1)
     }
     return {path: Identity(key[0], visit=visits.get(key, "")) for path, key in stated.items()}
+
+
+def pseudonym(name: str, secret: bytes = b"") -> str:
+    digest = hmac.digest(secret, name.encode(errors="replace"), "sha256")
+    return "P" + base64.b32encode(digest)[:9].decode()
 
 
 def _patient(path: Path) -> tuple[str, str] | None:

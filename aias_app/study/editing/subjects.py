@@ -20,6 +20,7 @@ from aias_app.study.state.film import Film
 from aias_app.study.state.ids import Ids, each_of, unused
 from aias_app.study.state.specimen import Specimen
 from aias_app.study.state.study import Study
+from aias_app.words import counted
 
 Item = TypeVar("Item", Film, Specimen)
 
@@ -101,6 +102,27 @@ def split_patients(study: Study, told: Told) -> int:
         on_it = [*study.specimens_on(name), Specimen(name, film=name)]
         subjects.setdefault(who.subject, set()).add(study.identity(on_it[0]).subject)
     return sum(len(own) > 1 for own in subjects.values())
+
+
+def by_patients(study: Study, notes: list[str]) -> Study:
+    """Grouped by DICOM's patients if any would count as several people, where nobody can be asked.
+
+    A pseudonym is made from the ID of the person's first film, and so is the same in every run.
+    """
+    told = by_headers(study)
+    if not (count := split_patients(study, told)):
+        return study
+    firsts = {who.subject: name for name, who in reversed([*told.films.items()])}
+    stated = any(study.identity(each).visit for each in study.specimens.values())
+    films = {
+        name: Identity(patients.pseudonym(firsts[who.subject]), visit=who.visit * (not stated))
+        for name, who in told.films.items()
+    }
+    notes.append(
+        f"Grouped the films by their DICOM headers, or {counted(count, 'patient')} would each "
+        "count as several people."
+    )
+    return identify(study, Told(films))
 
 
 def identify(study: Study, told: Told) -> Study:

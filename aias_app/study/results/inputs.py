@@ -6,8 +6,11 @@ from pathlib import Path
 
 from aias_app.curves.configuration import Configuration
 from aias_app.errors import InputError
+from aias_app.formats.records import Contents
 from aias_app.formats.tabular.covariates import read_covariates
 from aias_app.study.editing.covariates import add_covariates, covariate_columns
+from aias_app.study.editing.importing import add_contents
+from aias_app.study.editing.subjects import by_patients
 from aias_app.study.project.file import is_project, read_project
 from aias_app.study.state.covariates import Covariate
 from aias_app.study.state.study import Study
@@ -54,6 +57,13 @@ def with_tables(study: Study, paths: Iterable[Path], notes: list[str]) -> Study:
         study = add_covariates(study, attachment.columns)
         notes += [f"{path}: {attachment.remark}"] * bool(attachment.remark)
     return study
+
+
+def study_of_files(contents: Contents, tables: Iterable[Path], notes: list[str]) -> Study:
+    """The tables come first, as they know people by the files' names and not by pseudonyms."""
+    study = with_tables(add_contents(Study(), contents), tables, notes)
+    is_told = any(name.casefold() == "subject" for name in study.covariates)
+    return study if is_told else by_patients(study, notes)
 
 
 def with_attached_subjects(specimens: Iterable[Configuration], study: Study) -> list[Configuration]:
