@@ -15,6 +15,7 @@ from aias_app.study.editing import edits
 from aias_app.study.measuring import measure_changed, measure_study
 from aias_app.study.results.counts import counts
 from aias_app.study.results.filtering import matching, ordered
+from aias_app.study.results.inputs import with_tables
 from aias_app.study.results.table import STEM, StudyTable
 from aias_app.study.state.film import Calibration, Film
 from aias_app.study.state.study import ModelFile, Study
@@ -201,3 +202,22 @@ def test_an_outline_is_called_corrected_only_beside_what_the_search_found():
     assert table["origin"].tolist() == ["corrected", "reviewed", "automatic"]
     assert sum(each.number for each in counts(table) if each.depth == 2) == 3
     assert "1 were corrected. For 1 of these it was not" in methods_paragraph(table, [])
+
+
+@pytest.mark.parametrize("gap", ["-", "Unknown", "n.d."])
+def test_a_word_for_no_value_leaves_a_column_one_of_numbers(tmp_path, gap):
+    rows = [f"p{k:02};{k},5;{'+-'[k % 2]}" for k in range(11)]
+    (path := tmp_path / "t.csv").write_text("\n".join(["id;dose;rhesus", *rows, f"p11;{gap};-"]))
+    table = StudyTable.of(with_tables(cohort(), [path], []))
+    np.testing.assert_equal(table.variable("dose").values[::4], [*np.arange(11) + 0.5, np.nan])
+    assert set(table.variable("rhesus").levels) == {"+", "-"}
+
+
+def test_a_stray_word_does_not_make_a_group_of_each_number(tmp_path):
+    rows = [f"p{k:02},{5 + k % 7 if k else '<5'},{k % 3 or 'TKR'}" for k in range(12)]
+    (path := tmp_path / "t.csv").write_text("\n".join(["id,crp,grade", *rows]))
+    table = StudyTable.of(with_tables(cohort(), [path], notes := []))
+    assert len(notes) == 1 and "crp cannot be tested, as it has <5" in notes[0]
+    assert table.variable("grade").levels == ("1", "2", "TKR")
+    with pytest.raises(InputError, match="crp has numbers, but also <5"):
+        analyse(table, "diagnosis", ["crp"])

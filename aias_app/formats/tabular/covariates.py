@@ -1,6 +1,7 @@
 """A table of groups or covariates, one row a specimen, subject, visit or hip."""
 
 import math
+import re
 from collections import Counter
 from dataclasses import dataclass
 from itertools import islice
@@ -10,6 +11,8 @@ from aias_app.errors import InputError
 from aias_app.formats import cells, files, limits
 from aias_app.formats.tabular.headings import ID_COLUMNS, SIDE_COLUMNS, VISIT_COLUMNS, find_column
 from aias_app.formats.tabular.sheet import TOP_ROWS, Row, Sheet, read_sheets
+
+_GAP = re.compile(r"(?i)[-–—?]+|unknown|missing|not (known|done|recorded|available)|n[./]?[adk]\.?")
 
 
 @dataclass(frozen=True)
@@ -51,7 +54,18 @@ def read_covariates(path: Path) -> Covariates:
             read.append((row.line, found[key], values))
         if not read or not columns:
             raise InputError("has no values below its header")
+        for column in columns:
+            _empty_the_gaps([row for *_, row in read], column)
         return _named(columns, read)
+
+
+def _empty_the_gaps(rows: list[dict[str, str]], column: str) -> None:
+    """Among numbers, a dash or a word such as "unknown" is no value. Among words it is a group."""
+    texts = {row[column] for row in rows} - {""}
+    gaps = set(filter(_GAP.fullmatch, texts))
+    if gaps and all(map(cells.is_number, texts - gaps)):
+        for row in rows:
+            row[column] = "" if row[column] in gaps else row[column]
 
 
 def _named(columns: list[str], read: list[tuple[int, str, dict[str, str]]]) -> Covariates:

@@ -12,7 +12,8 @@ from aias_app.study.editing.covariates import add_covariates, covariate_columns
 from aias_app.study.editing.importing import add_contents
 from aias_app.study.editing.subjects import by_patients
 from aias_app.study.project.file import is_project, read_project
-from aias_app.study.state.covariates import Covariate
+from aias_app.study.results.variables import strays
+from aias_app.study.state.covariates import KEYS, Covariate
 from aias_app.study.state.study import Study
 from aias_app.words import listed
 
@@ -44,6 +45,11 @@ def read_attachment(study: Study, path: Path) -> Attachment:
     without = [name for name in study.specimens if name not in matched]
     remarks = [f"Nobody here is named {listed(unmatched)}."] * bool(unmatched)
     remarks += [f"There is no value for {listed(without)}."] * bool(without)
+    remarks += [
+        f"{name} cannot be tested, as it has {listed(odd)} among its numbers."
+        for name, column in columns.items()
+        if name.casefold() not in KEYS and (odd := strays(column.values()))
+    ]
     known = {name.casefold() for name in study.covariates}
     added = add_covariates(study, columns).covariates.keys() - study.covariates.keys()
     if beside := sorted(added - {name for name in columns if name.casefold() not in known}):

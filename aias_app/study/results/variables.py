@@ -7,6 +7,7 @@ import numpy as np
 
 from aias_app.curves.curve import Array, Mask
 from aias_app.errors import InputError
+from aias_app.formats.cells import is_number
 from aias_app.formats.files import natural_order
 from aias_app.statistics.design import Design, indicators
 from aias_app.statistics.subjects import Codes, means, renumbered
@@ -44,6 +45,8 @@ class Variable:
         texts = [*map(text_of, cells)]
         if (values := numbers(texts)) is not None:
             return cls.of_numbers(name, values)
+        if odd := strays(texts):
+            raise InputError(f"{name} has numbers, but also {listed(odd)}: correct or empty those")
         levels = sorted(
             set(texts) - {""}, key=lambda t: (t.casefold() not in _REFERENCES, natural_order(t))
         )
@@ -128,6 +131,13 @@ def numbers(texts: Sequence[str]) -> Array | None:
     except ValueError:
         return None
     return None if np.isinf(found).any() else found
+
+
+def strays(texts: Iterable[str]) -> list[str]:
+    """The few words, such as <5, in a column of numbers: they must not make groups of them all."""
+    distinct = {*map(text_of, texts)} - {""}
+    words = sorted(text for text in distinct if not is_number(text))
+    return words if len(distinct) - len(words) > max(_MOST_GRADES, len(words)) else []
 
 
 @dataclass(frozen=True, eq=False)
