@@ -21,6 +21,7 @@ from aias_app.curves.pca import eigenvalues, principal_axes
 MOST_PASSES = 200
 _SETTLED = 1e-4  # the share of the cost that a pass must gain
 _FIRST_STEP, _LEAST_STEP = 0.01, 1e-5
+_WIDEST_MEAN_GAP = 1.4  # in even spacings, which is short of a collapse
 # Each node with its parents. Node 0 has none: it turns a closed curve's whole warp.
 _HIERARCHY = ((4, 0, 8), (2, 0, 4), (6, 4, 8), (1, 0, 2), (3, 2, 4), (5, 4, 6), (7, 6, 8))
 _UP_AND_DOWN, _PEAK = np.array([[1.0], [-1.0]]), np.array([0.0, 1.0, 0.0])
@@ -117,7 +118,11 @@ class _Search:
             shapes = self._aligned(self._marks(curve, warps))
             costs = others.costs(shapes)
             best = costs.argmin()
-            if costs[best] < cost and self._allowed(nodes + moves[best]):
+            if (
+                costs[best] < cost
+                and self._allowed(nodes + moves[best])
+                and self._covers(curve, warps[best])
+            ):
                 nodes += moves[best]
                 self.warps[curve], self._shapes[curve] = warps[best], shapes[best]
                 cost = costs[best]
@@ -144,3 +149,13 @@ class _Search:
         return all(
             low <= 8 * (after - before) <= high for before, after in pairwise(nodes.tolist())
         )
+
+    def _covers(self, curve: int, warp: Array) -> bool:
+        """The fixed curve alone does not keep the others from all leaving one stretch bare."""
+        if not self._problem.constraints.guard:
+            return True
+        total = self.warps.sum(0)
+        moved = total + warp - self.warps[curve]
+        widest = (moved[1:] - moved[:-1]).max()
+        limit = _WIDEST_MEAN_GAP * len(self.warps) / (len(warp) - 1)
+        return bool(widest <= limit or widest <= np.diff(total).max())

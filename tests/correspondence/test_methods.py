@@ -247,3 +247,10 @@ def test_the_classic_search_judges_a_trial_as_the_whole_description_length_would
     whole = [code_length(eigenvalues(each - each.mean(0)) / len(each)) for each in sets]
     assert np.ptp(whole) > 1
     assert np.ptp(_Others(others).costs(trials) - whole) < 1e-4
+
+
+def test_the_guard_keeps_the_classic_search_clear_of_a_collapse():
+    fish = KINDS["fish"](7, 4)
+    curves = [replace(c, landmarks=dict(list(c.landmarks.items())[1:4])) for c in fish]
+    assert build(curves, Settings("mdl-classic")).coverage.widest_mean_gap < 1.41
+    assert build(curves, Settings("mdl-classic", guard=False)).coverage.widest_mean_gap > 1.45
