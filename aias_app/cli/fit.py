@@ -10,7 +10,7 @@ import numpy as np
 from aias_app.cli.messages import progress_bar, say
 from aias_app.cli.weights import add_weights_flag, use_weights
 from aias_app.curves import polyline
-from aias_app.curves.curve import Side
+from aias_app.curves.curve import SIDES, Side
 from aias_app.errors import InputError
 from aias_app.formats import cells, files
 from aias_app.formats.pictures.finding import find_images, image_ids
@@ -28,7 +28,6 @@ from aias_app.study.tracing.learning import load_searcher, networks_for
 from aias_app.words import counted
 
 _HEADER = ("image", "confidence", "status", "curve", "side", "mirrored", "inverted", "note")
-_SIDES: tuple[Side, ...] = ("left", "right")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -115,7 +114,7 @@ def _stems(names: Sequence[str], results: Sequence[Traced], searcher: Searcher) 
 def _lacking(traced: Traced, searcher: Searcher) -> list[Side | None]:
     """The side of each specimen that was expected and not found."""
     if searcher.expects_both_sides:
-        return [side for side in _SIDES if side not in [fit.side for fit in traced.fits]]
+        return [side for side in SIDES if side not in [fit.side for fit in traced.fits]]
     return [] if traced.fits else [None]
 
 

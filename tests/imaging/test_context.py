@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from scipy import ndimage
-from scipy.special import log_softmax
 from tracing_support import example, stand_in_networks
 
 from aias_app.curves import polyline
@@ -13,7 +12,6 @@ from aias_app.curves.configuration import Configuration
 from aias_app.curves.curve import Curve
 from aias_app.errors import InputError
 from aias_app.imaging.autotrace.context import library
-from aias_app.imaging.autotrace.context.templates import Templates
 from aias_app.imaging.autotrace.marking import mark
 from aias_app.imaging.autotrace.search import Search
 from aias_app.imaging.autotrace.stored import from_arrays, to_arrays
@@ -139,17 +137,18 @@ def test_its_marks_are_those_of_the_shape_model(examples):
     assert np.abs(between - theirs).max() < 0.3
 
 
-def test_a_templates_gradient_matches_finite_differences():
-    random = np.random.default_rng(0)
-    weights, way = random.normal(size=(2, 2, 3, 3, 4))
-    features, wanted = random.normal(size=(2, 7, 9, 4)), random.dirichlet(np.ones(15)).reshape(3, 5)
-
-    def log_chance(step):
-        scores = Templates(np.arange(2), 1.0, weights + step * way).scores(features)
-        return (wanted * log_softmax(0.5 * scores, axis=(1, 2))).sum()
-
-    gradient = Templates(np.arange(2), 1.0, weights).gradient(features, wanted, 0.5)
-    assert np.vdot(gradient, way) == pytest.approx((log_chance(1e-6) - log_chance(-1e-6)) / 2e-6)
+@pytest.mark.parametrize("side", ["right", "left"])
+def test_of_two_look_alikes_it_takes_the_side_that_it_was_shown(side):
+    traced = [example(film.image, Curve("hip", film.outlines[side])) for film in FILMS[:2]]
+    searcher = Learner(NETWORKS).learn(traced)
+    for film in (*FILMS[2:], FILM):
+        [fit] = find(searcher, film.image.pixels).values()
+        assert gap(film.outlines[side], fit.points) < 2
+    other = "left" if side == "right" else "right"
+    pixels = FILM.image.pixels.copy()
+    pixels[:, slice(250) if side == "right" else slice(250, None)] = np.median(pixels)
+    [fit] = find(searcher, pixels).values()
+    assert gap(FILM.outlines[other], fit.points) < 2
 
 
 def test_it_is_stored_whole_and_damage_is_refused(searcher, found):

@@ -4,16 +4,16 @@ import numpy as np
 import pytest
 from PIL import Image as Pillow
 from scipy import ndimage
+from scipy.special import log_softmax
 from tracing_support import example
 
 from aias_app.curves import polyline
 from aias_app.curves.synthetic.kinds import KINDS
 from aias_app.errors import InputError
 from aias_app.imaging.autotrace.edges.correction import Correction
-from aias_app.imaging.autotrace.edges.expert import Expert, gradient_of
 from aias_app.imaging.autotrace.edges.path import follow
-from aias_app.imaging.autotrace.edges.samples import Sample
-from aias_app.imaging.autotrace.edges.strip import FEATURES, OFFSETS
+from aias_app.imaging.autotrace.edges.strip import OFFSETS
+from aias_app.imaging.autotrace.expert import GAP, Expert
 from aias_app.imaging.autotrace.pyramid import Pyramid
 from aias_app.imaging.autotrace.search import Search
 from aias_app.imaging.autotrace.stored import from_arrays, to_arrays
@@ -198,17 +198,19 @@ def test_damaged_or_newer_arrays_are_refused(searcher):
         from_arrays({**arrays, "version": np.array(99)})
 
 
-def test_the_experts_gradient_matches_finite_differences():
-    random, rows = np.random.default_rng(0), 6
-    values = [random.normal(0, 0.3, shape) for shape in ((FEATURES, 4), (rows, 4), (rows, 4))]
-    chances = random.dirichlet(np.ones(len(OFFSETS)), rows) * (np.arange(rows) != 2)[:, None]
-    sample = Sample(random.normal(size=(rows, 31)), chances)
+@pytest.mark.parametrize("lattice", [(1, 1), (2, 3)])
+def test_the_experts_gradient_matches_finite_differences(lattice):
+    random = np.random.default_rng(0)
+    values = [random.normal(0, 0.3, shape) for shape in ((5, 4), (6, 4), (6, *lattice, 4))]
+    wanted = random.dirichlet(np.ones(21), 6).reshape(6, 3, 7)
+    wanted[2] = 0
+    features = random.normal(size=(6, *(GAP * (np.array(lattice) - 1) + (3, 7)), 5))
 
     def loss(index, change):
         moved = [each + change if k == index else each for k, each in enumerate(values)]
-        return -(chances * np.log(Expert(*moved).chances(sample.texture, False))).sum()
+        return -(wanted * log_softmax(Expert(*moved).scores(features), axis=(1, 2))).sum()
 
-    for index, gradient in enumerate(gradient_of(Expert(*values), sample, False)):
+    for index, gradient in enumerate(Expert(*values).gradient(features, wanted)):
         way = 1e-6 * random.normal(size=gradient.shape)
         slope = (loss(index, way) - loss(index, -way)) / 2
         assert np.vdot(gradient, way) == pytest.approx(slope, rel=1e-4)

@@ -1,4 +1,4 @@
-"""The shapes that the search may take: those seen in training, and slight bendings of them."""
+"""The shapes that the search may take: the shape model's, and slight bendings of them."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -7,9 +7,10 @@ from functools import cached_property
 import numpy as np
 from scipy import linalg
 
-from aias_app.curves.alignment import Complex
+from aias_app.curves.alignment import Complex, as_complex
 from aias_app.curves.curve import Array
 from aias_app.curves.topology import Topology
+from aias_app.model.shape_model import ShapeModel
 
 MARKS = 256  # on each structure
 LENGTH = 1000.0  # of the mean outline, in the model's units
@@ -73,18 +74,14 @@ def learn_prior(shapes: Complex, closed: bool) -> Prior:
     def size(mean: Complex) -> float:
         return np.abs(np.diff(mean, append=mean[0] if closed else mean[-1])).sum() / LENGTH
 
-    mean, aligned, stability = _aligned(shapes, size)
-    modes = _modes(aligned - mean, _bending(mean, _BENDINGS))
-    return Prior(mean - mean.mean(), modes, stability)
+    mean, seen = _modelled(shapes, Topology.single(MARKS, closed), size)
+    return Prior(mean, _modes(seen, _bending(mean, _BENDINGS), len(shapes)), _stability(seen))
 
 
 def learn_joint_prior(shapes: Complex, topology: Topology) -> Prior:
     """Of a whole specimen. A few examples overstate how its parts go together, so each is freer."""
-    mean, aligned, stability = _aligned(shapes, lambda mean: mean.std() / _RADIUS)
-    seen = aligned - mean
-    _, spreads, axes = np.linalg.svd(np.hstack([seen.real, seen.imag]), full_matrices=False)
-    together = (axes.T * spreads)[:, :_JOINT_MODES] * np.sqrt(_JOINT / len(shapes))
-    modes = [together[: len(mean)] + 1j * together[len(mean) :]]
+    mean, seen = _modelled(shapes, topology, lambda mean: mean.std() / _RADIUS)
+    modes = [np.sqrt(_JOINT) * seen[:_JOINT_MODES].T]
     for names in filter(None, [*([part.name] for part in topology.structures), topology.points]):
         own = topology.mask(names)
         if names == topology.points:
@@ -92,26 +89,26 @@ def learn_joint_prior(shapes: Complex, topology: Topology) -> Prior:
         else:
             unit = np.abs(np.diff(mean[own])).sum() / LENGTH
             bending = unit**2 * _bending(mean[own] / unit, _BENDINGS) + _SHIFT**2
-        alone = _modes(np.sqrt(1 - _JOINT) * seen[:, own], bending)
+        alone = _modes(np.sqrt(1 - _JOINT) * seen[:, own], bending, len(shapes))
         modes.append(np.zeros((len(mean), alone.shape[1]), complex))
         modes[-1][own] = alone
-    return Prior(mean - mean.mean(), np.hstack(modes), stability)
+    return Prior(mean, np.hstack(modes), _stability(seen))
 
 
-def _aligned(shapes: Complex, size: Callable[[Complex], float]) -> tuple[Complex, Complex, Array]:
-    """The mean, of `size` 1, the shapes on it, and the marks' weights: the steadier weigh more."""
-    stability = np.full(shapes.shape[1], 1 / shapes.shape[1])
-    mean = shapes[0]
-    for _ in range(5):
-        mean = (mean - mean.mean()) / size(mean)
-        poses = np.array([similarity(mean, shape, stability) for shape in shapes])
-        aligned = (shapes - poses[:, 1:]) / poses[:, :1]
-        variance = np.mean(np.abs(aligned - mean) ** 2, 0)
-        stability = 1 / (variance + variance.mean() + 1e-9)
-        stability /= stability.sum()
-        # The mean lies as the training shapes typically do, so that no turn is the usual turn.
-        mean = aligned.mean(0) * np.exp(1j * np.angle(np.sign(poses[:, 0]).sum()))
-    return aligned.mean(0), aligned, stability
+def _modelled(
+    shapes: Complex, topology: Topology, size: Callable[[Complex], float]
+) -> tuple[Complex, Complex]:
+    """The shape model's mean, at `size` 1, and its (k, marks) modes, a standard deviation long."""
+    model = ShapeModel.fit(shapes, topology)
+    mean, modes = as_complex(model.mean), as_complex(model.modes) * model.deviations[:, None]
+    return mean / size(mean), modes / size(mean)
+
+
+def _stability(modes: Complex) -> Array:
+    """The steadier marks weigh more."""
+    variance = np.sum(np.abs(modes) ** 2, 0)
+    weights = 1 / (variance + variance.mean() + 1e-9)
+    return weights / weights.sum()
 
 
 def _bending(mean: Complex, bendings: Iterable[tuple[float, float]]) -> Array:
@@ -119,9 +116,10 @@ def _bending(mean: Complex, bendings: Iterable[tuple[float, float]]) -> Array:
     return np.sum([size**2 * np.exp(-0.5 * (apart / reach) ** 2) for reach, size in bendings], 0)
 
 
-def _modes(deviations: Complex, bending: Array) -> Complex:
-    seen = np.hstack([deviations.real, deviations.imag])
-    covariance = seen.T @ seen / len(seen) + np.kron(np.eye(2), bending) / np.sqrt(len(seen))
+def _modes(seen: Complex, bending: Array, examples: int) -> Complex:
+    """The modes that were seen, widened by bendings: the less, the more examples there were."""
+    rows = np.hstack([seen.real, seen.imag])
+    covariance = rows.T @ rows + np.kron(np.eye(2), bending) / np.sqrt(examples)
     count = len(covariance)
     variances, vectors = linalg.eigh(
         covariance, subset_by_index=(max(count - _MODES, 0), count - 1)

@@ -17,9 +17,9 @@ from aias_app.imaging.autotrace.context.locator import Locator
 from aias_app.imaging.autotrace.context.model import Appearance, Calibration, Context
 from aias_app.imaging.autotrace.context.templates import Templates
 from aias_app.imaging.autotrace.context.views import RAW_CHANNELS, Basis, Window
-from aias_app.imaging.autotrace.edges.expert import Expert
 from aias_app.imaging.autotrace.edges.model import EdgeModel
 from aias_app.imaging.autotrace.edges.strip import FEATURES, LEVELS
+from aias_app.imaging.autotrace.expert import Expert
 from aias_app.imaging.autotrace.prior import MARKS, Prior
 from aias_app.imaging.autotrace.searcher import Searcher
 from aias_app.imaging.autotrace.shapes import Shapes
@@ -40,9 +40,9 @@ _KINDS: dict[str, tuple[type, str]] = {
     "locator": (Locator, "templates sizes cells habit"),
     "habit": (Habit, "place spread mirrored"),
     "appearance": (Appearance, "window close_ups knots profiles spots"),
-    "templates": (Templates, "marks step weights"),
+    "templates": (Templates, "marks step weights expert"),
     "window": (Window, "centre cell rows columns"),
-    "calibration": (Calibration, "resemblance spreads unsure scatter"),
+    "calibration": (Calibration, "resemblance freedom spreads unsure scatter"),
     "complex": (complex, "real imag"),
 }
 
@@ -109,10 +109,11 @@ def _unpacked(record: Any, arrays: Arrays) -> Any:
 def _version_1(arrays: Arrays) -> Searcher:
     """The edges of one outline. It looked for a twin in every image."""
     prior = Prior(*(arrays[f"prior_{name}"] for name in ("mean", "modes", "stability")))
-    experts = tuple(
-        Expert(*(arrays[f"expert{k}_{name}"] for name in ("filters", "biases", "weights")))
+    layers = (
+        [arrays[f"expert{k}_{name}"] for name in ("filters", "biases", "weights")]
         for k in range(len(LEVELS))
     )
+    experts = tuple(Expert(filters, biases, own[:, None, None]) for filters, biases, own in layers)
     closed, sizes = bool(arrays["closed"]), arrays["sizes"]
     template, margins = arrays["template"], arrays["end_margins"]
     edges = EdgeModel(prior, experts, template, closed, sizes, margins, rounds_bends=False)
@@ -134,9 +135,7 @@ def _checks(searcher: Searcher) -> Iterator[object]:
         yield edges.template.shape == (len(edges.template),) * 2
         yield edges.sizes.shape == edges.end_margins.shape == (2,) and (edges.sizes > 0).all()
         for expert, level in zip(edges.experts, LEVELS, strict=True):
-            features, filters = expert.filters.shape
-            yield features == FEATURES
-            yield expert.biases.shape == expert.weights.shape == (len(level.marks), filters)
+            yield _reads(expert, len(level.marks), 1, 1, FEATURES)
     if searcher.context:
         yield from _context_checks(searcher.context, topology)
 
@@ -151,6 +150,7 @@ def _context_checks(context: Context, topology: Topology) -> Iterator[object]:
     yield locator.habit.place.shape == locator.habit.spread.shape == (2,)
     yield (locator.habit.spread > 0).all() and 0 <= locator.habit.mirrored <= 1
     yield context.calibration.spreads.shape == (topology.count,)
+    yield all(0 <= context.calibration.freedom[name] <= 1 for name in structures)
     yield context.shading.shape == (len(appearance.knots.marks), 9)
     yield appearance.close_ups.keys() <= structures == appearance.profiles.keys()
     for window in (appearance.window, *appearance.close_ups.values()):
@@ -161,8 +161,15 @@ def _context_checks(context: Context, topology: Topology) -> Iterator[object]:
     for each in (*locator.templates, appearance.knots, appearance.spots, *profiles):
         count, _, _, channels = each.weights.shape
         yield (count, channels) == (len(each.marks), basis.channels) and each.step > 0
+        yield each.expert is None or _reads(each.expert, *each.weights.shape)
         yield bool(np.isin(each.marks, range(topology.count)).all())
 
 
 def _has_marks(prior: Prior, count: int) -> bool:
     return prior.mean.shape == prior.stability.shape == prior.modes.shape[:-1] == (count,)
+
+
+def _reads(expert: Expert, marks: int, rows: int, columns: int, features: int) -> bool:
+    filters = expert.filters.shape[1]
+    shapes = expert.filters.shape, expert.biases.shape, expert.weights.shape
+    return shapes == ((features, filters), (marks, filters), (marks, rows, columns, filters))

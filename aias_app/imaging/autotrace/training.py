@@ -27,7 +27,7 @@ _FIRST, _LATEST = 60, 100  # examples that are kept of a larger number
 _EDGES_BESIDE, _EDGES_ALONE = (20, 400), (100, 1800)
 _GROWTH = 1.4  # in the number of examples, from which the edges are learnt anew
 _SLID = 0.25  # of its size: marks that have moved this far are other marks
-_EDGE_SHARES, _SHARPENING_SHARES = 6, 3  # of the progress, where viewing a specimen is one
+_EDGE_SHARES, _TEACHING_SHARES = 6, 3  # of the progress, where viewing a specimen is one
 _MOST = 0.8  # the share of examples that makes a rule
 
 
@@ -71,8 +71,8 @@ class Learner:
             pyramid = read(each.example.film)
             return pyramid if library.views(each).polarity > 0 else pyramid.negative()
 
-        viewing, on_edges, sharpening = in_turn(
-            progress, [len(marked), _EDGE_SHARES, _SHARPENING_SHARES]
+        viewing, on_edges, teaching = in_turn(
+            progress, [len(marked), _EDGE_SHARES, _TEACHING_SHARES]
         )
         plan = plan_views(shapes, size, several=count > 1)
         shading = library.fill(marked, plan, read, viewing)
@@ -83,7 +83,7 @@ class Learner:
             library.networks.digests,
             library.basis,
             trainer.locator(),
-            trainer.sharpened(sharpening),
+            trainer.with_experts(teaching),
             shading,
             polarity=1 if sum(views.polarity for _, views in specimens) >= 0 else -1,
             calibration=calibrate(trainer, shapes, specimens, self._edges, upright),

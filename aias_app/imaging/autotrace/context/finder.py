@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from aias_app.curves.alignment import Complex
-from aias_app.imaging.autotrace.context.finishing import finish
+from aias_app.imaging.autotrace.context.finishing import Finish
 from aias_app.imaging.autotrace.context.fitting import Fitter
 from aias_app.imaging.autotrace.context.locator import Pose, whole_image
 from aias_app.imaging.autotrace.context.model import Context
@@ -20,14 +20,15 @@ from aias_app.imaging.autotrace.shapes import Shapes
 
 # Resemblances, as shares of the usual: from which a specimen counts as found; needs no rival tried;
 # and needs the image tried no other way up.
-_FOUND, _PLAIN, _SURE = 0.55, 0.7, 0.8
+_FOUND, _PLAIN, _SURE = 0.5, 0.7, 0.8
 _TURNS = np.radians(np.arange(-48, 49, 8))
 _SIZES = 1.5  # times beyond those of training
 # Shares of the best pose's score from which another is tried.
 _AS_GOOD, _RIVAL, _FURTHER = 0.93, 0.8, 0.5
 _HOPELESS, _CLEAR = 0.3, 0.65  # scores of the best pose, as shares of the usual resemblance
 _LOOKS = 3  # at most, each at the pose that the last one gave
-_REPOSED = 0.16  # the change in size and turn that is worth another look
+_REPOSED, _MOVED = 0.16, 2.0  # the change in size and turn, or the cells, worth another look
+_CRAMPED, _CRAMPED_SHARE = 1.2, 0.3  # cells from the border, and the share of those that then is
 _FEWEST_PIXELS = 16
 
 
@@ -118,9 +119,7 @@ class ContextFinder:
                 break
             if np.vdot(shading, context.shading) < 0:
                 pyramid = pyramid.negative()
-            elif abs(wanted.cell / window.cell - 1) < _REPOSED and abs(
-                wanted.centre - window.centre
-            ) < 2 * abs(window.cell):
+            elif _serves(window, wanted, marks):
                 break
         return candidate
 
@@ -132,7 +131,8 @@ class ContextFinder:
             pose = self._shapes.structures[name].pose(marks)
             return self._look(pyramid, window.posed(*pose, candidate.mirrored))
 
-        marks, spreads = finish(candidate.fitter, candidate.marks, close_up, self._edges, pyramid)
+        finish = Finish(candidate.fitter, candidate.marks, close_up)
+        marks, spreads = finish.released(self._edges, pyramid, calibration.freedom)
         alike = float(np.interp(candidate.resemblance, (0, _FOUND, _SURE), (0, 0.3, 1)))
         confidence, inverted = (
             alike * calibration.confidence(spreads),
@@ -142,6 +142,13 @@ class ContextFinder:
 
     def _look(self, pyramid: Pyramid, window: Window) -> View:
         return self._context.basis.reduce(look(self._networks, pyramid, window))
+
+
+def _serves(window: Window, wanted: Window, marks: Complex) -> bool:
+    """Marks at a view's border may have been stopped by it, so then it must be all but exact."""
+    share = 1 if window.margin(marks).min() > _CRAMPED else _CRAMPED_SHARE
+    moved = abs((wanted.centre - window.centre) / window.cell)
+    return abs(wanted.cell / window.cell - 1) < share * _REPOSED and moved < share * _MOVED
 
 
 def _worth_a_look(

@@ -17,17 +17,16 @@ from aias_app.imaging.autotrace.context.views import View
 from aias_app.imaging.autotrace.edges.path import crossings
 from aias_app.imaging.autotrace.edges.strip import OFFSETS, REACH
 from aias_app.imaging.autotrace.prior import Prior, Wish
-from aias_app.imaging.autotrace.pyramid import Extent, reflect
+from aias_app.imaging.autotrace.pyramid import Extent, Floats, reflect
 
 _NEARBY = np.exp(np.linspace(-0.16, 0.16, 5) + 1j * np.linspace(-0.16, 0.16, 5)[:, None]).ravel()
-_NARROWING = (2.0, 1.4, 1.0, 0.8, 0.8)  # cells within which a knot is expected, step by step
+_NARROWING = (2.5, 2.0, 1.4, 1.2, 1.2)  # cells within which a knot is expected, step by step
 _MISLEADING = 0.02  # the chance that a profile misleads altogether
 # The log odds that a score of 1 is worth.
-_KNOT_SHARPNESS, PROFILE_SHARPNESS, SPOT_SHARPNESS = 12.0, 4.0, 15.0
-_KNOTS_LATER = 2.0  # times looser, beside the finer templates
+_KNOT_SHARPNESS, _PROFILE_SHARPNESS, _SPOT_SHARPNESS = 12.0, 4.0, 18.0
 _NEAR = 5.0  # steps of a profile within which the outline is expected
 _SLACK = 0.7  # steps by which it strays from one profile to the next
-_LEAST_ERROR = 0.5  # steps
+_LEAST_ERROR = 1.2  # steps
 _SPOT_REACH = 6  # steps
 _SPOT_NEAR, _SPOT_ERROR = 0.7, 0.05  # cells within which a spot is expected, and its least error
 # A spot's error over the width of its belief. Where an outline ends is more a matter of its shape.
@@ -64,7 +63,7 @@ class Fitter:
 
     def step(self, marks: Complex, close_ups: Mapping[str, View] | None = None) -> Complex:
         """Take the likeliest shape, by the coarse profiles or, given `close_ups`, the fine ones."""
-        wishes = [self._knots_wish(marks, _NARROWING[-1], _KNOTS_LATER)]
+        wishes = [self._knots_wish(marks, _NARROWING[-1])]
         for name in self.appearance.profiles:
             rows, axes, odds = self.across(marks, name, close_ups)
             evidence = odds * np.exp(-0.5 * (OFFSETS / _NEAR) ** 2)
@@ -84,10 +83,9 @@ class Fitter:
         view, rows = (close_ups or {}).get(name, self.view), templates.marks
         cell = abs(self._cell(marks) if view is self.view else view.window.cell)
         axes = cell * self.topology.normals(marks, 3)[rows]
-        scores = templates.near(view, marks[rows], axes, (0, REACH))[:, 0]
+        scores = templates.near(view, marks[rows], axes, (0, REACH), _PROFILE_SHARPNESS)[:, 0]
         axes *= templates.step
-        chances = softmax(PROFILE_SHARPNESS * scores, axis=1)
-        odds = _MISLEADING + (1 - _MISLEADING) * len(OFFSETS) * chances
+        odds = _MISLEADING + (1 - _MISLEADING) * len(OFFSETS) * softmax(scores, axis=1)
         inside = self._inside(marks[rows, None] + axes[:, None] * OFFSETS)
         return rows, axes, np.where(inside, odds, 1.0)
 
@@ -102,15 +100,17 @@ class Fitter:
     def _spots_wish(self, marks: Complex) -> Wish:
         spots, cell = self.appearance.spots, self._cell(marks)
         axes, reach = np.full(len(spots.marks), cell), (_SPOT_REACH, _SPOT_REACH)
-        scores = spots.near(self.view, marks[spots.marks], axes, reach).reshape(len(axes), -1)
+        scores = spots.near(self.view, marks[spots.marks], axes, reach, _SPOT_SHARPNESS)
         offsets = spots.step * lattice(*reach).ravel()
-        belief = softmax(SPOT_SHARPNESS * scores - 0.5 * np.abs(offsets / _SPOT_NEAR) ** 2, axis=1)
+        belief = softmax(
+            scores.reshape(len(axes), -1) - np.abs(offsets / _SPOT_NEAR) ** 2 / 2, axis=1
+        )
         free = self.topology.mask(self.topology.points)[spots.marks]
         looseness = np.tile(np.where(free, _POINT_LOOSENESS, _END_LOOSENESS), 2)
         least = _SPOT_ERROR * abs(cell)
         return self._wish(marks, spots.marks, cell * offsets, belief, least, looseness)
 
-    def _knots_wish(self, marks: Complex, near: float, looseness: float = 1.0) -> Wish:
+    def _knots_wish(self, marks: Complex, near: float) -> Wish:
         knots, cell = self.appearance.knots.marks, abs(self.view.window.cell)
         # Only places within reach, of the grid that all knots share.
         places = self.view.window.cells(marks[knots]) * PER_CELL
@@ -127,7 +127,7 @@ class Fitter:
         chances = _KNOT_SHARPNESS * self._scores[on_grid] - 0.5 * np.abs(offsets / near) ** 2
         belief = softmax(chances.reshape(len(knots), -1), axis=1)
         offsets = self.view.window.cell * offsets.reshape(belief.shape)
-        return self._wish(marks, knots, offsets, belief, 0.1 * cell, looseness)
+        return self._wish(marks, knots, offsets, belief, 0.1 * cell, looseness=1.0)
 
     def _wish(
         self,
@@ -162,5 +162,5 @@ class Fitter:
         return self.view.window.grid(PER_CELL)
 
     @cached_property
-    def _scores(self) -> Array:
+    def _scores(self) -> Floats:
         return self.appearance.knots.everywhere(self.view.at(self._grid))

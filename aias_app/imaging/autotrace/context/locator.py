@@ -12,7 +12,7 @@ from aias_app.curves.curve import Array
 from aias_app.imaging.autotrace.context.habit import Habit
 from aias_app.imaging.autotrace.context.templates import Templates
 from aias_app.imaging.autotrace.context.views import View, Window
-from aias_app.imaging.autotrace.pyramid import Extent, Pyramid
+from aias_app.imaging.autotrace.pyramid import Extent, Floats, Pyramid
 
 PER_CELL = 2  # places at which marks are scored
 
@@ -67,13 +67,13 @@ def whole_image(pyramid: Pyramid, cells: int, turn: complex = 1) -> Window:
 
 
 def best_poses(
-    scores: Array, grid: Complex, shape: Complex, factors: Complex, weights: Array | float = 1.0
+    scores: Floats, grid: Complex, shape: Complex, factors: Complex, weights: Array | float = 1.0
 ) -> Iterator[tuple[float, complex, complex]]:
     """The weighted score, factor and shift of the best pose, then of the best elsewhere, etc."""
     step, marks = grid[0, 1] - grid[0, 0], np.arange(len(shape))
     offsets = factors[:, None] * shape / step
     pad = min(int(np.abs(offsets).max()) + 1, max(grid.shape))
-    padded = np.pad(scores.astype(np.float32), ((0, 0), (pad, pad), (pad, pad)))
+    padded = np.pad(scores, ((0, 0), (pad, pad), (pad, pad)))
     shifted = sliding_window_view(padded, grid.shape, (1, 2))
     rows, columns = (
         np.rint(v).clip(-pad, pad).astype(int) + pad for v in (offsets.imag, offsets.real)

@@ -28,6 +28,7 @@ class Calibration:
     """What is usual in a training film that was left out."""
 
     resemblance: float
+    freedom: Mapping[str, float]  # from 0 to 1: how far each structure may leave the shape model
     spreads: Array  # for each mark, the mean of its structure's, or of the free points'
     unsure: float  # times that, from which a mark is in doubt
     scatter: float  # of the logarithm of the error, about what the spreads foretold

@@ -12,13 +12,15 @@ from aias_app.imaging.autotrace.shapes import Shapes
 
 WHOLE = None  # in place of a structure's name: the view of the whole specimen
 
-_CELLS = 576  # in a specimen's view
+_CELLS = 700  # in a specimen's view
 _CELLS_OF_SEVERAL = 400  # where an image holds several
 _IMAGE_CELLS = (196, 900)  # the fewest and the most in a view of the whole image
 _SPAN = 4.5  # cells of that view which a specimen should span
+_SWAY = 1.5  # standard deviations of each mark's place that a view takes in
 _MARGIN = 0.1  # round a specimen, as a share of its size
+_FINEST = 1 / 64  # of the image's size: in smaller cells the networks see only texture
 _CLOSER = 1.8  # times, of a close-up
-_CLOSE_UP_CELLS = 220  # at most
+_CLOSE_UP_CELLS = 260  # at most
 _KNOT_SPACING = 1.5  # cells
 
 
@@ -51,15 +53,20 @@ class Plan:
 
 def plan_views(shapes: Shapes, size: float, several: bool) -> Plan:
     """For specimens whose factor is usually `size` times the size of their image."""
-    mean = shapes.whole.mean
-    width, height = np.ptp(mean.real), np.ptp(mean.imag)
+    mean, modes = shapes.whole.mean, shapes.whole.modes
+    sway = _SWAY * (np.linalg.norm(modes.real, axis=1) + 1j * np.linalg.norm(modes.imag, axis=1))
+    likely = np.r_[mean - sway, mean + sway]
+    width, height = np.ptp(likely.real), np.ptp(likely.imag)
     extent = max(np.sqrt(width * height), 0.2 * max(width, height))
     image_cells = round(np.clip((_SPAN / (extent * size)) ** 2, *_IMAGE_CELLS))
     # The locator may be a cell of its own off.
     margin = max(_MARGIN * extent, 0.8 / (size * image_cells**0.5))
     cells = _CELLS_OF_SEVERAL if several else _CELLS
     cell = np.sqrt((width + 2 * margin) * (height + 2 * margin) / cells)
-    windows: dict[str | None, Window] = {WHOLE: _window(mean, cell, margin)}
+    if cell < (finest := _FINEST / size):  # the cells that are spare show more of the surroundings
+        spare = np.sqrt((width - height) ** 2 + 4 * cells * finest**2) - width - height
+        cell, margin = finest, spare / 4
+    windows: dict[str | None, Window] = {WHOLE: _window(likely, cell, margin)}
     for name, prior in shapes.structures.items():
         unit = abs(prior.pose(mean[shapes.topology.slices[name]])[0])
         close = _window(prior.mean, cell / _CLOSER / unit, 1.5 * cell / unit)

@@ -1,18 +1,21 @@
-"""Learn the templates from the views of traced specimens."""
+"""Learn the templates and their experts from the views of traced specimens."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
+from scipy.special import softmax
 
-from aias_app.imaging.autotrace.context.fitting import PROFILE_SHARPNESS, SPOT_SHARPNESS
+from aias_app.curves.alignment import Complex
 from aias_app.imaging.autotrace.context.habit import learn_habit
 from aias_app.imaging.autotrace.context.library import Views
 from aias_app.imaging.autotrace.context.locator import PER_CELL, Locator
 from aias_app.imaging.autotrace.context.model import Appearance
 from aias_app.imaging.autotrace.context.plan import WHOLE, Plan
-from aias_app.imaging.autotrace.context.templates import GAP, Templates, lattice
+from aias_app.imaging.autotrace.context.templates import Templates, lattice
 from aias_app.imaging.autotrace.edges.strip import REACH, smooth
+from aias_app.imaging.autotrace.expert import GAP, Expert, Lesson, along_outline, learn_expert
 from aias_app.imaging.autotrace.marking import Marked
 from aias_app.imaging.autotrace.prior import MARKS
 from aias_app.imaging.autotrace.pyramid import Floats, reflect
@@ -29,10 +32,16 @@ _TAPER = 0.7  # of a template's weights, over its reach
 _COMMON = 0.5  # the share of what all knots have in common that is discounted
 _SHRINKAGE = 1.5  # of the covariance between films, towards none
 _COVARIANCE_SPECIMENS = 8
-# Sharpening: passes over the specimens, the most that are visited in all, and how many a step.
-_PASSES, _MOST_VISITS, _BATCH = 3, 300, 4
-_PROFILE_RATE, _SPOT_RATE = 0.08, 0.04  # the length of a step, over that of the mean templates
-_BLUR = 0.9  # of a traced place, in steps
+# An expert's training: steps for each view, and the fewest and the most in all.
+_STEPS_A_VIEW, _STEPS = 8, (150, 800)
+_PROFILE_FILTERS, _SPOT_FILTERS = 32, 64
+_SPOT_REACH = 4  # steps
+_KEPT_FEATURES = 100_000_000  # 400 MB
+_NEGLIGIBLE = 1e-6
+_GAIN = 0.15  # the size of the features that it is shown
+_DROPOUT = 0.4  # the share of their channels that is hidden at each step
+_SHARING = 0.032  # of the outline
+_PROFILE_BLUR, _SPOT_BLUR = 0.9, 0.6  # of a traced place, in steps
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,57 +82,13 @@ class TemplateTrainer:
         knots, *means = map(_mean, sums)
         return self._assembled(knots, list(map(self._templates, self._layouts[1:], means)))
 
-    def sharpened(self, progress: Progress) -> Appearance:
-        """With profiles and spots moved from their means, by gradient ascent, to peak in place."""
-        knots, *means = map(_mean, self._sums)
-        templates = list(map(self._templates, self._layouts[1:], means))
-        steps = {
-            index: (_PROFILE_RATE if index else _SPOT_RATE) * np.linalg.norm(each.weights)
-            for index, each in enumerate(templates)
-            if len(each.marks)
-        }
-        random, count = np.random.default_rng(0), len(self._specimens)
-        visits = np.concatenate([random.permutation(count) for _ in range(_PASSES)])[:_MOST_VISITS]
-        batches = visits[: len(visits) // _BATCH * _BATCH].reshape(-1, _BATCH)
-        for done, batch in enumerate(batches):
-            progress(done, len(batches))
-            gradients: list = [0.0] * len(templates)
-            for marked, views in (self._specimens[index] for index in batch):
-                for index, gradient in self._gradients(templates, marked, views, done):
-                    gradients[index] += gradient
-            rate = min(1, 1.5 * (1 - done / len(batches)))
-            for index, length in steps.items():
-                own, layout, gradient = templates[index], self._layouts[1 + index], gradients[index]
-                step = (gradient.reshape(-1, gradient.shape[-1]) @ self._whitening).reshape(
-                    gradient.shape
-                )
-                step = smooth(step, _ALONG, layout.closed) if layout.across else step
-                own.weights[:] += step * (rate * length / (np.linalg.norm(step) + 1e-9))
+    def with_experts(self, progress: Progress) -> Appearance:
+        (knots, *means), templates = map(_mean, self._sums), []
+        for done, (layout, mean) in enumerate(zip(self._layouts[1:], means, strict=True)):
+            progress(done, len(means))
+            expert = self._expert(layout) if len(layout.marks) else None
+            templates.append(replace(self._templates(layout, mean), expert=expert))
         return self._assembled(knots, templates)
-
-    def _gradients(
-        self, templates: Sequence[Templates], marked: Marked, views: Views, turn: int
-    ) -> Iterator[tuple[int, Floats]]:
-        normals = self._plan.shapes.topology.normals(marked.marks, 3)
-        seen = {name: own[turn % len(own)].typed(np.float32) for name, own in views.close.items()}
-        for index, (own, layout) in enumerate(zip(templates, self._layouts[1:], strict=True)):
-            if not len(own.marks):
-                continue
-            cell = self._plan.posed(layout.view, marked.marks, marked.mirrored).cell
-            axes = (
-                abs(cell) * normals[own.marks] if layout.across else np.full(len(own.marks), cell)
-            )
-            reach = (0, REACH) if layout.across else (4, 4)
-            wanted = np.exp(-0.5 * np.abs(lattice(*reach) / _BLUR) ** 2)
-            features = own.read(seen[layout.view], marked.marks[own.marks], axes, reach)
-            yield (
-                index,
-                own.gradient(
-                    features,
-                    wanted / wanted.sum(),
-                    PROFILE_SHARPNESS if layout.across else SPOT_SHARPNESS,
-                ),
-            )
 
     def _assembled(self, knots: Floats, templates: Sequence[Templates]) -> Appearance:
         spots, *profiles = templates
@@ -136,6 +101,46 @@ class TemplateTrainer:
             dict(zip(self._plan.shapes.structures, pairs, strict=True)),
             spots,
         )
+
+    def _expert(self, layout: _Layout) -> Expert:
+        random, count = np.random.default_rng(0), len(layout.marks)
+        if layout.across:
+            reach, blur, filters = (0, REACH), _PROFILE_BLUR, _PROFILE_FILTERS
+            blend = along_outline(count, _SHARING, layout.closed)
+        else:
+            reach, blur, filters = (_SPOT_REACH, _SPOT_REACH), _SPOT_BLUR, _SPOT_FILTERS
+            blend = np.eye(count)
+        offsets = lattice(*(reach + GAP * np.array(layout.reach)))
+        wanted = softmax(-0.5 * np.abs(lattice(*reach) / blur) ** 2).astype(np.float32)
+        wanted[wanted < _NEGLIGIBLE] = 0  # denormals are slow
+        seen = [
+            (m, own.extent, view) for m, own in self._specimens for view in own.close[layout.view]
+        ]
+        channels = len(self._whitening)
+        gain = _GAIN * channels**0.5
+
+        @lru_cache(_KEPT_FEATURES // (count * offsets.size * channels))
+        def lesson(index: int) -> Lesson:
+            marked, extent, view = seen[index]
+            shown = extent.margin(reflect(marked.marks[layout.marks], marked.mirrored)) > -1
+            features = view.typed(np.float32).at(self._places(layout, marked, offsets))
+            return features, shown[:, None, None] * wanted
+
+        def draw() -> Lesson:
+            features, chances = lesson(int(random.integers(len(seen))))
+            kept = random.random(channels) > _DROPOUT
+            return features * (kept * gain / (1 - _DROPOUT)).astype(np.float32), chances
+
+        steps = int(np.clip(_STEPS_A_VIEW * len(seen), *_STEPS))
+        expert = learn_expert(draw, blend, filters, steps, random)
+        return replace(expert, filters=gain * expert.filters)
+
+    def _places(self, layout: _Layout, marked: Marked, offsets: Complex) -> Complex:
+        """(marks, rows, columns): those that lie these steps from each of the layout's marks."""
+        cell = self._plan.posed(layout.view, marked.marks, marked.mirrored).cell
+        normals = self._plan.shapes.topology.normals(marked.marks, 3)[layout.marks]
+        axes = abs(cell) * normals if layout.across else np.full(len(normals), cell)
+        return marked.marks[layout.marks, None, None] + axes[:, None, None] * layout.step * offsets
 
     def locator(self) -> Locator:
         knots, prior = self._plan.knots, self._plan.shapes.whole
@@ -163,7 +168,6 @@ class TemplateTrainer:
 
     def _read(self, marked: Marked, views: Views) -> Iterator[tuple[int, Floats, Floats]]:
         """For each view and layout: its index, the features, and how much each mark's count."""
-        normals = self._plan.shapes.topology.normals(marked.marks, 3)[:, None, None]
         for name in self._plan.windows:
             cell = self._plan.posed(name, marked.marks, marked.mirrored).cell
             seen = views.extent.margin(reflect(marked.marks, marked.mirrored)) > -abs(cell)
@@ -171,9 +175,8 @@ class TemplateTrainer:
             for view in (each.typed(np.float32) for each in views.close[name]):
                 for index, layout in enumerate(self._layouts):
                     if layout.view == name:
-                        axes = abs(cell) * normals[layout.marks] if layout.across else cell
-                        offsets = axes * layout.step * GAP * lattice(*layout.reach)
-                        features = view.at(marked.marks[layout.marks, None, None] + offsets)
+                        offsets = GAP * lattice(*layout.reach)
+                        features = view.at(self._places(layout, marked, offsets))
                         yield index, features, weights[layout.marks, None, None, None]
 
     def _learn_whitening(self) -> Floats:

@@ -7,6 +7,7 @@ import numpy as np
 from scipy import linalg, sparse
 
 from aias_app.curves.alignment import Complex
+from aias_app.curves.curve import Array
 from aias_app.imaging.autotrace.context.networks import PATCH, Networks
 from aias_app.imaging.autotrace.pyramid import Floats, Pyramid, reflect
 
@@ -46,6 +47,11 @@ class Window:
     def cells(self, points: Complex) -> Complex:
         """Where these points lie, in cells from the first corner."""
         return (points - self.centre) / self.cell + complex(self.columns, self.rows) / 2
+
+    def margin(self, points: Complex) -> Array:
+        """How many cells inside it each point lies."""
+        offsets = (points - self.centre) / self.cell
+        return np.minimum(self.columns / 2 - abs(offsets.real), self.rows / 2 - abs(offsets.imag))
 
 
 @dataclass(frozen=True, eq=False)

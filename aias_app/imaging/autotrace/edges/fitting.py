@@ -4,12 +4,21 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 import numpy as np
+from scipy.special import softmax
 
 from aias_app.curves.alignment import Complex
 from aias_app.curves.curve import Array, Mask
 from aias_app.imaging.autotrace.edges.model import EdgeModel
 from aias_app.imaging.autotrace.edges.path import crossings
-from aias_app.imaging.autotrace.edges.strip import LEVELS, OFFSETS, REACH, Strip, read_strip, smooth
+from aias_app.imaging.autotrace.edges.strip import (
+    LEVELS,
+    OFFSETS,
+    REACH,
+    Strip,
+    patches,
+    read_strip,
+    smooth,
+)
 from aias_app.imaging.autotrace.prior import MARKS, Wish
 from aias_app.imaging.autotrace.pyramid import Pyramid, reflect
 
@@ -107,7 +116,8 @@ class Fitter:
         closed = self.model.closed
         unit = abs(self.model.prior.pose(trial.marks)[0])
         strip = read_strip(self.pyramid, trial.marks, trial.mirrored, closed, unit, LEVELS[depth])
-        chances = self.model.experts[depth].chances(trial.polarity * strip.texture, closed)
+        features = patches(trial.polarity * strip.texture, closed)
+        chances = softmax(self.model.experts[depth].scores(features)[:, 0], axis=1)
         odds = _DOUBT + (1 - _DOUBT) * len(OFFSETS) * chances.astype(float)
         return strip, np.where(strip.inside, odds, 1.0)
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from aias_app.curves.alignment import Complex
 from aias_app.curves.curve import Array
-from aias_app.imaging.autotrace.edges.expert import Expert
+from aias_app.imaging.autotrace.expert import Expert
 from aias_app.imaging.autotrace.prior import Prior
 
 

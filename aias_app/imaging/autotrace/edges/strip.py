@@ -71,9 +71,9 @@ def read_strip(
 
 
 def patches(texture: Floats, closed: bool) -> Floats:
-    """(rows, offsets, features): what is read around each candidate."""
+    """(rows, 1, offsets, features): what is read around each candidate."""
     rows = np.arange(len(texture))[:, None] + np.arange(-_NEIGHBOURS, _NEIGHBOURS + 1)
     near = texture.take(rows, axis=0, mode="wrap" if closed else "clip").transpose(0, 2, 1)
     flat = np.ascontiguousarray(near).reshape(len(texture), -1)
     windows = sliding_window_view(flat, FEATURES, axis=1)
-    return np.ascontiguousarray(windows[:, :: rows.shape[1]])
+    return np.ascontiguousarray(windows[:, None, :: rows.shape[1]])

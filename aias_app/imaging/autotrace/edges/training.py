@@ -1,21 +1,25 @@
 """Learn the edges of one outline from traced images."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from aias_app.curves.alignment import Complex
 from aias_app.curves.curve import Array
-from aias_app.imaging.autotrace.edges.expert import learn_expert
 from aias_app.imaging.autotrace.edges.model import EdgeModel
 from aias_app.imaging.autotrace.edges.samples import Sample, Sampler
-from aias_app.imaging.autotrace.edges.strip import LEVELS
+from aias_app.imaging.autotrace.edges.strip import LEVELS, patches
 from aias_app.imaging.autotrace.edges.template import learn_template, template_view
+from aias_app.imaging.autotrace.expert import Lesson, along_outline, learn_expert
 from aias_app.imaging.autotrace.prior import Prior
 from aias_app.imaging.autotrace.pyramid import Floats, Pyramid, reflect
 
 _STEPS_A_SAMPLE = 2.6
+_FILTERS = 32
+_SHARING = 0.018  # of the outline
 _AT_BORDER = 15.0  # units
 _MOST = 0.8  # the share of examples that makes a rule
 
@@ -45,13 +49,15 @@ class EdgeTrainer:
 
     def finish(self) -> EdgeModel:
         signs, experts = _polarities(np.array(self._textures)), []
-        for depth in range(len(LEVELS)):
+        for depth, level in enumerate(LEVELS):
             upright = [
                 replace(sample, texture=sign * sample.texture)
                 for sign, own in zip(signs, self._samples, strict=True)
                 for sample in own[depth]
             ]
-            experts.append(learn_expert(upright, self._closed, self._steps, self._random))
+            draw = partial(self._lesson, upright)
+            blend = along_outline(len(level.marks), _SHARING, self._closed)
+            experts.append(learn_expert(draw, blend, _FILTERS, self._steps, self._random))
         return EdgeModel(
             self._prior,
             tuple(experts),
@@ -60,6 +66,10 @@ class EdgeTrainer:
             sizes=np.array([min(self._sizes), max(self._sizes)]),
             end_margins=np.full(2, -1.0) if self._closed else _end_margins(np.array(self._ends)),
         )
+
+    def _lesson(self, samples: Sequence[Sample]) -> Lesson:
+        sample = samples[int(self._random.integers(len(samples)))]
+        return patches(sample.texture, self._closed), sample.chances[:, None]
 
 
 def _end_margins(margins: Array) -> Array:
