@@ -1,6 +1,8 @@
 import csv
 import os
 import shutil
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -98,6 +100,25 @@ def test_a_batch_goes_on_after_a_crash(folder, model, tmp_path, monkeypatch, cap
     assert searched == ["p6", "p7", "p7"] and not journal.exists()
     assert "Going on from 1 image" in capsys.readouterr().err
     assert gap(tmp_path / "contours/p6.csv", PHOTOS[6][1]) < 0.5
+
+
+def test_a_batch_goes_on_after_it_is_killed(folder, model, tmp_path, capsys):
+    """The process dies in its second image, with no chance to tidy up."""
+    script = """if True:
+        import os, sys
+        from aias_app.cli.main import main
+        from aias_app.study.tracing import batch
+        search = batch._trace
+        batch._trace = lambda s, path: os._exit(9) if path.stem == "p7" else search(s, path)
+        main(sys.argv[1:])
+    """
+    command = "fit", model, folder / "new", "--out"
+    assert subprocess.run([sys.executable, "-c", script, *command, tmp_path]).returncode == 9
+    assert aias(*command, tmp_path) == 0
+    assert "Going on from 1 image" in capsys.readouterr().err
+    assert aias(*command, tmp_path / "unbroken") == 0
+    for name in ("fits.csv", "contours/p6.csv", "contours/p7.csv"):
+        assert (tmp_path / name).read_bytes() == (tmp_path / "unbroken" / name).read_bytes()
 
 
 def test_a_batch_runs_on_a_cluster(folder, model, tmp_path):
