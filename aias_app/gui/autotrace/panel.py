@@ -111,7 +111,9 @@ class AutotracePanel(QWidget):
             self._counts = tuple(len(group(study)) for group in groups)
             self._next = automatic.best_to_trace(study)
         traced, remaining, missed, waiting = self._counts
-        able = bool(trainer.file or traced)
+        able = bool(
+            trainer.file or traced or (study.films and automatic.has_starter(study.protocol))
+        )
         idle = able and not self.tracer.job
         reviewing = bool(editor.specimen and study.status(editor.specimen) == "to review")
         for each, offered in (
@@ -159,6 +161,10 @@ class AutotracePanel(QWidget):
             return f"{learns} Best to trace next: {self._next}." if self._next else learns
         if not self._document.study.films:
             return "Needs images. Import some to use it."
+        if automatic.has_starter(self._document.study.protocol):
+            return (
+                "It begins from synthetic hips. Correct and accept one, and it learns from yours."
+            )
         return f"Trace one {self._noun}, and AIAS can propose the rest. It improves with each."
 
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 
 from aias_app.gui.core.document import Document
 from aias_app.gui.core.jobs import Job
-from aias_app.study.editing.automatic import examples, untraced
+from aias_app.study.editing.automatic import examples, has_starter, untraced
 
 if TYPE_CHECKING:
     from aias_app.imaging.autotrace.searcher import Searcher
@@ -38,7 +38,8 @@ class Trainer(QObject):
 
     @property
     def able(self) -> bool:
-        return bool(self.file or examples(self._document.study))
+        study = self._document.study
+        return bool(self.file or has_starter(study.protocol) or examples(study))
 
     @property
     def busy(self) -> bool:
@@ -62,7 +63,11 @@ class Trainer(QObject):
         if self._job:
             return
         study, learner, announce = self._document.study, self._learner, self._announced.emit
-        self._learner = None
+
+        def begin(job: Job) -> "Searcher":
+            from aias_app.study.tracing.learning import begin_on
+
+            return begin_on(study.protocol, announce, job.progress)
 
         def work(job: Job) -> Generator["Learner", None, "Searcher"]:
             from aias_app.study.tracing.learning import learn_from, new_learner
@@ -70,7 +75,11 @@ class Trainer(QObject):
             yield (own := learner or new_learner(announce))
             return learn_from(own, study, progress=job.progress)
 
-        self._start(work, "Learning from your outlines", self._material(), None)
+        if has_starter(study.protocol) and not examples(study):
+            self._start(begin, "Learning from synthetic hips", self._material(), None)
+        else:
+            self._learner = None
+            self._start(work, "Learning from your outlines", self._material(), None)
 
     def _follow(self) -> None:
         if path := self._document.tracing_model:

@@ -7,6 +7,8 @@ import numpy as np
 
 from aias_app.curves import polyline
 from aias_app.curves.curve import Array, Point
+from aias_app.curves.protocol import Protocol
+from aias_app.curves.protocols import PROXIMAL_FEMUR, WHOLE_HIP
 from aias_app.study.editing import edits
 from aias_app.study.editing.expecting import adapted
 from aias_app.study.state.film import Film
@@ -26,6 +28,12 @@ def examples(study: Study) -> list[Specimen]:
         return bool(reading.points) or not all(o.defect for o in reading.outlines.values())
 
     return [each for each in study.admitted if each.film and usable(each.reading)]
+
+
+def has_starter(protocol: Protocol) -> bool:
+    """Whether the search can begin on it with nothing traced."""
+    own = protocol.name, protocol.parts
+    return any(own == (hip.name, hip.parts) for hip in (PROXIMAL_FEMUR, WHOLE_HIP))
 
 
 def untraced(study: Study) -> list[Film]:

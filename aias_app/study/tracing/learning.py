@@ -10,6 +10,7 @@ import numpy as np
 
 from aias_app.curves.configuration import Configuration
 from aias_app.curves.curve import opposite
+from aias_app.curves.protocol import Protocol
 from aias_app.errors import InputError
 from aias_app.formats import files, weights
 from aias_app.formats.model_file import load_appearance
@@ -25,6 +26,7 @@ from aias_app.progress import Progress, unreported
 from aias_app.study.editing.automatic import examples
 from aias_app.study.editing.films import is_same
 from aias_app.study.state.study import Study
+from aias_app.study.tracing.starter import learn_starter
 from aias_app.words import listed
 
 Announce = Callable[[str], object]
@@ -86,6 +88,17 @@ def learn_from(
     }
     specimens = [study.configuration(each, study.side) for each in traced]
     return learn(learner, specimens, images, study.protocol.paired, model, progress)
+
+
+def begin_on(protocol: Protocol, announce: Announce, progress: Progress) -> Searcher:
+    """The starter, which is of no use on edges alone."""
+    try:
+        networks = weights.load_networks(announce)
+    except InputError as error:
+        raise InputError(
+            f"Trace one hip first. To begin without, AIAS needs pretrained weights, but {error}"
+        ) from error
+    return learn_starter(protocol, networks, progress)
 
 
 def load_searcher(path: Path) -> Searcher:

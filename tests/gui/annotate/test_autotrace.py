@@ -6,21 +6,25 @@ import pytest
 from PIL import Image as Pillow
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from tracing_support import stand_in_networks
 
 from aias_app.curves import polyline
-from aias_app.curves.protocols import WHOLE_HIP
+from aias_app.curves.protocols import PROXIMAL_FEMUR, WHOLE_HIP
 from aias_app.curves.synthetic.kinds import KINDS
 from aias_app.curves.topology import Part, Topology
+from aias_app.formats import weights
 from aias_app.formats.model_file import save_model
 from aias_app.gui.autotrace.panel import AutotracePanel
 from aias_app.imaging.autotrace.search import Fit, Search
 from aias_app.imaging.autotrace.stored import to_arrays
 from aias_app.imaging.autotrace.training import Learner
+from aias_app.imaging.synthetic.film import hip_film
 from aias_app.imaging.synthetic.photo import photo
 from aias_app.study.build import build
 from aias_app.study.editing import automatic, edits
 from aias_app.study.state.specimen import Specimen
 from aias_app.study.state.study import Study
+from aias_app.study.tracing import starter
 from aias_app.study.tracing.learning import learn_from
 from aias_app.study.tracing.outlines import as_specimen
 
@@ -97,14 +101,14 @@ def test_too_few_outlines_are_explained(bench, panel, trainings):
 def test_not_found_is_said(bench, panel):
     bench.document.select_film("blank")
     press(bench, "A")
-    assert "Not found: blank" in bench.window.notices.texts[-1]
+    assert "Not found: blank" in " ".join(bench.window.notices.texts)
     assert bench.document.study.specimens["blank"].status == "not found"
 
 
 def test_a_batch_is_one_step_and_goes_past_bad_files(bench, panel, study):
     press(bench, "Shift+A")
     assert {each.id for each in automatic.to_review(bench.document.study)} == {"p6", "p7", "p8"}
-    text = bench.window.notices.texts[-1]
+    text = " ".join(bench.window.notices.texts)
     assert "Found 3 outlines in 4 of 5 images. Not found: blank." in text and "broken.png" in text
     press(bench, "Ctrl+Z")
     assert bench.document.study.specimens == study.specimens
@@ -215,10 +219,31 @@ def test_hips_are_counted_and_review_takes_the_most_doubtful_structure(
     bench.document.select("p0_right")
     press(bench, "Y")
     press(bench, "Shift+A")
-    assert bench.window.notices.texts[-1] == "Found 5 hips in 3 images."
+    assert "Found 5 hips in 3 images." in bench.window.notices.texts
     bench.document.select_part("femur")
     press(bench, "Q")
     assert bench.document.part == "sourcil"
+
+
+def test_a_hip_is_proposed_before_any_is_traced(bench, monkeypatch):
+    monkeypatch.setattr(starter, "_FILMS", 2)
+    monkeypatch.setattr(starter, "_PIXELS", (420, 500))
+    film = hip_film(99, (420, 500), "pelvis")
+    Pillow.fromarray(film.image.pixels).save(path := bench.folder / "first.png")
+    bench.document.reset(edits.add_films(Study(protocol=PROXIMAL_FEMUR), [path]))
+    bench.document.select_film("first")
+    bench.settle()
+    assert "synthetic hips" in bench.page.findChild(AutotracePanel).status.text()
+    press(bench, "A")
+    assert "Trace one hip first" in bench.window.notices.texts[-1]
+    monkeypatch.setattr(weights, "load_networks", lambda _: stand_in_networks())
+    press(bench, "A")
+    found = automatic.to_review(bench.document.study)
+    assert {each.side for each in found} == {"left", "right"}
+    for each in found:
+        assert (
+            polyline.project(film.outlines[each.side], each.outlines["femur"].points)[1].mean() < 2
+        )
 
 
 def test_a_persons_outline_is_never_replaced(bench, panel, study, qtbot):
