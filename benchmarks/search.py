@@ -2,10 +2,10 @@
 
     python benchmarks/search.py [SET ...] [--films N ...] [--validate] [--only PART ...]
 
-A SET holds train/ and test/, each with images/, and contours/ or landmarks.csv. With --validate,
-test/ is not read: the second half of train/ is held out. Settings are chosen that way. With no SET
-it uses synthetic pelves. An outline's error is the symmetric mean distance from point to curve, in
-% of its length, and a free point's is in pixels. What is not found counts as infinite.
+A SET holds train/ and test/, each with images/, and contours/ or landmarks.csv. It trains as
+`aias build` does. With --validate, test/ is not read: the second half of train/ is held out. With
+no SET it uses synthetic pelves. An outline's error is the symmetric mean distance from point to
+curve, in % of its length, and a free point's is in pixels. What is not found is infinite.
 """
 
 import argparse
@@ -20,9 +20,11 @@ from PIL import Image as Pillow
 from PIL import ImageDraw
 from scipy import ndimage
 
+from aias_app.correspondence.screening import FEWEST_CURVES
 from aias_app.curves import polyline
 from aias_app.curves.configuration import Configuration
 from aias_app.curves.curve import Array, Curve, Identity
+from aias_app.curves.protocols import PROXIMAL_FEMUR
 from aias_app.formats.pictures.images import read_image
 from aias_app.formats.reading import read_specimens
 from aias_app.formats.records import ReadOptions
@@ -35,7 +37,9 @@ from aias_app.imaging.autotrace.searcher import Searcher
 from aias_app.imaging.autotrace.training import Learner
 from aias_app.imaging.image import Image
 from aias_app.imaging.synthetic.film import hip_film
+from aias_app.study.build import build
 from aias_app.study.tracing.outlines import as_specimen, pull
+from aias_app.study.tracing.starter import learn_starter
 from aias_app.threads import one_blas_thread
 
 from common.markdown import table
@@ -47,6 +51,7 @@ ELSEWHERE = 5.0  # % of the length, from which an outline lies on something else
 
 # An altered image, and the map from its pixels back to the original's.
 Altered = tuple[Image, Callable[[Array], Array]]
+Match = tuple[Configuration, Fit | None, dict[str, float]]  # with the error of each part
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,12 +60,15 @@ class Film:
     specimens: Sequence[Configuration]
 
 
-def read_films(folder: Path, closed: bool | None) -> list[Film]:
+def read_films(folder: Path, closed: bool | None, structure: str | None = None) -> list[Film]:
     traced = folder / ("contours" if (folder / "contours").is_dir() else "landmarks.csv")
     contents = read_specimens([traced], ReadOptions(closed, images=(folder / "images",)))
     films: dict[Path, list[Configuration]] = {}
     for specimen in contents.specimens:
-        films.setdefault(contents.images[specimen.name], []).append(specimen)
+        curves = {structure: specimen.curves[structure]} if structure else specimen.curves
+        films.setdefault(contents.images[specimen.name], []).append(
+            replace(specimen, curves=curves)
+        )
     return [Film(partial(read_image, path), own) for path, own in films.items()]
 
 
@@ -76,12 +84,15 @@ def synthetic_pelves(seeds: Iterable[int]) -> list[Film]:
     return films
 
 
-def learn(films: Sequence[Film], learner: Learner | None = None) -> Searcher:
+def learn(films: Sequence[Film], learner: Learner, modelled: bool = True) -> Searcher:
+    """On the marks of a shape model; or without one, as in the window."""
     examples = []
     for film in films:
         extent = extent_of(film)
         examples += [Example(specimen, film, film.load, extent) for specimen in film.specimens]
-    return (learner or Learner(load_networks(print))).learn(examples)
+    modelled &= len(examples) >= FEWEST_CURVES
+    matchers = build([each.specimen for each in examples]).frozen.matchers if modelled else None
+    return learner.learn(examples, matchers=matchers)
 
 
 @cache
@@ -93,14 +104,17 @@ def find(searcher: Searcher, image: Image) -> list[Fit]:
     return Search(searcher, image, load_networks(print)).find()
 
 
+def length_of(curve: Curve) -> float:
+    return polyline.arc_lengths(curve.points, curve.closed)[-1]
+
+
 def errors(specimen: Configuration, fit: Fit | None, rows: tuple[float, float]) -> dict[str, float]:
     found = dict.fromkeys([*specimen.curves, *["points"] * bool(specimen.points)], np.inf)
     if fit:
         for (name, curve), points in zip(
             specimen.curves.items(), fit.outlines.values(), strict=True
         ):
-            length = polyline.arc_lengths(curve.points, curve.closed)[-1]
-            error = 100 * distance(curve.points, points, curve.closed, rows) / length
+            error = 100 * distance(curve.points, points, curve.closed, rows) / length_of(curve)
             found[name] = error if error < ELSEWHERE else np.inf
         if gaps := [np.subtract(at, fit.free_points[name]) for name, at in specimen.points.items()]:
             found["points"] = np.hypot(*np.transpose(gaps)).mean()
@@ -119,8 +133,9 @@ def jaccard(true: Array, found: Array) -> float:
 
 def matches(
     searcher: Searcher, films: Iterable[Film], alter: Callable[[Image, Film], Altered] | None = None
-) -> Iterator[tuple[Configuration, Fit | None, dict[str, float]]]:
-    """Each specimen, with the fit that is nearest to it, and its errors."""
+) -> tuple[list[Match], int]:
+    """Each specimen with the fit that is nearest to it, and how many fits match nothing."""
+    found, phantoms = [], 0
     for film in films:
         image, back = alter(film.load(), film) if alter else (film.load(), lambda points: points)
         fits = [replace(fit, marks=back(fit.marks)) for fit in find(searcher, image)]
@@ -128,8 +143,10 @@ def matches(
         if alter is cropped:
             rows = tuple(back(np.array([[0, 0], [0, len(image.pixels) - 1.0]]))[:, 1])
         for specimen in film.specimens:
-            tried = ((specimen, fit, errors(specimen, fit, rows)) for fit in [*fits, None])
-            yield min(tried, key=lambda each: np.median(list(each[2].values())))
+            tried = ((specimen, fit, errors(specimen, fit, rows)) for fit in [None, *fits])
+            found.append(min(tried, key=lambda each: np.median(list(each[2].values()))))
+        phantoms += len(set(fits) - {fit for _, fit, _ in found})
+    return found, phantoms
 
 
 def cell(values: Sequence[float]) -> str:
@@ -139,7 +156,7 @@ def cell(values: Sequence[float]) -> str:
 
 
 def accuracy(searcher: Searcher, films: Sequence[Film]) -> Iterator[Sequence[str]]:
-    found = list(matches(searcher, films))
+    found, phantoms = matches(searcher, films)
     for part in found[0][2]:
         values = np.array([own[part] for *_, own in found])
         if part == "points":
@@ -152,6 +169,11 @@ def accuracy(searcher: Searcher, films: Sequence[Film]) -> Iterator[Sequence[str
         else:
             figure = f"{np.mean(values < CLOSE):.0%} close"
         yield part, cell(values), figure
+        if part != "points":
+            lengths = [length_of(specimen.curves[part]) for specimen, *_ in found]
+            pixels = np.quantile(values * lengths / 100, [0.5, 0.9])
+            yield "", "{:.2f} / {:.2f} px".format(*pixels), ""
+    yield "phantoms", "", str(phantoms)
     table_of = np.array([list(own.values()) for *_, own in found])
     worst = np.argsort(-(table_of / np.median(table_of, 0)).mean(1))[: round(len(found) / 10)]
     queue = np.argsort([fit.confidence if fit else 0 for _, fit, _ in found])
@@ -208,8 +230,9 @@ ALTERATIONS = {
 }
 
 
-def first_errors(found: Iterable[tuple[object, object, dict[str, float]]]) -> list[float]:
-    return [next(iter(own.values())) for *_, own in found]
+def first_part(found: Sequence[Match], phantoms: int) -> str:
+    text = cell([next(iter(own.values())) for *_, own in found])
+    return text + f" ({phantoms} elsewhere)" * bool(phantoms)
 
 
 def false_finds(searcher: Searcher, others: Iterable[Film]) -> str:
@@ -227,11 +250,11 @@ def seconds(work: Callable[[], object]) -> float:
 
 def speed(training: Sequence[Film], testing: Sequence[Film]) -> Iterator[Sequence[str]]:
     learner, first = Learner(load_networks(print)), training[:20]
-    yield f"Training on {len(first)} films", f"{seconds(lambda: learn(first, learner)):.1f}"
+    start, searcher = time.process_time(), learn(first, learner, False)
+    yield f"Training on {len(first)} films", f"{time.process_time() - start:.1f}"
     more = [*first, testing[-1]]
-    yield "Learning one more", f"{seconds(lambda: learn(more, learner)):.1f}"
-    searcher = learn(more, learner)
-    each = [seconds(lambda film=film: find(searcher, film.load())) for film in testing[:5]]
+    yield "Learning one more", f"{seconds(lambda: learn(more, learner, False)):.1f}"
+    each = [seconds(lambda film=film: find(searcher, film.load())) for film in testing[:9]]
     yield "Reading and searching a film", f"{np.median(each):.2f}"
     image = testing[0].load()
     for name, outline in list(as_specimen(find(searcher, image)[0]).outlines.items())[:1]:
@@ -248,16 +271,16 @@ def main() -> None:
     parser.add_argument("--closed", nargs="+", default=[], metavar="NAME", help="of these sets")
     parser.add_argument("--films", nargs="+", type=int, default=[None], help="the first, to train")
     parser.add_argument("--tested", type=int, metavar="N", help="only the first N test films")
+    parser.add_argument("--structure", help="train and test on this one alone")
     parser.add_argument("--validate", action="store_true")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS[:-1])
     args = parser.parse_args()
     sets = {}
     for folder in args.sets:
-        films = read_films(folder / "train", closed := folder.name in args.closed or None)
+        how = folder.name in args.closed or None, args.structure
+        films = read_films(folder / "train", *how)
         halves = films[: len(films) // 2], films[len(films) // 2 :]
-        sets[folder.name] = (
-            halves if args.validate else (films, read_films(folder / "test", closed))
-        )
+        sets[folder.name] = halves if args.validate else (films, read_films(folder / "test", *how))
     sets = sets or {"synthetic": (synthetic_pelves(range(10)), synthetic_pelves(range(10, 20)))}
     title = "Median / 90th percentile"
     for name, (films, every) in sets.items():
@@ -270,15 +293,15 @@ def main() -> None:
                 table(["Part", title, ""], accuracy(searcher(), testing))
             if "altered" in args.only and training[0].specimens[0].curves:
                 found = ((text, matches(searcher(), testing, a)) for text, a in ALTERATIONS.items())
-                table(["Image", title], ((text, cell(first_errors(each))) for text, each in found))
+                table(["Image", title], ((text, first_part(*each)) for text, each in found))
             if "absent" in args.only:
                 others = (film for other in sets if other != name for film in sets[other][1][:2])
                 table(["Found in images without it"], [[false_finds(searcher(), others)]])
         if "speed" in args.only:
             table(["On one core", "CPU seconds"], speed(films, testing))
         if "starter" in args.only:
-            found = matches(learn(synthetic_pelves(range(10))), testing)
-            table([f"From 10 synthetic pelves: {title.lower()}"], [[cell(first_errors(found))]])
+            starter = learn_starter(PROXIMAL_FEMUR, load_networks(print))
+            table([f"The starter: {title.lower()}"], [[first_part(*matches(starter, testing))]])
 
 
 if __name__ == "__main__":
