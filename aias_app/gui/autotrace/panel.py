@@ -171,7 +171,8 @@ class AutotracePanel(QWidget):
 def _standing(specimen: Specimen | None) -> tuple | None:
     if specimen is None:
         return None
-    return specimen.film, specimen.status, specimen.reading.parts
+    status = "traced" if specimen.status == "checked" else specimen.status  # both teach alike
+    return specimen.film, status, specimen.reading.parts
 
 
 def _button_for(command: QAction, text: str, role: str) -> QPushButton:

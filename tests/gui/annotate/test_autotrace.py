@@ -21,7 +21,7 @@ from aias_app.imaging.autotrace.training import Learner
 from aias_app.imaging.synthetic.film import hip_film
 from aias_app.imaging.synthetic.photo import photo
 from aias_app.study.build import build
-from aias_app.study.editing import automatic, edits
+from aias_app.study.editing import automatic, edits, review
 from aias_app.study.state.specimen import Specimen
 from aias_app.study.state.study import Study
 from aias_app.study.tracing import starter
@@ -186,7 +186,7 @@ def test_a_film_that_was_replaced_does_not_teach(bench, panel, trainings):
     assert trainings == [TRACED]
 
 
-def test_moving_a_point_does_not_count_the_project_again(bench, panel, monkeypatch):
+def test_moving_a_point_or_checking_does_not_count_the_project_again(bench, panel, monkeypatch):
     counts = []
     monkeypatch.setattr(automatic, "best_to_trace", counts.append)
     bench.document.select("p0")
@@ -194,6 +194,7 @@ def test_moving_a_point_does_not_count_the_project_again(bench, panel, monkeypat
     counts.clear()
     before = bench.outline.handles
     bench.drag(before[4], before[4] + 5)
+    bench.document.edit("Check", review.set_status, "p0", "checked", bench.document.signature())
     bench.settle()
     assert (bench.outline.handles != before).any() and not counts
     bench.document.edit("Delete", edits.remove_specimens, ["p1"])
