@@ -11,7 +11,6 @@ import numpy as np
 from scipy.special import softmax
 
 from aias_app.curves.curve import Array
-from aias_app.imaging.autotrace.edges.strip import smooth
 from aias_app.imaging.autotrace.pyramid import Floats
 
 GAP = 2  # steps between the places of a lattice; offsets are one step apart
@@ -75,12 +74,6 @@ def summed(products: Floats) -> Floats:
     for row, column in np.ndindex(rows, columns):
         scores += products[:, row, column, GAP * row :, GAP * column :][:, :height, :width]
     return scores
-
-
-def along_outline(marks: int, sharing: float, closed: bool) -> Array:
-    """A blend: a part common to all marks, and a part that those `sharing` of it apart share."""
-    knots = smooth(np.eye(marks), sharing * marks, closed)[:, :: max(int(sharing * marks), 1)]
-    return np.c_[np.ones(marks), 2 * knots / knots.sum(1, keepdims=True)]
 
 
 def learn_expert(

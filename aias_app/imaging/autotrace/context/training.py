@@ -14,8 +14,8 @@ from aias_app.imaging.autotrace.context.locator import PER_CELL, Locator
 from aias_app.imaging.autotrace.context.model import Appearance
 from aias_app.imaging.autotrace.context.plan import WHOLE, Plan
 from aias_app.imaging.autotrace.context.templates import Templates, lattice
-from aias_app.imaging.autotrace.edges.strip import REACH, smooth
-from aias_app.imaging.autotrace.expert import GAP, Expert, Lesson, along_outline, learn_expert
+from aias_app.imaging.autotrace.edges.strip import REACH, along_outline, smooth
+from aias_app.imaging.autotrace.expert import GAP, Expert, Lesson, learn_expert
 from aias_app.imaging.autotrace.marking import Marked
 from aias_app.imaging.autotrace.prior import MARKS
 from aias_app.imaging.autotrace.pyramid import Floats, reflect

@@ -7,6 +7,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from scipy import ndimage
 
 from aias_app.curves.alignment import Complex
+from aias_app.curves.curve import Array
 from aias_app.imaging.autotrace.prior import LENGTH, MARKS
 from aias_app.imaging.autotrace.pyramid import Floats, Pyramid, reflect
 
@@ -43,6 +44,12 @@ class Strip:
 def smooth(values: np.ndarray, width: float, closed: bool) -> np.ndarray:
     """Along the outline, by a Gaussian `width` entries wide."""
     return ndimage.gaussian_filter1d(values, width, axis=0, mode="wrap" if closed else "nearest")
+
+
+def along_outline(marks: int, sharing: float, closed: bool) -> Array:
+    """An expert's blend: one source for all marks, and more for those `sharing` of it apart."""
+    knots = smooth(np.eye(marks), sharing * marks, closed)[:, :: max(int(sharing * marks), 1)]
+    return np.c_[np.ones(marks), 2 * knots / knots.sum(1, keepdims=True)]
 
 
 def normals(marks: Complex, closed: bool, width: float = 1.5) -> Complex:

@@ -11,9 +11,9 @@ from aias_app.curves.alignment import Complex
 from aias_app.curves.curve import Array
 from aias_app.imaging.autotrace.edges.model import EdgeModel
 from aias_app.imaging.autotrace.edges.samples import Sample, Sampler
-from aias_app.imaging.autotrace.edges.strip import LEVELS, patches
+from aias_app.imaging.autotrace.edges.strip import LEVELS, along_outline, patches
 from aias_app.imaging.autotrace.edges.template import learn_template, template_view
-from aias_app.imaging.autotrace.expert import Lesson, along_outline, learn_expert
+from aias_app.imaging.autotrace.expert import Lesson, learn_expert
 from aias_app.imaging.autotrace.prior import Prior
 from aias_app.imaging.autotrace.pyramid import Floats, Pyramid, reflect
 
