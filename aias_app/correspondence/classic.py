@@ -157,5 +157,5 @@ class _Search:
         total = self.warps.sum(0)
         moved = total + warp - self.warps[curve]
         widest = (moved[1:] - moved[:-1]).max()
-        limit = _WIDEST_MEAN_GAP * len(self.warps) / (len(warp) - 1)
+        limit = _WIDEST_MEAN_GAP * (total[-1] - total[0]) / (len(warp) - 1)
         return bool(widest <= limit or widest <= np.diff(total).max())
