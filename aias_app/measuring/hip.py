@@ -15,6 +15,13 @@ from aias_app.measuring.figures import Contour, Line, Spot, Unmeasurable
 from aias_app.measuring.step import ANGLE, CIRCLE, CURVE, LINE, POINT, Step, kind
 
 HEAD_EDGE, UPPER_SHAFT, LOWER_SHAFT = "head edge", "upper shaft", "lower shaft"
+# The points of these kinds have the same names whatever their step is called.
+NAMED_GRIPS = {
+    "femoral head": (protocols.HEAD_CENTRE, HEAD_EDGE),
+    "upper neck": (protocols.UPPER_NECK,),
+    "femoral neck": (protocols.UPPER_NECK, protocols.LOWER_NECK),
+    "femoral shaft": (UPPER_SHAFT, LOWER_SHAFT),
+}
 
 _NO_SHAFT = "Too little shaft is traced below the lesser trochanter"
 _NO_UPPER_SIDE = "The outline does not show which side of the neck is the upper one"

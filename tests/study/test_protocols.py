@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -6,7 +7,15 @@ from aias_app.curves.protocol import SOLE, Protocol, Structure
 from aias_app.curves.protocols import WHOLE_HIP
 from aias_app.errors import InputError
 from aias_app.study.editing import edits, tracings
-from aias_app.study.editing.protocols import set_landmark_names, set_protocol
+from aias_app.study.editing.measurements import correct, draw, put_step
+from aias_app.study.editing.protocols import (
+    choose_protocol,
+    kept_measurements,
+    revise_protocol,
+    set_landmark_names,
+    set_protocol,
+)
+from aias_app.study.measuring import measure_study
 from aias_app.study.state.outline import Outline
 from aias_app.study.state.study import Study
 
@@ -63,3 +72,28 @@ def test_a_hip_of_another_name_takes_the_place_of_the_blank_row():
     assert [each.id for each in study.specimens_on("p")] == ["hip"]
     study = edits.update_specimens(study, "hip", side="right")
     assert [each.id for each in study.specimens_on("p")] == ["hip", "p_left"]
+
+
+def test_a_part_may_not_take_the_name_of_a_step_that_would_then_stand_for_it():
+    femur, sourcil = WHOLE_HIP.structures
+    new, renamed = (
+        replace(WHOLE_HIP, structures=(femur, replace(sourcil, name="roof"))),
+        {"sourcil": "roof"},
+    )
+    new = replace(new, measurements=kept_measurements(WHOLE_HIP, new, renamed, {}))
+    with pytest.raises(InputError, match="is named roof"):
+        revise_protocol(PELVES, new, renamed)
+
+
+def test_a_length_that_was_drawn_outlasts_a_new_protocol():
+    study = draw(STUDY, STUDY.specimens["hip"], "gap", "ruler", [(0, 0), (3, 4)])
+    assert measure_study(choose_protocol(study, WHOLE_HIP)).rows["hip"].values == {"gap": 5}
+
+
+@pytest.mark.parametrize(("step", "grip"), [("head centre", "head centre"), ("alpha point", "new")])
+def test_a_correction_outlasts_the_renaming_of_a_step(step, grip):
+    study, steps = set_protocol(STUDY, WHOLE_HIP), WHOLE_HIP.measurements
+    study = correct(study, study.specimens["hip"], {step: (1, 2)})
+    [old] = (each for each in steps if each.name == step)
+    study = put_step(study, steps, replace(old, name="new"), step)
+    assert study.specimens["hip"].reading.corrections == {grip: (1, 2)}

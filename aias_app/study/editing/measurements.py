@@ -6,6 +6,7 @@ from dataclasses import replace
 from aias_app.curves.construction import MOST_CONSTRUCTIONS, Construction, renamed
 from aias_app.curves.curve import Point
 from aias_app.errors import InputError
+from aias_app.measuring.hip import NAMED_GRIPS
 from aias_app.measuring.kinds import fault, traced_parts, what_each_gives
 from aias_app.measuring.measure import Constructions
 from aias_app.measuring.values import drawn_points
@@ -83,7 +84,8 @@ def _with_steps(study: Study, steps: Constructions) -> Study:
 def _follow_corrections(study: Study, old: str, new: str | None) -> Study:
     """The points of a step go by its name, alone or with one of these words after it."""
     endings = "", " start", " corner", " end", " left", " right", " top", " bottom"
-    others = {each.name for each in study.protocol.measurements}
+    steps = study.protocol.measurements
+    others = {name for each in steps for name in (each.name, *NAMED_GRIPS.get(each.kind, ()))}
     names = {old + end: new and new + end for end in endings if old + end not in others}
 
     def followed(reading: Reading) -> Reading:

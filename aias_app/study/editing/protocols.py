@@ -26,7 +26,7 @@ def choose_protocol(study: Study, protocol: Protocol) -> Study:
 
 
 def with_traced_parts(study: Study, protocol: Protocol) -> tuple[Protocol, Names]:
-    """The protocol with room for what is traced, and the names that this gets in it."""
+    """The protocol with room for what is traced or drawn, and the names that parts get in it."""
     traced = {name for each in study.specimens.values() for name in each.reading.parts}
     structures = [each for each in study.protocol.structures if each.name in traced]
     points = [each for each in study.protocol.points if each.name in traced]
@@ -34,10 +34,13 @@ def with_traced_parts(study: Study, protocol: Protocol) -> tuple[Protocol, Names
     if len(structures) == 1 and protocol.structures and not renamed:
         renamed = {structures[0].name: protocol.parts[0]}
     renamed |= _alike([p.name for p in points], [p.name for p in protocol.points])
+    taken = {*protocol.parts, *(step.name for step in protocol.measurements)}
+    drawn = (s for s in study.protocol.measurements if not s.inputs and s.name not in taken)
     widened = replace(
         protocol,
         structures=(*protocol.structures, *(s for s in structures if s.name not in renamed)),
         points=(*protocol.points, *(p for p in points if p.name not in renamed)),
+        measurements=(*protocol.measurements, *drawn),
     )
     return widened, {old: new for old, new in renamed.items() if old != new}
 
@@ -49,6 +52,9 @@ def revise_protocol(
 
     `landmarks` renames those of each structure, which goes by its new name.
     """
+    new = set(protocol.parts) - set(study.protocol.parts)
+    if taken := [step.name for step in protocol.measurements if step.name in new]:
+        raise InputError(f"A step of the measurements is named {taken[0]}. Choose another name.")
     study = set_protocol(study, protocol, renamed)
     for each in protocol.structures:
         if names := (landmarks or {}).get(each.name):
