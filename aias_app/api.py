@@ -30,12 +30,19 @@ _log = logging.getLogger("aias_app")
 
 def read_curves(*paths: Paths, **options: Any) -> list[Curve]:
     """The curves of files, folders and projects. The keywords are the command line's flags."""
-    return _read(paths, True, **options).curves
+    return _sided(_read(paths, True, **options)).curves
 
 
 def read_specimens(*paths: Paths, **options: Any) -> list[Configuration]:
     """As `read_curves`, but each specimen has all its structures and free points."""
-    return _read(paths, False, **options).specimens
+    return _sided(_read(paths, False, **options)).specimens
+
+
+def _sided(contents: Contents) -> Contents:
+    """Each knows the side that it was mirrored to, for a model may be of the other."""
+    side = contents.side
+    specimens = [s.relabelled(shows=side) if s.identity.side else s for s in contents.specimens]
+    return replace(contents, specimens=specimens)
 
 
 def _read(

@@ -8,6 +8,7 @@ import pytest
 import aias_app
 from aias_app.about import DOCS
 from aias_app.curves.polyline import project
+from aias_app.curves.synthetic.femur import femurs
 from aias_app.formats.tabular.tables import write_points
 from aias_app.imaging.synthetic.film import hip_film
 from aias_app.study.comparison import strict
@@ -70,3 +71,17 @@ def test_a_slow_methods_folds_give_the_same_error_on_all_cores(monkeypatch):
     monkeypatch.setattr(strict, "_WORTH_ALL_CORES", 0)
     (shared,) = aias_app.compare(curves, ["mdl"], strict=True).table()
     assert shared["strict_leave_one_out"] == pytest.approx(alone["strict_leave_one_out"])
+
+
+@pytest.mark.parametrize("read", [aias_app.read_curves, aias_app.read_specimens])
+@pytest.mark.parametrize("side", ["left", "right"])
+def test_a_set_of_one_side_is_mirrored_to_a_saved_model_of_the_other(tmp_path, read, side):
+    for curve in femurs(8, 1):
+        for name, factor in (("right", 1), ("left", -1)):
+            write_points(tmp_path / name / f"{curve.name}_{name}.csv", curve.points * (factor, 1))
+    result = aias_app.build(read(tmp_path / side), aias_app.Settings("arc-length", marks=24))
+    aias_app.save_model(path := tmp_path / "m.aiasmodel", result.frozen)
+    model = aias_app.load_model(path)
+    left, right = (model.score(read(tmp_path / name)) for name in ("left", "right"))
+    assert model.side == side
+    assert left.scores == pytest.approx(right.scores, abs=1e-3)

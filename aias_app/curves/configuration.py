@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from aias_app.curves.curve import Array, Curve, Identity, Point
+from aias_app.curves.curve import Array, Curve, Identity, Point, Side
 from aias_app.curves.protocol import SOLE
 
 
@@ -21,11 +21,12 @@ class Configuration:
     spacing: Point = (1.0, 1.0)
     unit: str = "px"
     identity: Identity = field(default_factory=Identity)
+    shows: Side | None = None
 
     @classmethod
     def of(cls, curve: Curve, structure: str = SOLE) -> "Configuration":
         """A specimen of one curve."""
-        shared = curve.mirrored, curve.spacing, curve.unit, curve.identity
+        shared = curve.mirrored, curve.spacing, curve.unit, curve.identity, curve.shows
         return cls(curve.name, {structure: curve}, {}, *shared)
 
     def relabelled(self, **shared: Any) -> "Configuration":

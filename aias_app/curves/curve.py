@@ -43,6 +43,7 @@ class Curve:
     spacing: Point = (1.0, 1.0)  # `unit`s per step in x and in y
     unit: str = "px"
     identity: Identity = Identity()
+    shows: Side | None = None  # the side that it was mirrored to, if it was read with no model
 
     def __post_init__(self) -> None:
         points = np.array(self.points, dtype=float)

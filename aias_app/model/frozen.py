@@ -10,7 +10,7 @@ from aias_app.correspondence.matcher import Matcher
 from aias_app.correspondence.screening import check_curves
 from aias_app.correspondence.settings import Settings
 from aias_app.correspondence.sides import Inspection
-from aias_app.curves.configuration import Specimens
+from aias_app.curves.configuration import Configuration, Specimens, configurations
 from aias_app.curves.curve import Mask, Side
 from aias_app.errors import InputError
 from aias_app.model import sides
@@ -71,8 +71,14 @@ class FrozenModel:
         usual = sides.layout_of(self.shape.topology, self.shape.target)
         return sides.other_side(held, lambda name: inspect(name).other_side, usual)
 
+    def _on_its_side(self, specimen: Configuration) -> Configuration:
+        if self.side and specimen.shows and specimen.shows != self.side:
+            return specimen.relabelled(mirrored=not specimen.mirrored, shows=self.side)
+        return specimen
+
     def _checked(self, specimens: Specimens) -> SpecimenSet:
-        held = SpecimenSet.to_score(specimens, self.shape.topology)
+        turned = [*map(self._on_its_side, configurations(specimens))]
+        held = SpecimenSet.to_score(turned, self.shape.topology)
         odd = [each.name for each in held.specimens if each.unit != self.unit]
         if odd and self.shape.alignment == "rigid":
             raise InputError(f"the model keeps size and is in {self.unit}, unlike {listed(odd)}")

@@ -156,7 +156,9 @@ class Result:
     def frozen(self) -> FrozenModel:
         matchers = {name: each.matcher() for name, each in self.structures.items()}
         unit, count = self.specimens[int(self.included.argmax())].unit, int(self.included.sum())
-        return FrozenModel(self.model, self.settings, matchers, unit, self._limit, count)
+        shown = {each.shows for each in self.specimens} - {None}
+        side = shown.pop() if len(shown) == 1 else None
+        return FrozenModel(self.model, self.settings, matchers, unit, self._limit, count, side)
 
     @cached_property
     def scored(self) -> Scored:

@@ -37,7 +37,9 @@ def of_sets(
 
 def _seen_as(specimen: Configuration, other: Configuration) -> Configuration:
     """As the same specimen: of its name and side, and mirrored if that is."""
-    return specimen.relabelled(name=other.name, mirrored=other.mirrored, identity=other.identity)
+    return specimen.relabelled(
+        name=other.name, mirrored=other.mirrored, identity=other.identity, shows=other.shows
+    )
 
 
 def _measured(specimens: Sequence[Configuration], progress: Progress) -> Measured:
