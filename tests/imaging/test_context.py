@@ -76,6 +76,14 @@ def test_tells_a_negative(searcher):
     assert gap(FILM.outlines["left"], fits["left"].points) < 1
 
 
+def test_finds_a_pelvis_that_lies_aslant(searcher):
+    pixels = ndimage.rotate(FILM.image.pixels, 55, reshape=False, order=1)
+    middle = complex(249.5, 209.5)
+    for side, truth in FILM.outlines.items():
+        turned = (truth @ [1, 1j] - middle) * np.exp(-1j * np.radians(55)) + middle
+        assert gap(np.c_[turned.real, turned.imag], find(searcher, pixels)[side].points) < 1.5
+
+
 def test_a_hip_that_is_not_there_is_no_phantom(searcher):
     pixels = FILM.image.pixels.copy()
     pixels[:, 250:] = np.median(pixels)

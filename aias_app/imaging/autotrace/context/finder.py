@@ -22,6 +22,7 @@ from aias_app.imaging.autotrace.shapes import Shapes
 # and needs the image tried no other way up.
 _FOUND, _PLAIN, _SURE = 0.5, 0.7, 0.8
 _TURNS = np.radians(np.arange(-48, 49, 8))
+_ASLANT = complex(np.exp(0.25j * np.pi))
 _SIZES = 1.5  # times beyond those of training
 # Shares of the best pose's score from which another is tried.
 _AS_GOOD, _RIVAL, _FURTHER = 0.93, 0.8, 0.5
@@ -86,11 +87,15 @@ class ContextFinder:
         for pyramid, turn, zoom in (
             (plain, 1, 1),
             (plain.negative(), 1, 1),
+            (plain, _ASLANT, 1),
+            (plain, 1 / _ASLANT, 1),
             (plain, -1, 1),
             (plain, 1j, 1),
             (plain, -1j, 1),
             (plain, 1, 2),
             (plain, 1, 0.5),
+            (plain, _ASLANT, 2),
+            (plain, 1 / _ASLANT, 2),
         ):
             view = self._look(
                 pyramid, whole_image(pyramid, min(round(locator.cells * zoom**2), 1600), turn)

@@ -58,10 +58,10 @@ class Locator:
 
 
 def whole_image(pyramid: Pyramid, cells: int, turn: complex = 1) -> Window:
-    """With about this many cells, turned by a multiple of a right angle."""
+    """With about this many cells. Turned aslant, it leaves out the image's corners."""
     cell = max(pyramid.size / cells**0.5, 4 * max(pyramid.width, pyramid.height) / cells)
     sides = [max(2, round(side / cell + 0.25)) for side in (pyramid.height, pyramid.width)]
-    rows, columns = sides[::-1] if turn.imag else sides
+    rows, columns = sides[::-1] if not turn.real else sides
     centre = complex(pyramid.width - 1, pyramid.height - pyramid.aspect) / 2
     return Window(centre, cell * turn, rows, columns)
 
