@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from aias_app.correspondence.matcher import Matcher
+from aias_app.curves.alignment import Complex
 from aias_app.curves.curve import Side
 from aias_app.imaging.autotrace.context.calibration import calibrate
 from aias_app.imaging.autotrace.context.library import Library
@@ -25,10 +26,12 @@ from aias_app.threads import one_blas_thread
 _FIRST, _LATEST = 60, 100  # examples that are kept of a larger number
 # The examples and the steps for the edges: beside the context, and alone.
 _EDGES_BESIDE, _EDGES_ALONE = (20, 400), (100, 1800)
-_GROWTH = 1.4  # in the number of examples, from which the edges are learnt anew
+_GROWTH = 1.5  # in the number of examples, from which the edges are learnt anew
 _SLID = 0.25  # of its size: marks that have moved this far are other marks
 _EDGE_SHARES, _TEACHING_SHARES = 6, 3  # of the progress, where viewing a specimen is one
 _MOST = 0.8  # the share of examples that makes a rule
+
+_Outlines = Sequence[tuple[Hashable, Complex]]  # of one structure: each film, and the marks on it
 
 
 class Learner:
@@ -37,7 +40,7 @@ class Learner:
     def __init__(self, networks: Networks | None) -> None:
         self._library = Library(networks) if networks else None
         self._edges: dict[str, EdgeModel] = {}
-        self._edges_from: Sequence[Marked] = ()
+        self._edges_from: dict[str, _Outlines] = {}
 
     def learn(
         self,
@@ -54,18 +57,17 @@ class Learner:
             factors = [abs(shapes.whole.pose(each.marks)[0]) for each in marked]
             size = float(np.median(np.divide(factors, [m.example.extent.size for m in marked])))
             count, paired = _specimens_an_image(marked, paired)
-            context = self._learn(marked, shapes, size, count, progress)
+            edges, context = self._learn(marked, shapes, size, count, progress)
         least = count if paired else 1
-        return Searcher(shapes, self._edges, context, size, _side(marked), least, count, paired)
+        return Searcher(shapes, edges, context, size, _side(marked), least, count, paired)
 
     def _learn(
         self, marked: Sequence[Marked], shapes: Shapes, size: float, count: int, progress: Progress
-    ) -> Context | None:
+    ) -> tuple[dict[str, EdgeModel], Context | None]:
         library, loaders = self._library, {m.example.film: m.example.load for m in marked}
         read = lru_cache(1)(lambda film: Pyramid(loaders[film]()))
         if library is None:
-            self._learn_edges(marked, shapes, lambda each: read(each.example.film), progress)
-            return None
+            return self._learn_edges(marked, shapes, lambda m: read(m.example.film), progress), None
 
         def upright(each: Marked) -> Pyramid:
             pyramid = read(each.example.film)
@@ -77,16 +79,16 @@ class Learner:
         plan = plan_views(shapes, size, several=count > 1)
         shading = library.fill(marked, plan, read, viewing)
         specimens = [(each, library.views(each)) for each in marked]
-        self._learn_edges(marked, shapes, upright, on_edges)
+        edges = self._learn_edges(marked, shapes, upright, on_edges)
         trainer = TemplateTrainer(plan, specimens)
-        return Context(
+        return edges, Context(
             library.networks.digests,
             library.basis,
             trainer.locator(),
             trainer.with_experts(teaching),
             shading,
             polarity=1 if sum(views.polarity for _, views in specimens) >= 0 else -1,
-            calibration=calibrate(trainer, shapes, specimens, self._edges, upright),
+            calibration=calibrate(trainer, shapes, specimens, edges, upright),
         )
 
     def _learn_edges(
@@ -95,33 +97,35 @@ class Learner:
         shapes: Shapes,
         image_of: Callable[[Marked], Pyramid],
         progress: Progress,
-    ) -> None:
+    ) -> dict[str, EdgeModel]:
         most, steps = _EDGES_BESIDE if self._library else _EDGES_ALONE
         marked, topology = marked[:most], shapes.topology
-        names = list(shapes.structures)
-        if self._library and list(self._edges) == names and _alike(self._edges_from, marked):
-            return
+        outlines = {
+            name: [(each.example.film, each.marks[topology.slices[name]]) for each in marked]
+            for name in shapes.structures
+        }
         trainers = {
             part.name: EdgeTrainer(shapes.structures[part.name], part.closed, len(marked), steps)
             for part in topology.structures
+            if not (
+                self._library and _alike(self._edges_from.get(part.name, ()), outlines[part.name])
+            )
         }
         for done, each in enumerate(marked):
             progress(done * _EDGE_SHARES // (2 * len(marked)), _EDGE_SHARES)
             for name, trainer in trainers.items():
                 trainer.add(image_of(each), each.marks[topology.slices[name]], each.mirrored)
-        edges = {}
-        for done, (name, trainer) in enumerate(trainers.items(), len(names)):
-            progress(done * _EDGE_SHARES // (2 * len(names)), _EDGE_SHARES)
-            edges[name] = trainer.finish()
-        self._edges, self._edges_from = edges, marked
+        for done, (name, trainer) in enumerate(trainers.items(), len(trainers)):
+            progress(done * _EDGE_SHARES // (2 * len(trainers)), _EDGE_SHARES)
+            self._edges[name], self._edges_from[name] = trainer.finish(), outlines[name]
+        return {name: self._edges[name] for name in outlines}
 
 
-def _alike(old: Sequence[Marked], new: Sequence[Marked]) -> bool:
+def _alike(old: _Outlines, new: _Outlines) -> bool:
     """Whether the edges that were learnt from the old still serve: they gain little from a film."""
     return len(old) <= len(new) < _GROWTH * len(old) and all(
-        (a.example.film, a.marks.shape) == (b.example.film, b.marks.shape)
-        and np.abs(a.marks - b.marks).max() < _SLID * a.marks.std()
-        for a, b in zip(old, new, strict=False)
+        film == same and np.abs(before - now).max() < _SLID * before.std()
+        for (film, before), (same, now) in zip(old, new, strict=False)
     )
 
 
