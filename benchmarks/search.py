@@ -295,7 +295,7 @@ def main() -> None:
                 found = ((text, matches(searcher(), testing, a)) for text, a in ALTERATIONS.items())
                 table(["Image", title], ((text, first_part(*each)) for text, each in found))
             if "absent" in args.only:
-                others = (film for other in sets if other != name for film in sets[other][1][:2])
+                others = (film for other in sets if other != name for film in sets[other][1][:1])
                 table(["Found in images without it"], [[false_finds(searcher(), others)]])
         if "speed" in args.only:
             table(["On one core", "CPU seconds"], speed(films, testing))
