@@ -1,8 +1,11 @@
 """One function over many items, on all cores."""
 
 import multiprocessing
+import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
 from typing import TypeVar
 
 from joblib import Parallel, cpu_count, delayed
@@ -29,7 +32,13 @@ def on_all_cores(
     # loky starts its workers as `python -m`, which a PyInstaller bundle does not understand.
     backend = multiprocessing.get_context("spawn") if getattr(sys, "frozen", False) else "loky"
     cores = min(cpu_count(), most or cpu_count())
-    size = each * cores
+    size, task = each * cores, delayed(partial(_within, Path.cwd(), function))
     with Parallel(cores, backend) as workers:
         for first in range(0, len(items), size):
-            yield from workers(delayed(function)(item) for item in items[first : first + size])
+            yield from workers(map(task, items[first : first + size]))
+
+
+def _within(folder: Path, function: Callable[[Item], Result], item: Item) -> Result:
+    """Workers outlast a call, and would read a relative path from where an earlier caller was."""
+    os.chdir(folder)
+    return function(item)
